@@ -36,7 +36,7 @@
     raise_error         0, or where {condition} holds, a failure of the query with the literal {message} and the column {detail}
     hex_integer         seven hex digits as an integer; none to add up the digits one by one
     with_optional_date  a select of a relation that adds a null query_date if it has no such column
-    atomic_writes       whether a run writes all its days or none (see incremental/unfinished_days.sql)
+    atomic_writes       whether a run writes all its days or none (see history/unfinished_days.sql)
     refresh_drops_first whether a full refresh drops the table before it runs the select
     unsafe_configs      the adapter's model settings under which a run could lose or repeat stored days
 #}

@@ -2,11 +2,11 @@
     {% set families = {'relevant': 'ap', 'capped': 'ap_capped', 'hits': 'ap_hits'} %}
     {% set family = families[ranking_metrics._one_of('denominator', denominator, families | list)] %}
     {% set metric = family ~ '@' ~ ranking_metrics._cutoff('k', k) %}
-    {% set spec = ranking_metrics._spec(results, [metric], columns, judgments, judgment_columns, segments, kwargs) %}
+    {% set plan = ranking_metrics._plan(results, [metric], columns, judgments, judgment_columns, segments, kwargs) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
-    {% do spec.metrics[0].update({'column': family}) %}
-    {% do ranking_metrics._prepare(spec) %}
-    {% do return(ranking_metrics._statement(ranking_metrics._scoring_ctes(spec), 'select * from rm_scores')) %}
+    {% do plan.metrics[0].update({'column': family}) %}
+    {% do ranking_metrics._prepare(plan) %}
+    {% do return(ranking_metrics._statement(ranking_metrics._scoring_ctes(plan), 'select * from rm_scores')) %}
 {% endmacro %}

@@ -1,10 +1,10 @@
 {% macro precision_at_relevant(results, k=10, columns=none, judgments=none, judgment_columns=none, segments=none) %}
-    {% set spec = ranking_metrics._ranked_spec(results, k, columns, judgments, judgment_columns, segments, kwargs) %}
+    {% set plan = ranking_metrics._ranked_plan(results, k, columns, judgments, judgment_columns, segments, kwargs) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
-    {% do ranking_metrics._prepare(spec) %}
-    {% set term = ranking_metrics._sum_catalog(spec).precision_sum.term %}
+    {% do ranking_metrics._prepare(plan) %}
+    {% set term = ranking_metrics._sum_catalog(plan).precision_sum.term %}
     {% set select %}
 select
     rm_ranked.*,
@@ -12,5 +12,5 @@ select
 from rm_ranked
 where is_relevant
     {% endset %}
-    {% do return(ranking_metrics._statement(ranking_metrics._ranked_ctes(spec), select)) %}
+    {% do return(ranking_metrics._statement(ranking_metrics._ranked_ctes(plan), select)) %}
 {% endmacro %}

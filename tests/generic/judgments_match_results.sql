@@ -4,24 +4,24 @@
 #}
 {% test judgments_match_results(model, surface=none) %}
     {% do ranking_metrics._configure_input_test(surface) %}
-    {% set spec = ranking_metrics._model_spec(surface) if ranking_metrics._is_configured(surface) else none %}
-    {% if not execute or not spec or not spec.has_judgments %}
+    {% set plan = ranking_metrics._model_plan(surface) if ranking_metrics._is_configured(surface) else none %}
+    {% if not execute or not plan or not plan.has_judgments %}
         {% do return('select * from ' ~ model ~ ' where 1 = 0') %}
     {% endif %}
-    {% do ranking_metrics._prepare(spec) %}
+    {% do ranking_metrics._prepare(plan) %}
     {% set window = ranking_metrics._window(model, surface) %}
-    {% do spec.update({'row_filter': ranking_metrics._in_ranges(ranking_metrics._day_column(spec.roles, spec.types), [window.range])}) %}
-    {% set is_dated, text = 'query_date' in spec.label_keys, ranking_metrics._text %}
-    {% set columns = spec.label_keys + ['doc_id', 'grade'] %}
+    {% do plan.update({'row_filter': ranking_metrics._in_ranges(ranking_metrics._day_column(plan.roles, plan.types), [window.range])}) %}
+    {% set is_dated, text = 'query_date' in plan.label_keys, ranking_metrics._text %}
+    {% set columns = plan.label_keys + ['doc_id', 'grade'] %}
     {% set checks %}
 rm_stored_keys as (
-    select distinct {{ spec.label_keys | join(', ') }}
+    select distinct {{ plan.label_keys | join(', ') }}
     from {{ model }}
     where _is_left_out = 0
 ),
 
 rm_judged_keys as (
-    select distinct {{ spec.label_keys | join(', ') }}
+    select distinct {{ plan.label_keys | join(', ') }}
     from rm_labels
 ),
 
@@ -30,9 +30,9 @@ rm_matches as (
         count(*) as n_shown,
         count(labels.doc_id) as n_labelled
     from rm_rows as results
-    inner join rm_judged_keys as judged on {{ ranking_metrics._on_judgments(spec, 'results', 'judged') }}
-    left join rm_labels as labels on {{ ranking_metrics._on_judgments(spec, 'results', 'labels', by_doc=true) }}
-    where results.{{ 'score' if 'score' in spec.roles else 'rank' }} is not null
+    inner join rm_judged_keys as judged on {{ ranking_metrics._on_judgments(plan, 'results', 'judged') }}
+    left join rm_labels as labels on {{ ranking_metrics._on_judgments(plan, 'results', 'labels', by_doc=true) }}
+    where results.{{ 'score' if 'score' in plan.roles else 'rank' }} is not null
 ),
 
 rm_checked_judgments as (
@@ -50,12 +50,12 @@ rm_checked_judgments as (
                 then {{ text('No result in the window matches any judged doc_id. Check that both sides use the same document ids.') }}
         end as problem
     from rm_judgment_rows as known
-    left join rm_stored_keys as stored on {{ ranking_metrics._on_stored_key(spec) }}
+    left join rm_stored_keys as stored on {{ ranking_metrics._on_stored_key(plan) }}
     cross join rm_matches as matches
 )
     {% endset %}
     {% do return(ranking_metrics._statement(
-        [ranking_metrics._rows_cte(spec), ranking_metrics._labels_cte(spec), checks],
+        [ranking_metrics._rows_cte(plan), ranking_metrics._labels_cte(plan), checks],
         'select *\nfrom rm_checked_judgments\nwhere problem is not null'
     )) %}
 {% endtest %}

@@ -3,8 +3,8 @@
     {% if not ranking_metrics._is_configured(surface) %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
-    {% set spec = ranking_metrics._model_spec(surface) %}
+    {% set plan = ranking_metrics._model_plan(surface) %}
     {% do return(ranking_metrics._complete_select(
-        'select *\nfrom ' ~ spec.results ~ '\nwhere case when ' ~ ranking_metrics._is_dated(spec.roles) ~ ' then 1 else 0 end = 0'
+        'select *\nfrom ' ~ plan.results ~ '\nwhere case when ' ~ ranking_metrics._is_dated(plan.roles) ~ ' then 1 else 0 end = 0'
     )) %}
 {% endtest %}

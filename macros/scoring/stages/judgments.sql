@@ -1,15 +1,15 @@
 {# The judgments: one label for each key and document, and what they imply for each key. #}
 
-{% macro _judgment_ctes(spec) %}
-    {%- set keys = spec.label_keys %}
-    {%- set windows = ranking_metrics._label_windows(spec, keys) %}
-    {%- set known = ranking_metrics._known_aggregates(spec) + ['max(grade) as top_grade'] %}
-    {%- set typed_key = ranking_metrics._typed_key(spec) %}
+{% macro _judgment_ctes(plan) %}
+    {%- set keys = plan.label_keys %}
+    {%- set windows = ranking_metrics._label_windows(plan, keys) %}
+    {%- set known = ranking_metrics._known_aggregates(plan) + ['max(grade) as top_grade'] %}
+    {%- set typed_key = ranking_metrics._typed_key(plan) %}
     {%- do known.extend(typed_key) %}
-    {%- if spec.is_model %}
-        {%- do known.append(ranking_metrics._label_digest(spec) ~ ' as digest') %}
+    {%- if plan.is_model %}
+        {%- do known.append(ranking_metrics._label_digest(plan) ~ ' as digest') %}
     {%- endif %}
-{{ ranking_metrics._labels_cte(spec) | trim }},
+{{ ranking_metrics._labels_cte(plan) | trim }},
 {% if windows %}
 rm_ordered_labels as (
     select
@@ -26,13 +26,13 @@ rm_known as (
 {% endmacro %}
 
 
-{% macro _labels_cte(spec) %}
-    {%- set keys = spec.label_keys + ['doc_id'] %}
-{{ ranking_metrics._judgment_rows_cte(spec) | trim }},
+{% macro _labels_cte(plan) %}
+    {%- set keys = plan.label_keys + ['doc_id'] %}
+{{ ranking_metrics._judgment_rows_cte(plan) | trim }},
 
 rm_labels as (
     select
-        {{ ranking_metrics._lines(keys + ['max(grade) as grade'] + ranking_metrics._typed_key(spec)) }}
+        {{ ranking_metrics._lines(keys + ['max(grade) as grade'] + ranking_metrics._typed_key(plan)) }}
     from rm_judgment_rows
     where {{ ranking_metrics._each('{0} is not null', keys + ['grade']) | join(' and ') }}
     group by {{ keys | join(', ') }}
@@ -40,47 +40,47 @@ rm_labels as (
 {% endmacro %}
 
 
-{% macro _judgment_rows_cte(spec) %}
-    {%- set roles = spec.judgment_roles %}
+{% macro _judgment_rows_cte(plan) %}
+    {%- set roles = plan.judgment_roles %}
 rm_judgment_rows as (
     select
         {%- if 'query_date' in roles %}
-        {{ spec.sql.date.format(roles.query_date) }} as query_date,
+        {{ plan.sql.date.format(roles.query_date) }} as query_date,
         {%- endif %}
-        {{ ranking_metrics._matchable(spec, 'query_key', roles.query_key) }} as query_key,
-        {%- if ranking_metrics._typed_key(spec) %}
+        {{ ranking_metrics._matchable(plan, 'query_key', roles.query_key) }} as query_key,
+        {%- if ranking_metrics._typed_key(plan) %}
         {{ roles.query_key }} as typed_key,
         {%- endif %}
-        {{ ranking_metrics._matchable(spec, 'doc_id', roles.doc_id) }} as doc_id,
-        {{ ranking_metrics._grade_value(spec.sql, roles.grade, spec.judgment_types.grade) }} as grade
-    from {{ spec.judgments }}
-    {%- if spec.judgment_filter %}
-    where {{ spec.judgment_filter }}
+        {{ ranking_metrics._matchable(plan, 'doc_id', roles.doc_id) }} as doc_id,
+        {{ ranking_metrics._grade_value(plan.sql, roles.grade, plan.judgment_types.grade) }} as grade
+    from {{ plan.judgments }}
+    {%- if plan.judgment_filter %}
+    where {{ plan.judgment_filter }}
     {%- endif %}
 )
 {% endmacro %}
 
 
 {# Carries the key in its own type through a group by, to be the id of a list that a ranker left out. #}
-{% macro _typed_key(spec) %}
-    {% do return([spec.sql.any_value.format('typed_key') ~ ' as typed_key'] if spec.options.population == 'judgments' else []) %}
+{% macro _typed_key(plan) %}
+    {% do return([plan.sql.any_value.format('typed_key') ~ ' as typed_key'] if plan.options.population == 'judgments' else []) %}
 {% endmacro %}
 
 
 {# An id in the form in which results and judgments are compared. #}
-{% macro _matchable(spec, role, expression) %}
-    {% do return(spec.sql.text.format(expression) if role in spec.text_ids else expression) %}
+{% macro _matchable(plan, role, expression) %}
+    {% do return(plan.sql.text.format(expression) if role in plan.text_ids else expression) %}
 {% endmacro %}
 
 
 {# The condition that joins rows or lists to the judgments of their key, and with `by_doc` of their document. #}
-{% macro _on_judgments(spec, results, judgments, by_doc=false) %}
-    {% set tests = [ranking_metrics._matchable(spec, 'query_key', results ~ '.' ~ spec.key_column) ~ ' = ' ~ judgments ~ '.query_key'] %}
-    {% if 'query_date' in spec.label_keys %}
+{% macro _on_judgments(plan, results, judgments, by_doc=false) %}
+    {% set tests = [ranking_metrics._matchable(plan, 'query_key', results ~ '.' ~ plan.key_column) ~ ' = ' ~ judgments ~ '.query_key'] %}
+    {% if 'query_date' in plan.label_keys %}
         {% do tests.append(results ~ '.query_date = ' ~ judgments ~ '.query_date') %}
     {% endif %}
     {% if by_doc %}
-        {% do tests.append(ranking_metrics._matchable(spec, 'doc_id', results ~ '.doc_id') ~ ' = ' ~ judgments ~ '.doc_id') %}
+        {% do tests.append(ranking_metrics._matchable(plan, 'doc_id', results ~ '.doc_id') ~ ' = ' ~ judgments ~ '.doc_id') %}
     {% endif %}
     {% do return(tests | join(' and ')) %}
 {% endmacro %}

@@ -1,8 +1,8 @@
-{# rm_sums: the sums of metrics/sums.sql for each list, over its documents. #}
+{# rm_sums: the sums of catalog/sums.sql for each list, over its documents. #}
 
-{% macro _sums_ctes(spec) %}
-    {%- set keys = spec.list_keys | join(', ') %}
-    {%- set windows = ranking_metrics._rank_windows(spec) + ([] if spec.has_judgments else ranking_metrics._label_windows(spec, spec.list_keys)) %}
+{% macro _sums_ctes(plan) %}
+    {%- set keys = plan.list_keys | join(', ') %}
+    {%- set windows = ranking_metrics._rank_windows(plan) + ([] if plan.has_judgments else ranking_metrics._label_windows(plan, plan.list_keys)) %}
     {%- if windows %}
 rm_ordered_documents as (
     select
@@ -12,7 +12,7 @@ rm_ordered_documents as (
 {% endif %}
 rm_sums as (
     select
-        {{ ranking_metrics._lines(spec.list_keys + ranking_metrics._list_aggregates(spec)) }}
+        {{ ranking_metrics._lines(plan.list_keys + ranking_metrics._list_aggregates(plan)) }}
     from {{ 'rm_ordered_documents' if windows else 'rm_documents' }}
     group by {{ keys }}
 )
@@ -20,83 +20,83 @@ rm_sums as (
 
 
 {# Running totals down a list. #}
-{% macro _rank_windows(spec) %}
-    {% set down_the_list = ' over (partition by ' ~ spec.list_keys | join(', ') ~ ' order by rank nulls last rows between unbounded preceding and ' %}
-    {% set reading_on = 'case when grade > 0 then ln(1 - ' ~ ranking_metrics._stop_chance(spec) ~ ') end' %}
-    {% do return(ranking_metrics._wanted_windows(spec, {
-        'relevant_so_far': ranking_metrics._relevant_so_far(spec),
-        'nonrelevant_so_far': ranking_metrics._count_nonrelevant(spec) ~ down_the_list ~ 'current row)',
+{% macro _rank_windows(plan) %}
+    {% set down_the_list = ' over (partition by ' ~ plan.list_keys | join(', ') ~ ' order by rank nulls last rows between unbounded preceding and ' %}
+    {% set reading_on = 'case when grade > 0 then ln(1 - ' ~ ranking_metrics._stop_chance(plan) ~ ') end' %}
+    {% do return(ranking_metrics._wanted_windows(plan, {
+        'relevant_so_far': ranking_metrics._relevant_so_far(plan),
+        'nonrelevant_so_far': ranking_metrics._count_nonrelevant(plan) ~ down_the_list ~ 'current row)',
         'log_reading_on': 'coalesce(sum(' ~ reading_on ~ ')' ~ down_the_list ~ '1 preceding), 0)',
     })) %}
 {% endmacro %}
 
 
-{% macro _relevant_so_far(spec) %}
+{% macro _relevant_so_far(plan) %}
     {% do return(
-        ranking_metrics._count_relevant(spec) ~ ' over (partition by ' ~ spec.list_keys | join(', ')
+        ranking_metrics._count_relevant(plan) ~ ' over (partition by ' ~ plan.list_keys | join(', ')
         ~ ' order by rank nulls last rows between unbounded preceding and current row)'
     ) %}
 {% endmacro %}
 
 
 {# What all the known labels imply. `owner` is the list or, with judgments, the query key: the work is then done once for all its lists. #}
-{% macro _label_windows(spec, owner) %}
+{% macro _label_windows(plan, owner) %}
     {% set over = ' over (partition by ' ~ owner | join(', ') %}
-    {% do return(ranking_metrics._wanted_windows(spec, {
-        'ideal_rank': spec.sql.integer.format('row_number()' ~ over ~ ' order by grade desc)'),
-        'all_relevant': ranking_metrics._count_relevant(spec) ~ over ~ ')',
-        'all_nonrelevant': ranking_metrics._count_nonrelevant(spec) ~ over ~ ')',
+    {% do return(ranking_metrics._wanted_windows(plan, {
+        'ideal_rank': plan.sql.integer.format('row_number()' ~ over ~ ' order by grade desc)'),
+        'all_relevant': ranking_metrics._count_relevant(plan) ~ over ~ ')',
+        'all_nonrelevant': ranking_metrics._count_nonrelevant(plan) ~ over ~ ')',
     })) %}
 {% endmacro %}
 
 
-{% macro _wanted_windows(spec, windows) %}
+{% macro _wanted_windows(plan, windows) %}
     {% set columns = [] %}
-    {% for name, expression in windows.items() if name in spec.windows %}
+    {% for name, expression in windows.items() if name in plan.windows %}
         {% do columns.append(expression ~ ' as ' ~ name) %}
     {% endfor %}
     {% do return(columns) %}
 {% endmacro %}
 
 
-{% macro _count_relevant(spec) %}
-    {% do return('count(case when ' ~ spec.relevant ~ ' then 1 end)') %}
+{% macro _count_relevant(plan) %}
+    {% do return('count(case when ' ~ plan.relevant ~ ' then 1 end)') %}
 {% endmacro %}
 
 
 {# trec_eval's bpref reads a negative grade as "not judged". #}
-{% macro _count_nonrelevant(spec) %}
-    {% do return('count(case when grade >= 0 and not (' ~ spec.relevant ~ ') then 1 end)') %}
+{% macro _count_nonrelevant(plan) %}
+    {% do return('count(case when grade >= 0 and not (' ~ plan.relevant ~ ') then 1 end)') %}
 {% endmacro %}
 
 
-{% macro _list_aggregates(spec) %}
-    {% set columns = [] if spec.has_judgments else ranking_metrics._known_aggregates(spec) %}
-    {% for sum in spec.sums if not sum.ideal and sum.name != 'shown_slots' %}
-        {% do columns.append(ranking_metrics._aggregate(spec, sum, 'rank') ~ ' as ' ~ sum.column) %}
+{% macro _list_aggregates(plan) %}
+    {% set columns = [] if plan.has_judgments else ranking_metrics._known_aggregates(plan) %}
+    {% for sum in plan.sums if not sum.ideal and sum.name != 'shown_slots' %}
+        {% do columns.append(ranking_metrics._aggregate(plan, sum, 'rank') ~ ' as ' ~ sum.column) %}
     {% endfor %}
     {% do return(columns) %}
 {% endmacro %}
 
 
-{% macro _known_aggregates(spec) %}
-    {% set columns = [spec.sql.count_if.format(spec.relevant) ~ ' as n_relevant'] %}
-    {% for sum in spec.sums if sum.ideal and not sum.unrolled %}
-        {% do columns.append(ranking_metrics._aggregate(spec, sum, 'ideal_rank') ~ ' as ' ~ sum.column) %}
+{% macro _known_aggregates(plan) %}
+    {% set columns = [plan.sql.count_if.format(plan.relevant) ~ ' as n_relevant'] %}
+    {% for sum in plan.sums if sum.ideal and not sum.unrolled %}
+        {% do columns.append(ranking_metrics._aggregate(plan, sum, 'ideal_rank') ~ ' as ' ~ sum.column) %}
     {% endfor %}
     {% do return(columns) %}
 {% endmacro %}
 
 
-{% macro _aggregate(spec, sum, rank) %}
-    {% set counts = {'relevant': spec.relevant, 'gainful': 'grade > 0', 'labelled': 'grade is not null'}[sum.over]
+{% macro _aggregate(plan, sum, rank) %}
+    {% set counts = {'relevant': plan.relevant, 'gainful': 'grade > 0', 'labelled': 'grade is not null'}[sum.over]
         ~ ' and ' ~ rank ~ (' between 1 and ' ~ sum.k if sum.k else ' >= 1') %}
     {% if sum.slots %}
-        {% do return('sum(' ~ sum.column ~ ')' if 'doc_id' in spec.roles else 'count(case when ' ~ counts ~ ' then 1 end)') %}
+        {% do return('sum(' ~ sum.column ~ ')' if 'doc_id' in plan.roles else 'count(case when ' ~ counts ~ ' then 1 end)') %}
     {% elif sum.unrolled %}
-        {% do return(ranking_metrics._rank_mask(spec, rank, counts)) %}
+        {% do return(ranking_metrics._rank_mask(plan, rank, counts)) %}
     {% elif sum.best_first %}
-        {% do return(spec.sql.best_first_sum.sum.format(term=sum.term.format(**spec.sql.best_first_sum.names), k=sum.k)) %}
+        {% do return(plan.sql.best_first_sum.sum.format(term=sum.term.format(**plan.sql.best_first_sum.names), k=sum.k)) %}
     {% endif %}
     {% set term = sum.term.format(rank=rank, grade='grade', relevant_so_far='relevant_so_far') %}
     {% do return((sum.aggregate or 'sum') ~ '(case when ' ~ counts ~ ' then ' ~ term ~ ' end)') %}

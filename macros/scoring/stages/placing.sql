@@ -3,42 +3,42 @@
     Later stages read the CTE that _placed() names.
 #}
 
-{% macro _placed(spec) %}
-    {% if spec.options.repeated_docs == 'collapse' %}
+{% macro _placed(plan) %}
+    {% if plan.options.repeated_docs == 'collapse' %}
         {% do return('rm_collapsed_rows') %}
     {% endif %}
-    {% do return('rm_ordered_rows' if 'score' in spec.roles else 'rm_rows') %}
+    {% do return('rm_ordered_rows' if 'score' in plan.roles else 'rm_rows') %}
 {% endmacro %}
 
 
 {# The rank that input checks look at: collapsing must not hide a clash. #}
-{% macro _logged_rank(spec) %}
-    {% do return('logged_rank' if spec.options.repeated_docs == 'collapse' else 'rank') %}
+{% macro _logged_rank(plan) %}
+    {% do return('logged_rank' if plan.options.repeated_docs == 'collapse' else 'rank') %}
 {% endmacro %}
 
 
-{% macro _carried_columns(spec) %}
-    {% do return(spec.list_keys + spec.attributes | list + ['doc_id'] + ([] if spec.has_judgments else ['grade'])) %}
+{% macro _carried_columns(plan) %}
+    {% do return(plan.list_keys + plan.attributes | list + ['doc_id'] + ([] if plan.has_judgments else ['grade'])) %}
 {% endmacro %}
 
 
 {# dense_rank() gives a repeated row the rank of its twin, so that the two count once. #}
-{% macro _order_by_score_ctes(spec) %}
-    {%- set sql, columns = spec.sql, ranking_metrics._carried_columns(spec) %}
-    {%- set by_label = {'best': 'tie_label desc nulls last', 'worst': 'tie_label asc nulls first'}.get(spec.options.tie_break) %}
+{% macro _order_by_score_ctes(plan) %}
+    {%- set sql, columns = plan.sql, ranking_metrics._carried_columns(plan) %}
+    {%- set by_label = {'best': 'tie_label desc nulls last', 'worst': 'tie_label asc nulls first'}.get(plan.options.tie_break) %}
     {%- set order = ['score desc nulls last', by_label, sql.bytewise.format(sql.text.format('doc_id')) ~ ' desc nulls last'] %}
     {%- if by_label %}
 rm_labelled_rows as (
     select
         {{ ranking_metrics._lines(ranking_metrics._each('results.{0}', columns + ['score'])) }},
-        {%- if spec.has_judgments %}
+        {%- if plan.has_judgments %}
         labels.grade as tie_label
     from rm_rows as results
-    left join rm_labels as labels on {{ ranking_metrics._on_judgments(spec, 'results', 'labels', by_doc=true) }}
+    left join rm_labels as labels on {{ ranking_metrics._on_judgments(plan, 'results', 'labels', by_doc=true) }}
         {%- else %}
         case
             when results.doc_id is null then results.grade
-            else max(results.grade) over (partition by {{ ranking_metrics._each('results.{0}', spec.list_keys) | join(', ') }}, results.doc_id)
+            else max(results.grade) over (partition by {{ ranking_metrics._each('results.{0}', plan.list_keys) | join(', ') }}, results.doc_id)
         end as tie_label
     from rm_rows as results
         {%- endif %}
@@ -50,7 +50,7 @@ rm_ordered_rows as (
         score,
         case
             when {{ sql.double.format('score') }} <= {{ sql.double.format("'inf'") }} then {{ sql.integer.format(
-                'dense_rank() over (partition by ' ~ spec.list_keys | join(', ') ~ ' order by ' ~ order | select | join(', ') ~ ')'
+                'dense_rank() over (partition by ' ~ plan.list_keys | join(', ') ~ ' order by ' ~ order | select | join(', ') ~ ')'
             ) }}
             when score is not null then {{ ranking_metrics._markers().nan_position }}
         end as rank
@@ -60,15 +60,15 @@ rm_ordered_rows as (
 
 
 {# A repeat becomes a row that was not shown, which keeps its label. The rest move up by the repeats above them, and gaps stay. #}
-{% macro _collapse_ctes(spec) %}
-    {%- set columns = ranking_metrics._carried_columns(spec) + (['score'] if 'score' in spec.roles else []) %}
-    {%- set list = spec.list_keys | join(', ') %}
+{% macro _collapse_ctes(plan) %}
+    {%- set columns = ranking_metrics._carried_columns(plan) + (['score'] if 'score' in plan.roles else []) %}
+    {%- set list = plan.list_keys | join(', ') %}
 rm_marked_rows as (
     select
         {{ ranking_metrics._lines(columns) }},
         rank as logged_rank,
         case when doc_id is not null and rank > min(rank) over (partition by {{ list }}, doc_id) then 1 else 0 end as is_repeat
-    from {{ 'rm_ordered_rows' if 'score' in spec.roles else 'rm_rows' }}
+    from {{ 'rm_ordered_rows' if 'score' in plan.roles else 'rm_rows' }}
 ),
 
 rm_collapsed_rows as (
@@ -76,7 +76,7 @@ rm_collapsed_rows as (
         {{ ranking_metrics._lines(columns) }},
         logged_rank,
         case
-            when is_repeat = 0 then {{ spec.sql.integer.format('logged_rank') }}
+            when is_repeat = 0 then {{ plan.sql.integer.format('logged_rank') }}
                 - dense_rank() over (partition by {{ list }} order by logged_rank nulls last)
                 + dense_rank() over (partition by {{ list }}, is_repeat order by logged_rank nulls last)
         end as rank

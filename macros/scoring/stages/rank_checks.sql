@@ -15,50 +15,50 @@
     Ranks made from scores are distinct and have no gaps. Only tied rows without a doc_id can share one.
 #}
 
-{% macro _rank_tallies(spec) %}
-    {% set rank = ranking_metrics._logged_rank(spec) %}
-    {% if 'score' in spec.roles %}
+{% macro _rank_tallies(plan) %}
+    {% set rank = ranking_metrics._logged_rank(plan) %}
+    {% if 'score' in plan.roles %}
         {% do return(['max(' ~ rank ~ ') as n_ranks', 'count(case when doc_id is null then ' ~ rank ~ ' end) as n_without_doc']) %}
-    {% elif ranking_metrics._recounts_all(spec) %}
+    {% elif ranking_metrics._recounts_all(plan) %}
         {% do return([]) %}
     {% endif %}
-    {% set masks = spec.sql.rank_masks %}
-    {% set distinct = masks.count.format(ranking_metrics._rank_mask(spec, rank)) if masks else 'count(distinct ' ~ rank ~ ')' %}
+    {% set masks = plan.sql.rank_masks %}
+    {% set distinct = masks.count.format(ranking_metrics._rank_mask(plan, rank)) if masks else 'count(distinct ' ~ rank ~ ')' %}
     {% do return(['count(' ~ rank ~ ') as n_shown_rows', distinct ~ ' as n_ranks']) %}
 {% endmacro %}
 
 
-{% macro _needs_recount(spec) %}
-    {% do return(spec.sql.rank_masks is not none and 'rank' in spec.roles) %}
+{% macro _needs_recount(plan) %}
+    {% do return(plan.sql.rank_masks is not none and 'rank' in plan.roles) %}
 {% endmacro %}
 
 
-{% macro _recounts_all(spec) %}
-    {% do return(ranking_metrics._needs_recount(spec) and spec.sql.reruns_ctes) %}
+{% macro _recounts_all(plan) %}
+    {% do return(ranking_metrics._needs_recount(plan) and plan.sql.reruns_ctes) %}
 {% endmacro %}
 
 
 {# What rm_totals takes from these steps: n_ranks, and n_clashes, which is above 0 only for a list with a clash. #}
-{% macro _rank_totals(spec) %}
-    {% if ranking_metrics._recounts_all(spec) %}
+{% macro _rank_totals(plan) %}
+    {% if ranking_metrics._recounts_all(plan) %}
         {#- Spark shares a shuffle only between uses that read the same columns, so this one reads both counts too. #}
         {% set spare_rows = 'recounts.n_shown_rows - recounts.n_ranks' %}
         {% do return({
             'n_ranks': 'coalesce(recounts.n_ranks, 0)',
-            'n_clashes': 'case when ' ~ spare_rows ~ ' > 0 then clashes.n_clashes end' if 'doc_id' in spec.roles else spare_rows,
+            'n_clashes': 'case when ' ~ spare_rows ~ ' > 0 then clashes.n_clashes end' if 'doc_id' in plan.roles else spare_rows,
         }) %}
     {% endif %}
-    {% set n_ranks = 'coalesce(' ~ ('recounts.n_ranks, ' if ranking_metrics._needs_recount(spec) else '') ~ 'lists.n_ranks, 0)' %}
-    {% do return({'n_ranks': n_ranks, 'n_clashes': 'clashes.n_clashes' if 'doc_id' in spec.roles else 'lists.n_shown_rows - ' ~ n_ranks}) %}
+    {% set n_ranks = 'coalesce(' ~ ('recounts.n_ranks, ' if ranking_metrics._needs_recount(plan) else '') ~ 'lists.n_ranks, 0)' %}
+    {% do return({'n_ranks': n_ranks, 'n_clashes': 'clashes.n_clashes' if 'doc_id' in plan.roles else 'lists.n_shown_rows - ' ~ n_ranks}) %}
 {% endmacro %}
 
 
-{% macro _recount_ctes(spec) %}
-    {%- set rank = 'results.' ~ ranking_metrics._logged_rank(spec) %}
-    {%- set keys = ranking_metrics._each('results.{0}', spec.list_keys) %}
-    {%- if not ranking_metrics._recounts_all(spec) %}
+{% macro _recount_ctes(plan) %}
+    {%- set rank = 'results.' ~ ranking_metrics._logged_rank(plan) %}
+    {%- set keys = ranking_metrics._each('results.{0}', plan.list_keys) %}
+    {%- if not ranking_metrics._recounts_all(plan) %}
 rm_unproven_lists as (
-    select distinct {{ spec.list_keys | join(', ') }}
+    select distinct {{ plan.list_keys | join(', ') }}
     from rm_lists
     where n_shown_rows > n_ranks
 ),
@@ -67,51 +67,51 @@ rm_rank_blocks as (
     select
         {{ ranking_metrics._lines(keys) }},
         count({{ rank }}) as n_shown_rows,
-        {{ spec.sql.rank_masks.count.format(ranking_metrics._rank_mask(spec, rank)) }} as n_ranks
-    from {{ ranking_metrics._placed(spec) }} as results
-    {%- if ranking_metrics._recounts_all(spec) %}
+        {{ plan.sql.rank_masks.count.format(ranking_metrics._rank_mask(plan, rank)) }} as n_ranks
+    from {{ ranking_metrics._placed(plan) }} as results
+    {%- if ranking_metrics._recounts_all(plan) %}
     where results.query_id is not null
     {%- else %}
-    inner join rm_unproven_lists as lists on {{ ranking_metrics._on('results', 'lists', spec.list_keys, spec.nullable_keys) }}
+    inner join rm_unproven_lists as lists on {{ ranking_metrics._on('results', 'lists', plan.list_keys, plan.nullable_keys) }}
     {%- endif %}
-    group by {{ keys | join(', ') }}, {{ spec.sql.rank_masks.block.format(rank) }}
+    group by {{ keys | join(', ') }}, {{ plan.sql.rank_masks.block.format(rank) }}
 ),
 
 rm_recounts as (
     select
-        {{ ranking_metrics._lines(spec.list_keys) }},
-        {{ spec.sql.integer.format('sum(n_shown_rows)') }} as n_shown_rows,
-        {{ spec.sql.integer.format('sum(n_ranks)') }} as n_ranks
+        {{ ranking_metrics._lines(plan.list_keys) }},
+        {{ plan.sql.integer.format('sum(n_shown_rows)') }} as n_shown_rows,
+        {{ plan.sql.integer.format('sum(n_ranks)') }} as n_ranks
     from rm_rank_blocks
-    group by {{ spec.list_keys | join(', ') }}
+    group by {{ plan.list_keys | join(', ') }}
 )
 {% endmacro %}
 
 
-{% macro _clash_ctes(spec) %}
-    {%- set rank = 'results.' ~ ranking_metrics._logged_rank(spec) %}
-    {%- set keys = ranking_metrics._each('results.{0}', spec.list_keys) %}
-    {%- set doc_id = 'results.doc_id' if spec.types.doc_id in ('integer', 'text') else spec.sql.text.format('results.doc_id') %}
-    {%- set all_recounted = ranking_metrics._recounts_all(spec) %}
+{% macro _clash_ctes(plan) %}
+    {%- set rank = 'results.' ~ ranking_metrics._logged_rank(plan) %}
+    {%- set keys = ranking_metrics._each('results.{0}', plan.list_keys) %}
+    {%- set doc_id = 'results.doc_id' if plan.types.doc_id in ('integer', 'text') else plan.sql.text.format('results.doc_id') %}
+    {%- set all_recounted = ranking_metrics._recounts_all(plan) %}
 rm_suspect_lists as (
-    select distinct {{ ranking_metrics._each('lists.{0}', spec.list_keys) | join(', ') }}
+    select distinct {{ ranking_metrics._each('lists.{0}', plan.list_keys) | join(', ') }}
     from {{ 'rm_recounts' if all_recounted else 'rm_lists' }} as lists
-    {%- if ranking_metrics._needs_recount(spec) and not all_recounted %}
-    {{ spec.sql.lookup_join }} rm_recounts as recounts on {{ ranking_metrics._on('lists', 'recounts', spec.list_keys, spec.nullable_keys) }}
+    {%- if ranking_metrics._needs_recount(plan) and not all_recounted %}
+    {{ plan.sql.lookup_join }} rm_recounts as recounts on {{ ranking_metrics._on('lists', 'recounts', plan.list_keys, plan.nullable_keys) }}
     where coalesce(recounts.n_shown_rows - recounts.n_ranks, 0) > 0
     {%- else %}
-    where {{ 'lists.n_without_doc > 1' if 'score' in spec.roles else 'lists.n_shown_rows > lists.n_ranks' }}
+    where {{ 'lists.n_without_doc > 1' if 'score' in plan.roles else 'lists.n_shown_rows > lists.n_ranks' }}
     {%- endif %}
 ),
 
 rm_clashing_ranks as (
     select
         {{ ranking_metrics._lines(keys) }}
-    from {{ ranking_metrics._placed(spec) }} as results
-    inner join rm_suspect_lists as lists on {{ ranking_metrics._on('results', 'lists', spec.list_keys, spec.nullable_keys) }}
-    where {{ rank }} is not null{{ ' and exists (select 1 from rm_suspect_lists)' if spec.sql.reruns_ctes }}
-    group by {{ keys | join(', ') }}, {{ 'results.score' if 'score' in spec.roles else rank }}
-    {%- if 'score' in spec.roles %}
+    from {{ ranking_metrics._placed(plan) }} as results
+    inner join rm_suspect_lists as lists on {{ ranking_metrics._on('results', 'lists', plan.list_keys, plan.nullable_keys) }}
+    where {{ rank }} is not null{{ ' and exists (select 1 from rm_suspect_lists)' if plan.sql.reruns_ctes }}
+    group by {{ keys | join(', ') }}, {{ 'results.score' if 'score' in plan.roles else rank }}
+    {%- if 'score' in plan.roles %}
     having count(*) - count(results.doc_id) > 1
     {%- else %}
     having count(*) > 1 and (count(results.doc_id) < count(*) or min({{ doc_id }}) <> max({{ doc_id }}))
@@ -120,9 +120,9 @@ rm_clashing_ranks as (
 
 rm_clashes as (
     select
-        {{ ranking_metrics._lines(spec.list_keys) }},
+        {{ ranking_metrics._lines(plan.list_keys) }},
         count(*) as n_clashes
     from rm_clashing_ranks
-    group by {{ spec.list_keys | join(', ') }}
+    group by {{ plan.list_keys | join(', ') }}
 )
 {% endmacro %}

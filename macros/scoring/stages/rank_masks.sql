@@ -3,43 +3,43 @@
     so that a plain group by does what otherwise takes a sort or a count(distinct).
 #}
 
-{% macro _fits_mask(spec, k) %}
-    {% do return(spec.sql.rank_masks is not none and k is not none and k <= 60) %}
+{% macro _fits_mask(plan, k) %}
+    {% do return(plan.sql.rank_masks is not none and k is not none and k <= 60) %}
 {% endmacro %}
 
 
-{% macro _rank_mask(spec, rank, condition=none) %}
-    {% set bit = spec.sql.rank_masks.bit.format(rank) %}
+{% macro _rank_mask(plan, rank, condition=none) %}
+    {% set bit = plan.sql.rank_masks.bit.format(rank) %}
     {% do return('bit_or(' ~ ('case when ' ~ condition ~ ' then ' ~ bit ~ ' end' if condition else bit) ~ ')') %}
 {% endmacro %}
 
 
 {# The number of distinct ranks from 1 to k. #}
-{% macro _count_ranks(spec, rank, k) %}
+{% macro _count_ranks(plan, rank, k) %}
     {% set in_top = rank ~ ' between 1 and ' ~ k %}
-    {% if ranking_metrics._fits_mask(spec, k) %}
-        {% do return('coalesce(' ~ spec.sql.rank_masks.count.format(ranking_metrics._rank_mask(spec, rank, in_top)) ~ ', 0)') %}
+    {% if ranking_metrics._fits_mask(plan, k) %}
+        {% do return('coalesce(' ~ plan.sql.rank_masks.count.format(ranking_metrics._rank_mask(plan, rank, in_top)) ~ ', 0)') %}
     {% endif %}
     {% do return('count(distinct case when ' ~ in_top ~ ' then ' ~ rank ~ ' end)') %}
 {% endmacro %}
 
 
 {# The ranks of the hits settle a sum over relevant_so_far. With labels of 0 and 1, R settles the ideal order. #}
-{% macro _can_unroll(spec, sum) %}
+{% macro _can_unroll(plan, sum) %}
     {% do return(
-        ranking_metrics._fits_mask(spec, sum.k)
-        and ('is_relevant' in spec.roles if sum.ideal else sum.windows == ['relevant_so_far'])
+        ranking_metrics._fits_mask(plan, sum.k)
+        and ('is_relevant' in plan.roles if sum.ideal else sum.windows == ['relevant_so_far'])
     ) %}
 {% endmacro %}
 
 
 {# The sum's own term, written out for each rank to k. `row` is the alias that holds the mask and n_relevant. #}
-{% macro _unrolled_sum(spec, sum, row) %}
-    {% set mask = spec.sql.integer.format(row ~ '.' ~ sum.column) %}
+{% macro _unrolled_sum(plan, sum, row) %}
+    {% set mask = plan.sql.integer.format(row ~ '.' ~ sum.column) %}
     {% set terms = [] %}
     {% for rank in range(1, sum.k + 1) %}
         {% set is_hit = row ~ '.n_relevant >= ' ~ rank if sum.ideal else '(' ~ mask ~ ' & ' ~ 2 ** rank ~ ') <> 0' %}
-        {% set so_far = spec.sql.rank_masks.count.format(mask ~ ' & ' ~ (2 ** (rank + 1) - 1)) %}
+        {% set so_far = plan.sql.rank_masks.count.format(mask ~ ' & ' ~ (2 ** (rank + 1) - 1)) %}
         {% do terms.append('case when ' ~ is_hit ~ ' then ' ~ sum.term.format(rank=rank, grade=1, relevant_so_far=so_far) ~ ' else 0 end') %}
     {% endfor %}
     {% do return(terms | join('\n            + ')) %}

@@ -1,49 +1,49 @@
 {# rm_ranked: the slots to k of the valid lists, with the credit that scoring gives each. #}
 
-{% macro _ranked_spec(results, k, columns, judgments, judgment_columns, segments, options) %}
+{% macro _ranked_plan(results, k, columns, judgments, judgment_columns, segments, options) %}
     {% set cutoff = ranking_metrics._cutoff('k', k) %}
     {# Asking for judged keeps the labels that earn nothing, so that every slot can show its grade. #}
-    {% do return(ranking_metrics._spec(
+    {% do return(ranking_metrics._plan(
         results, ['ap@' ~ cutoff, 'judged@' ~ cutoff], columns, judgments, judgment_columns, segments, options
     )) %}
 {% endmacro %}
 
 
-{% macro _ranked_ctes(spec) %}
-    {%- do spec.update({'one_pass': false}) %}
-    {%- set doc_id = ['doc_id'] if 'doc_id' in spec.roles else [] %}
-    {%- set list_columns = ranking_metrics._identity_columns(spec) %}
-    {%- for name in spec.segments %}
+{% macro _ranked_ctes(plan) %}
+    {%- do plan.update({'one_pass': false}) %}
+    {%- set doc_id = ['doc_id'] if 'doc_id' in plan.roles else [] %}
+    {%- set list_columns = ranking_metrics._identity_columns(plan) %}
+    {%- for name in plan.segments %}
         {%- do list_columns.append(ranking_metrics._column_name(name)) %}
     {%- endfor %}
     {%- set ranked %}
 rm_slots as (
     select distinct
-        {{ ranking_metrics._lines(spec.list_keys + doc_id + ['rank']) }}
-    from {{ ranking_metrics._placed(spec) }}
-    where rank between 1 and {{ spec.metrics[0].k }}
+        {{ ranking_metrics._lines(plan.list_keys + doc_id + ['rank']) }}
+    from {{ ranking_metrics._placed(plan) }}
+    where rank between 1 and {{ plan.metrics[0].k }}
 ),
 
 rm_credited_slots as (
     select
         {{ ranking_metrics._lines(ranking_metrics._each('scores.{0}', list_columns) + ranking_metrics._each('slots.{0}', doc_id)) }},
-        {{ spec.sql.integer.format('slots.rank') }} as rank,
-        {{ spec.sql.double.format('documents.grade') }} as grade
+        {{ plan.sql.integer.format('slots.rank') }} as rank,
+        {{ plan.sql.double.format('documents.grade') }} as grade
     from rm_slots as slots
-    inner join rm_scores as scores on {{ ranking_metrics._on('slots', 'scores', spec.list_keys, spec.nullable_keys) }}
-    left join rm_documents as documents on {{ ranking_metrics._on('slots', 'documents', spec.list_keys + ['rank'], spec.nullable_keys) }}
+    inner join rm_scores as scores on {{ ranking_metrics._on('slots', 'scores', plan.list_keys, plan.nullable_keys) }}
+    left join rm_documents as documents on {{ ranking_metrics._on('slots', 'documents', plan.list_keys + ['rank'], plan.nullable_keys) }}
     where scores.status <> 'invalid'
 ),
 
 rm_ranked as (
     select
         rm_credited_slots.*,
-        coalesce({{ spec.relevant }}, false) as is_relevant,
-        {{ ranking_metrics._relevant_so_far(spec) }} as relevant_so_far
+        coalesce({{ plan.relevant }}, false) as is_relevant,
+        {{ ranking_metrics._relevant_so_far(plan) }} as relevant_so_far
     from rm_credited_slots
 )
     {%- endset %}
     {#- A key that a ranker left out has no slots, and its id could be that of a real list. #}
-    {%- do spec.options.update({'population': 'results'}) %}
-    {%- do return(ranking_metrics._scoring_ctes(spec) + [ranked]) %}
+    {%- do plan.options.update({'population': 'results'}) %}
+    {%- do return(ranking_metrics._scoring_ctes(plan) + [ranked]) %}
 {% endmacro %}

@@ -4,8 +4,8 @@
     A value that cannot be scored becomes a marker that does no harm in arithmetic, and that one min() or max()
     for each list finds: see problems.sql.
 #}
-{% macro _rows_cte(spec) %}
-    {%- set roles, sql = spec.roles, spec.sql %}
+{% macro _rows_cte(plan) %}
+    {%- set roles, sql = plan.roles, plan.sql %}
     {%- set columns = [] %}
     {%- for role, expression in {
         'query_date': sql.date.format(roles.query_date),
@@ -15,28 +15,28 @@
         'unit': roles.unit,
         'weight': sql.given_double.format(roles.weight),
         'doc_id': roles.doc_id,
-        'score': roles.score if spec.types.score in ('integer', 'exact number') else sql.given_double.format(roles.score),
+        'score': roles.score if plan.types.score in ('integer', 'exact number') else sql.given_double.format(roles.score),
     }.items() if role in roles %}
         {%- do columns.append(role if expression == role else expression ~ ' as ' ~ role) %}
     {%- endfor %}
-    {%- for name, expression in spec.segments.items() %}
+    {%- for name, expression in plan.segments.items() %}
         {%- do columns.append(expression ~ ' as segment_' ~ name) %}
     {%- endfor %}
     {%- if 'rank' in roles %}
-        {%- set rank = ranking_metrics._rank_value(sql, roles.rank, spec.types.rank) %}
+        {%- set rank = ranking_metrics._rank_value(sql, roles.rank, plan.types.rank) %}
         {%- do columns.append(rank if rank == 'rank' else rank ~ ' as rank') %}
     {%- endif %}
     {%- if 'is_relevant' in roles %}
-        {%- do columns.append(ranking_metrics._flag_value(sql, roles.is_relevant, spec.types.is_relevant) ~ ' as grade') %}
+        {%- do columns.append(ranking_metrics._flag_value(sql, roles.is_relevant, plan.types.is_relevant) ~ ' as grade') %}
     {%- elif 'grade' in roles %}
-        {%- do columns.append(ranking_metrics._grade_value(sql, roles.grade, spec.types.grade) ~ ' as grade') %}
+        {%- do columns.append(ranking_metrics._grade_value(sql, roles.grade, plan.types.grade) ~ ' as grade') %}
     {%- endif %}
 rm_rows as {{ sql.rescanned }}(
     select
         {{ ranking_metrics._lines(columns) }}
-    from {{ spec.results }}
-    {%- if spec.row_filter %}
-    where {{ spec.row_filter }}
+    from {{ plan.results }}
+    {%- if plan.row_filter %}
+    where {{ plan.row_filter }}
     {%- endif %}
 )
 {% endmacro %}

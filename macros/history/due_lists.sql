@@ -3,17 +3,17 @@
     rows are gone. `stamps` are the private columns that describe the run. A stored column that is no longer asked for is
     selected too, because some engines' inserts need every column.
 #}
-{% macro _select_due_lists(spec, merged_days, stored_types, stamps) %}
-    {%- set sql = spec.sql %}
-    {%- set segments = sql.text.format("'," ~ ranking_metrics._each('{0},', spec.segments) | join ~ "'") %}
-    {%- set scored = ranking_metrics._score_columns(spec) + ['_is_left_out', '_key_judgments'] %}
+{% macro _select_due_lists(plan, merged_days, stored_types, stamps) %}
+    {%- set sql = plan.sql %}
+    {%- set segments = sql.text.format("'," ~ ranking_metrics._each('{0},', plan.segments) | join ~ "'") %}
+    {%- set scored = ranking_metrics._score_columns(plan) + ['_is_left_out', '_key_judgments'] %}
     {%- set retired = stored_types | reject('in', scored + ['_segments'] + stamps | list) | list %}
     {%- set fresh, kept = [], [] %}
     {%- for column in scored + retired + ['_segments'] %}
-        {%- set value = segments if column == '_segments' else 'null' if column in retired else ranking_metrics._as_stored(spec, column, stored_types) %}
+        {%- set value = segments if column == '_segments' else 'null' if column in retired else ranking_metrics._as_stored(plan, column, stored_types) %}
         {%- set name = ranking_metrics._column_name(column) %}
         {%- do fresh.append(value if value == 'lists.' ~ name else value ~ ' as ' ~ name) %}
-        {%- if column == '_key_judgments' and spec.has_judgments %}
+        {%- if column == '_key_judgments' and plan.has_judgments %}
             {#- The change has been seen, though these lists cannot follow it. It must not make their day due again. #}
             {%- do kept.append('known.digest as ' ~ column) %}
         {%- else %}
@@ -30,9 +30,9 @@
 select
     {{ ranking_metrics._lines(fresh, 4) }}
 from rm_scores as lists
-{{- ranking_metrics._join_day_digests(spec, 'lists') }}
+{{- ranking_metrics._join_day_digests(plan, 'lists') }}
 {%- if reads_stored %}
-{%- if spec.options.population == 'judgments' %}
+{%- if plan.options.population == 'judgments' %}
 left join rm_kept_keys as kept_keys
     on {{ ranking_metrics._on('lists', 'kept_keys', ['query_date', 'ranker']) }} and {{ sql.text.format('lists.query_key') }} = kept_keys.kept_key
 where lists._is_left_out = 0 or kept_keys.kept_key is null
@@ -41,37 +41,37 @@ union all
 select
     {{ ranking_metrics._lines(kept, 4) }}
 from rm_kept as stored
-{{- ranking_metrics._join_day_digests(spec, 'stored') }}
-{%- if spec.has_judgments %}
-left join rm_known as known on {{ ranking_metrics._on_stored_key(spec) }}
+{{- ranking_metrics._join_day_digests(plan, 'stored') }}
+{%- if plan.has_judgments %}
+left join rm_known as known on {{ ranking_metrics._on_stored_key(plan) }}
 {%- endif %}
 {%- endif %}
     {%- endset %}
     {%- set statement = ranking_metrics._statement(
-        ranking_metrics._scoring_ctes(spec) + [
-            ranking_metrics._day_digests_cte(spec) if spec.has_judgments else '',
-            ranking_metrics._kept_ctes(spec, merged_days, stored_types) if reads_stored else '',
+        ranking_metrics._scoring_ctes(plan) + [
+            ranking_metrics._day_digests_cte(plan) if plan.has_judgments else '',
+            ranking_metrics._kept_ctes(plan, merged_days, stored_types) if reads_stored else '',
         ],
         select
     ) %}
-    {%- do return(ranking_metrics._day_table_select(statement, ['query_id', 'query_key', 'unit'] + spec.segments | list)) %}
+    {%- do return(ranking_metrics._day_table_select(statement, ['query_id', 'query_key', 'unit'] + plan.segments | list)) %}
 {% endmacro %}
 
 
 {# A column that is stored as text takes any type. #}
-{% macro _as_stored(spec, column, stored_types) %}
-    {% set may_differ = column in ['query_id', 'query_key', 'unit'] or column in spec.segments %}
+{% macro _as_stored(plan, column, stored_types) %}
+    {% set may_differ = column in ['query_id', 'query_key', 'unit'] or column in plan.segments %}
     {% set is_text = may_differ and ranking_metrics._type_family(stored_types.get(column, '')) == 'text' %}
     {% set value = 'lists.' ~ ranking_metrics._column_name(column) %}
-    {% do return(spec.sql.text.format(value) if is_text else value) %}
+    {% do return(plan.sql.text.format(value) if is_text else value) %}
 {% endmacro %}
 
 
-{% macro _join_day_digests(spec, lists) %}
-    {% if 'query_date' in spec.label_keys %}
+{% macro _join_day_digests(plan, lists) %}
+    {% if 'query_date' in plan.label_keys %}
         {% do return('\nleft join rm_day_digests as digests on ' ~ lists ~ '.query_date = digests.query_date') %}
     {% endif %}
-    {% do return('\ncross join rm_day_digests as digests' if spec.has_judgments else '') %}
+    {% do return('\ncross join rm_day_digests as digests' if plan.has_judgments else '') %}
 {% endmacro %}
 
 
@@ -81,13 +81,13 @@ left join rm_known as known on {{ ranking_metrics._on_stored_key(spec) }}
     With population='judgments', the stand-ins for left-out keys are made anew for each ranker that still has rows that day.
     A key whose real list is kept was not left out, so rm_kept_keys holds back its new stand-in.
 #}
-{% macro _kept_ctes(spec, merged_days, stored_types) %}
-    {%- set with_left_out = spec.options.population == 'judgments' %}
+{% macro _kept_ctes(plan, merged_days, stored_types) %}
+    {%- set with_left_out = plan.options.population == 'judgments' %}
 rm_rescored as (
     select
         lists.query_date,
         lists.ranker,
-        {{ ranking_metrics._as_stored(spec, 'query_id', stored_types) }} as query_id,
+        {{ ranking_metrics._as_stored(plan, 'query_id', stored_types) }} as query_id,
         lists._is_left_out
     from rm_scores as lists
     where lists._is_left_out = 0 and {{ ranking_metrics._in_days('lists.query_date', merged_days) }}
@@ -120,7 +120,7 @@ rm_kept as (
 ),
 
 rm_kept_keys as (
-    select distinct query_date, ranker, {{ spec.sql.text.format('query_key') }} as kept_key
+    select distinct query_date, ranker, {{ plan.sql.text.format('query_key') }} as kept_key
     from rm_kept
         {%- endif %}
 )

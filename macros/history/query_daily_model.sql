@@ -3,7 +3,7 @@
         {% do return(config(enabled=false)) %}
     {% endif %}
     {% do ranking_metrics._configure_day_table(lookups=[['status']]) %}
-    {% set spec, schedule = ranking_metrics._model_spec(surface), ranking_metrics._schedule(surface) %}
+    {% set plan, schedule = ranking_metrics._model_plan(surface), ranking_metrics._schedule(surface) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
@@ -16,26 +16,26 @@
     {% set stored = ranking_metrics._own_days(['_run_id', '_day_judgments']) %}
     {% set stored_types = ranking_metrics._describe(this) if ranking_metrics._extends_table() else {} %}
     {% set last_run = ranking_metrics._last_run(stored) %}
-    {% do ranking_metrics._prepare(spec) %}
-    {% set meaning = ranking_metrics._guard_meaning(spec, fromjson(last_run['_settings'])) if last_run else ranking_metrics._meaning(spec) %}
-    {% do ranking_metrics._guard_types(spec, stored_types) %}
+    {% do ranking_metrics._prepare(plan) %}
+    {% set meaning = ranking_metrics._guard_meaning(plan, fromjson(last_run['_settings'])) if last_run else ranking_metrics._meaning(plan) %}
+    {% do ranking_metrics._guard_types(plan, stored_types) %}
     {% set due = {'days': [], 'merged': [], 'loaded_through': none, 'labels_seen': none} if is_partial
-        else ranking_metrics._due_days(spec, schedule, stored, last_run) %}
+        else ranking_metrics._due_days(plan, schedule, stored, last_run) %}
 
-    {% do spec.update({'row_filter': ranking_metrics._on_days(spec.roles, spec.types, due.days)}) %}
-    {% if 'query_date' in spec.label_keys %}
-        {% do spec.update({'judgment_filter': ranking_metrics._on_days(spec.judgment_roles, spec.judgment_types, due.days)}) %}
+    {% do plan.update({'row_filter': ranking_metrics._on_days(plan.roles, plan.types, due.days)}) %}
+    {% if 'query_date' in plan.label_keys %}
+        {% do plan.update({'judgment_filter': ranking_metrics._on_days(plan.judgment_roles, plan.judgment_types, due.days)}) %}
     {% endif %}
     {% do ranking_metrics._announce_days(due.days or []) %}
     {% do ranking_metrics._mark_unfinished(due.days) %}
 
     {% set text = ranking_metrics._text %}
-    {% do return(ranking_metrics._select_due_lists(spec, due.merged, stored_types, {
-        '_format_version': spec.sql.integer.format(ranking_metrics._format_version()),
-        '_run_id': spec.sql.integer.format(ranking_metrics._next_run_id(last_run)),
-        '_settings': spec.sql.text.format(text(tojson(meaning, sort_keys=true))),
-        '_loaded_through': spec.sql.text.format(text(due.loaded_through) if due.loaded_through else 'null'),
-        '_day_judgments': ranking_metrics._day_judgments(spec, due.labels_seen),
+    {% do return(ranking_metrics._select_due_lists(plan, due.merged, stored_types, {
+        '_format_version': plan.sql.integer.format(ranking_metrics._format_version()),
+        '_run_id': plan.sql.integer.format(ranking_metrics._next_run_id(last_run)),
+        '_settings': plan.sql.text.format(text(tojson(meaning, sort_keys=true))),
+        '_loaded_through': plan.sql.text.format(text(due.loaded_through) if due.loaded_through else 'null'),
+        '_day_judgments': ranking_metrics._day_judgments(plan, due.labels_seen),
     })) %}
 {% endmacro %}
 

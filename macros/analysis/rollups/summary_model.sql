@@ -3,12 +3,12 @@
         {% do return(config(enabled=false)) %}
     {% endif %}
     {% do ranking_metrics._configure_table() %}
-    {% set spec = ranking_metrics._model_spec(surface, reads_inputs=false) %}
-    {% set study = ranking_metrics._model_study(spec, 'rm_segmented', ['segment', 'segment_value']) %}
+    {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
+    {% set study = ranking_metrics._model_study(plan, 'rm_segmented', ['segment', 'segment_value']) %}
     {% set window = ranking_metrics._window(query_daily, surface) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
-    {% set ctes = [ranking_metrics._segmented_ctes(spec, with_tiers=true)] + ranking_metrics._summary_ctes(study) %}
-    {% do return(ranking_metrics._over_window(spec, query_daily, window, ctes, 'rm_summary')) %}
+    {% set ctes = [ranking_metrics._segmented_ctes(plan, with_tiers=true)] + ranking_metrics._summary_ctes(study) %}
+    {% do return(ranking_metrics._over_window(plan, query_daily, window, ctes, 'rm_summary')) %}
 {% endmacro %}

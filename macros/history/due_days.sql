@@ -6,17 +6,17 @@
     loaded_through  the newest loaded_at that this run covers
     labels_seen     the digest of the undated judgments that the days were chosen by; none if they played no part
 #}
-{% macro _due_days(spec, schedule, stored, last_run) %}
-    {% set arrivals = ranking_metrics._arrivals(spec, last_run) %}
+{% macro _due_days(plan, schedule, stored, last_run) %}
+    {% set arrivals = ranking_metrics._arrivals(plan, last_run) %}
     {% if not stored %}
         {% do ranking_metrics._report('scoring every day in the source (nothing is stored yet, or a full refresh).') %}
         {% do return({'days': none, 'merged': [], 'loaded_through': arrivals.through, 'labels_seen': none}) %}
     {% endif %}
 
-    {% set labels = ranking_metrics._judgment_changes(spec, stored, last_run) if spec.has_judgments else {'changed': [], 'expired': []} %}
+    {% set labels = ranking_metrics._judgment_changes(plan, stored, last_run) if plan.has_judgments else {'changed': [], 'expired': []} %}
     {% set lookback = ranking_metrics._lookback(stored, schedule.lookback_days) %}
     {% set unfinished = ranking_metrics._unfinished_ranges() %}
-    {% set present = ranking_metrics._source_days(spec, [lookback] + schedule.backfill + unfinished + ranking_metrics._as_ranges(labels.changed)) %}
+    {% set present = ranking_metrics._source_days(plan, [lookback] + schedule.backfill + unfinished + ranking_metrics._as_ranges(labels.changed)) %}
 
     {% set reasons = {'lookback and later': [], 'backfill': [], 'rows loaded late': [], 'judgments changed': [], 'unfinished': []} %}
     {% set held_back = [] %}
@@ -73,11 +73,11 @@
 {% endmacro %}
 
 
-{% macro _source_days(spec, ranges) %}
+{% macro _source_days(plan, ranges) %}
     {% do return(ranking_metrics._by_day(
-        'select distinct ' ~ spec.sql.date.format(spec.roles.query_date) ~ ' as source_day from ' ~ spec.results
-        ~ ' where ' ~ ranking_metrics._in_ranges(ranking_metrics._day_column(spec.roles, spec.types), ranges)
-        ~ ' and ' ~ ranking_metrics._is_dated(spec.roles)
+        'select distinct ' ~ plan.sql.date.format(plan.roles.query_date) ~ ' as source_day from ' ~ plan.results
+        ~ ' where ' ~ ranking_metrics._in_ranges(ranking_metrics._day_column(plan.roles, plan.types), ranges)
+        ~ ' and ' ~ ranking_metrics._is_dated(plan.roles)
     ) | list) %}
 {% endmacro %}
 
@@ -87,22 +87,22 @@
     which loses neither precision nor time zone. A stamp in the future makes its day due but does not raise the watermark,
     which would hide every real arrival until then.
 #}
-{% macro _arrivals(spec, last_run) %}
-    {% if 'loaded_at' not in spec.roles or not ranking_metrics._can_query() %}
+{% macro _arrivals(plan, last_run) %}
+    {% if 'loaded_at' not in plan.roles or not ranking_metrics._can_query() %}
         {% do return({'days': [], 'through': none}) %}
     {% endif %}
-    {% set sql = spec.sql %}
-    {% set loaded_at = '(' ~ spec.roles.loaded_at ~ ')' if spec.types.loaded_at in ('date', 'timestamp') else sql.timestamp.format(spec.roles.loaded_at) %}
-    {% set is_same_clock = last_run and fromjson(last_run['_settings']).get('columns.loaded_at') == spec.roles.loaded_at %}
+    {% set sql = plan.sql %}
+    {% set loaded_at = '(' ~ plan.roles.loaded_at ~ ')' if plan.types.loaded_at in ('date', 'timestamp') else sql.timestamp.format(plan.roles.loaded_at) %}
+    {% set is_same_clock = last_run and fromjson(last_run['_settings']).get('columns.loaded_at') == plan.roles.loaded_at %}
     {% set seen = last_run['_loaded_through'] if is_same_clock else none %}
     {% set select %}
         select arrival_day, {{ sql.instant_as_text.format('max(max(arrived_at)) over ()') }} as loaded_through
         from (
             select
-                {{ sql.date.format(spec.roles.query_date) }} as arrival_day,
+                {{ sql.date.format(plan.roles.query_date) }} as arrival_day,
                 case when {{ sql.timestamp.format(loaded_at) }} <= {{ sql.timestamp.format(dbt.current_timestamp() | trim) }} then {{ loaded_at }} end as arrived_at
-            from {{ spec.results }}
-            where {{ loaded_at }} {{ '> ' ~ ranking_metrics._text(seen) if seen else 'is not null' }} and {{ ranking_metrics._is_dated(spec.roles) }}
+            from {{ plan.results }}
+            where {{ loaded_at }} {{ '> ' ~ ranking_metrics._text(seen) if seen else 'is not null' }} and {{ ranking_metrics._is_dated(plan.roles) }}
         ) as arrivals
         group by arrival_day
     {% endset %}

@@ -7,8 +7,8 @@
         {% do return(config(enabled=false)) %}
     {% endif %}
     {% do ranking_metrics._configure_day_table(lookups=[['metric', 'segment']], post_hook=['{{ ranking_metrics._drop_lost_days() }}']) %}
-    {% set spec = ranking_metrics._model_spec(surface, reads_inputs=false) %}
-    {% set study = ranking_metrics._model_study(spec, 'rm_segmented', ['query_date', 'segment', 'segment_value']) %}
+    {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
+    {% set study = ranking_metrics._model_study(plan, 'rm_segmented', ['query_date', 'segment', 'segment_value']) %}
     {% do study.update({'average_over': 'list', 'resamples': 0}) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
@@ -20,9 +20,9 @@
     {% endif %}
 
     {% set rolled_up = ranking_metrics._own_days(['_run_id', '_n_lists', '_settings']) %}
-    {% set columns = ranking_metrics._stored_columns(spec, query_daily) %}
+    {% set columns = ranking_metrics._stored_columns(plan, query_daily) %}
     {% set settings = local_md5(tojson([
-        spec.metrics | map(attribute='column') | sort, spec.segments | sort, study.confidence
+        plan.metrics | map(attribute='column') | sort, plan.segments | sort, study.confidence
     ])) %}
     {% if is_partial %}
         {% set filter = '1 = 0' %}
@@ -59,7 +59,7 @@ from rm_summary
 inner join rm_day_sources as sources on rm_summary.query_date = sources.query_date
     {% endset %}
     {% do return(ranking_metrics._day_table_select(ranking_metrics._statement(
-        [ranking_metrics._stored_scores_cte(spec, query_daily, columns, filter), ranking_metrics._segmented_ctes(spec), sources]
+        [ranking_metrics._stored_scores_cte(plan, query_daily, columns, filter), ranking_metrics._segmented_ctes(plan), sources]
         + ranking_metrics._summary_ctes(study, with_sums=true),
         select
     ))) %}

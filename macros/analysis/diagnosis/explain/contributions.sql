@@ -1,20 +1,20 @@
-{# A spec that scores one list on one metric. Rank masks are off, because they leave no sum to follow down the list. #}
-{% macro _list_spec(spec, list, metric) %}
-    {% do spec.update({'metrics': [metric]}) %}
-    {% do spec.options.update({'population': 'results'}) %}
-    {% do ranking_metrics._prepare_for_days(spec, (list.query_date, list.query_date)) %}
-    {% do spec.update({'is_model': false, 'sql': dict(spec.sql, rank_masks=none)}) %}
-    {% do spec.update(ranking_metrics._plan_sums(spec), one_pass=false) %}
+{# A plan that scores one list on one metric. Rank masks are off, because they leave no sum to follow down the list. #}
+{% macro _list_plan(plan, list, metric) %}
+    {% do plan.update({'metrics': [metric]}) %}
+    {% do plan.options.update({'population': 'results'}) %}
+    {% do ranking_metrics._prepare_for_days(plan, (list.query_date, list.query_date)) %}
+    {% do plan.update({'is_model': false, 'sql': dict(plan.sql, rank_masks=none)}) %}
+    {% do plan.update(ranking_metrics._plan_sums(plan), one_pass=false) %}
 
     {% set tests = [
-        ranking_metrics._in_days(ranking_metrics._day_column(spec.roles, spec.types), [list.query_date]),
-        ranking_metrics._has_id('(' ~ spec.roles.query_id ~ ')', spec.types.query_id, list.query_id),
+        ranking_metrics._in_days(ranking_metrics._day_column(plan.roles, plan.types), [list.query_date]),
+        ranking_metrics._has_id('(' ~ plan.roles.query_id ~ ')', plan.types.query_id, list.query_id),
     ] %}
-    {% if 'ranker' in spec.roles %}
-        {% do tests.append('coalesce(' ~ spec.sql.text.format(spec.roles.ranker) ~ ", '(none)') = " ~ ranking_metrics._text(list.ranker)) %}
+    {% if 'ranker' in plan.roles %}
+        {% do tests.append('coalesce(' ~ plan.sql.text.format(plan.roles.ranker) ~ ", '(none)') = " ~ ranking_metrics._text(list.ranker)) %}
     {% endif %}
-    {% do spec.update({'row_filter': tests | join(' and ')}) %}
-    {% do return(ranking_metrics._with_judgments_of(spec, 'rm_rows', spec.key_column)) %}
+    {% do plan.update({'row_filter': tests | join(' and ')}) %}
+    {% do return(ranking_metrics._with_judgments_of(plan, 'rm_rows', plan.key_column)) %}
 {% endmacro %}
 
 
@@ -29,38 +29,38 @@
     The first sum in a metric's formula is what the ranks earn, and the rest scale it. So the score so far is the metric's
     own formula, with that sum stopped at the rank and the others left at their totals.
 #}
-{% macro _select_explained_rows(spec) %}
-    {%- set sql, metric = spec.sql, spec.metrics[0] %}
+{% macro _select_explained_rows(plan) %}
+    {%- set sql, metric = plan.sql, plan.metrics[0] %}
     {%- set first_sum = modules.re.findall('\\{(\\w+)\\}', metric.formula | string) | reject('equalto', 'k') | first %}
-    {%- set earned = spec.sums | selectattr('name', 'equalto', first_sum) | first %}
-    {%- set scales = ['n_relevant'] + spec.sums | rejectattr('name', 'equalto', first_sum) | map(attribute='column') | list %}
+    {%- set earned = plan.sums | selectattr('name', 'equalto', first_sum) | first %}
+    {%- set scales = ['n_relevant'] + plan.sums | rejectattr('name', 'equalto', first_sum) | map(attribute='column') | list %}
     {%- if earned.slots %}
         {%- set earners = '(select distinct entries.rank, entries.grade from rm_entries as entries) as slots' %}
-        {%- set running = ranking_metrics._aggregate(dict(spec, roles={}), earned, 'rank') %}
+        {%- set running = ranking_metrics._aggregate(dict(plan, roles={}), earned, 'rank') %}
     {%- else %}
-        {%- set earners = 'rm_ordered_documents' if ranking_metrics._rank_windows(spec) or (earned.windows and not spec.has_judgments) else 'rm_documents' %}
-        {%- set running = ranking_metrics._aggregate(spec, earned, 'rank') %}
+        {%- set earners = 'rm_ordered_documents' if ranking_metrics._rank_windows(plan) or (earned.windows and not plan.has_judgments) else 'rm_documents' %}
+        {%- set running = ranking_metrics._aggregate(plan, earned, 'rank') %}
     {%- endif %}
-    {%- set has_ids = 'doc_id' in spec.roles %}
+    {%- set has_ids = 'doc_id' in plan.roles %}
     {%- set steps %}
 rm_entries as (
     select
         results.rank,
         {{ sql.text.format('results.doc_id' if has_ids else 'null') }} as doc_id,
-        {%- if spec.has_judgments %}
+        {%- if plan.has_judgments %}
         labels.grade
-    from {{ ranking_metrics._placed(spec) }} as results
-    left join rm_labels as labels on {{ ranking_metrics._on_judgments(spec, 'results', 'labels', by_doc=true) }}
+    from {{ ranking_metrics._placed(plan) }} as results
+    left join rm_labels as labels on {{ ranking_metrics._on_judgments(plan, 'results', 'labels', by_doc=true) }}
     union all
     select
         null as rank,
         {{ sql.text.format('doc_id') }} as doc_id,
         grade
     from rm_labels
-    where {{ spec.relevant }}
+    where {{ plan.relevant }}
         {%- else %}
         {{ 'case when results.doc_id is null then results.grade else max(results.grade) over (partition by results.doc_id) end' if has_ids else 'results.grade' }} as grade
-    from {{ ranking_metrics._placed(spec) }} as results
+    from {{ ranking_metrics._placed(plan) }} as results
         {%- endif %}
 ),
 
@@ -82,7 +82,7 @@ rm_running_sums as (
 rm_running_scores as (
     select
         rank as earning_rank,
-        {{ spec.formulas[metric.column] }} as score_so_far
+        {{ plan.formulas[metric.column] }} as score_so_far
     from rm_running_sums
 ),
 
@@ -93,7 +93,7 @@ rm_explained as (
         entries.rank,
         entries.doc_id,
         entries.grade,
-        case when entries.{{ spec.relevant }} then 1 else 0 end as is_relevant,
+        case when entries.{{ plan.relevant }} then 1 else 0 end as is_relevant,
         running.score_so_far
     from rm_entries as entries
     cross join rm_scores as scores
@@ -101,7 +101,7 @@ rm_explained as (
 )
     {%- endset %}
     {%- do return(ranking_metrics._statement(
-        ranking_metrics._scoring_ctes(spec) + [steps],
+        ranking_metrics._scoring_ctes(plan) + [steps],
         'select ' ~ ranking_metrics._explained_columns() | join(', ') ~ '\nfrom rm_explained\norder by rank nulls last, ' ~ sql.bytewise.format('doc_id')
     )) %}
 {% endmacro %}

@@ -4,13 +4,13 @@
         {% do return(config(enabled=false)) %}
     {% endif %}
     {% do ranking_metrics._configure_table() %}
-    {% set spec = ranking_metrics._model_spec(surface, reads_inputs=false) %}
+    {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
 
-    {% set policies, rows = ranking_metrics._policies(spec), [] %}
-    {% for metric in spec.metrics %}
+    {% set policies, rows = ranking_metrics._policies(plan), [] %}
+    {% for metric in plan.metrics %}
         {% do rows.append('select\n        ' ~ ranking_metrics._lines(ranking_metrics._text_columns({
             'metric': metric.name, 'metric_label': metric.label, 'column_name': metric.column, 'formula': metric.words
         }))) %}
@@ -32,17 +32,17 @@
 
 
 {# Every choice that gives the numbers their meaning, in words. A policy starts with its option's value. #}
-{% macro _policies(spec) %}
-    {% set roles, options = spec.roles, spec.options %}
-    {% set study = ranking_metrics._model_study(spec, 'rm_stored', []) %}
-    {% set grade = 'the judgments give it a grade (' ~ spec.judgment_roles.grade ~ ')' if spec.has_judgments else 'it has a grade (' ~ roles.grade ~ ')' %}
+{% macro _policies(plan) %}
+    {% set roles, options = plan.roles, plan.options %}
+    {% set study = ranking_metrics._model_study(plan, 'rm_stored', []) %}
+    {% set grade = 'the judgments give it a grade (' ~ plan.judgment_roles.grade ~ ')' if plan.has_judgments else 'it has a grade (' ~ roles.grade ~ ')' %}
     {% set policies = {
         'relevance': 'A document is relevant if ' ~ (
             roles.is_relevant ~ ' is true or 1.' if 'is_relevant' in roles
             else grade ~ (' above 0.' if options.min_grade is none else ' of at least ' ~ options.min_grade ~ '. Gains use every grade above 0.')
         ) ~ ' An unjudged document earns nothing.',
         'r_source': 'R counts the relevant documents ' ~ (
-            'in the judgments of the query key, shown or not.' if spec.has_judgments
+            'in the judgments of the query key, shown or not.' if plan.has_judgments
             else 'that the log holds for the list. Those it lacks are not counted, so recall and the metrics divided by R can read high.'
         ),
         'ordering': 'By ' ~ roles.score ~ ', highest first.' if 'score' in roles else 'By ' ~ roles.rank ~ ', as logged. Gaps are kept.',

@@ -3,9 +3,9 @@
         {% do return(config(enabled=false)) %}
     {% endif %}
     {% do ranking_metrics._configure_table() %}
-    {% set spec = ranking_metrics._model_spec(surface, reads_inputs=false) %}
+    {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
     {% set study = ranking_metrics._as_comparison(
-        ranking_metrics._model_study(spec, 'rm_compared', []), ranking_metrics._setting('baseline', surface), 'paired'
+        ranking_metrics._model_study(plan, 'rm_compared', []), ranking_metrics._setting('baseline', surface), 'paired'
     ) %}
     {% set limit = ranking_metrics._whole_setting('movers_limit', surface, 1, 100000) %}
     {% set window = ranking_metrics._window(query_daily, surface) %}
@@ -15,7 +15,7 @@
     {% set ctes = ['rm_compared as (\n    select * from rm_stored\n)']
         + ranking_metrics._compared_unit_ctes(study, 'rm_stored', by_day=false)
         + [ranking_metrics._metrics_cte(study), ranking_metrics._mover_ctes(study, limit)] %}
-    {% do return(ranking_metrics._over_window(spec, query_daily, window, ctes, 'rm_movers')) %}
+    {% do return(ranking_metrics._over_window(plan, query_daily, window, ctes, 'rm_movers')) %}
 {% endmacro %}
 
 

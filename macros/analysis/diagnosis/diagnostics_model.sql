@@ -3,8 +3,8 @@
         {% do return(config(enabled=false)) %}
     {% endif %}
     {% do ranking_metrics._configure_table() %}
-    {% set spec = ranking_metrics._model_spec(surface) %}
-    {% set findings = ranking_metrics._wanted_findings(spec) %}
+    {% set plan = ranking_metrics._model_plan(surface) %}
+    {% set findings = ranking_metrics._wanted_findings(plan) %}
     {% set sample_size = ranking_metrics._whole_setting('diagnostics_sample', surface, 1, 10 ** 9) %}
     {% set window = ranking_metrics._window(query_daily, surface) %}
     {% set recent_days = ranking_metrics._recent_days(query_daily, surface, window) %}
@@ -13,22 +13,22 @@
     {% endif %}
 
     {% set measures = findings.values() | map(attribute='measure') | list %}
-    {% set sampled = ranking_metrics._measures_from_raw_rows(spec) | select('in', measures) | list %}
-    {% if sampled or (spec.has_judgments and ('coverage' in measures or 'answers' in measures)) %}
-        {% do ranking_metrics._prepare_for_days(spec, window.range) %}
+    {% set sampled = ranking_metrics._measures_from_raw_rows(plan) | select('in', measures) | list %}
+    {% if sampled or (plan.has_judgments and ('coverage' in measures or 'answers' in measures)) %}
+        {% do ranking_metrics._prepare_for_days(plan, window.range) %}
     {% endif %}
     {% set ctes = [
         ranking_metrics._random_lists_ctes(query_daily, recent_days, sample_size) if sampled else '',
-        ranking_metrics._sampled_rows_cte(spec, query_daily, recent_days) if sampled else '',
-    ] + ranking_metrics._measure_ctes(spec, window, measures) + [ranking_metrics._findings_cte(findings)] %}
-    {% do return(ranking_metrics._over_window(spec, query_daily, window, ctes, 'rm_findings')) %}
+        ranking_metrics._sampled_rows_cte(plan, query_daily, recent_days) if sampled else '',
+    ] + ranking_metrics._measure_ctes(plan, window, measures) + [ranking_metrics._findings_cte(findings)] %}
+    {% do return(ranking_metrics._over_window(plan, query_daily, window, ctes, 'rm_findings')) %}
 {% endmacro %}
 
 
 {# The findings that the configuration gives a meaning to, less those that the user turned off. #}
-{% macro _wanted_findings(spec) %}
-    {% set catalog, name = ranking_metrics._finding_catalog(spec), ranking_metrics._var_name('skip_findings', spec.surface) %}
-    {% set skipped = ranking_metrics._names(name, ranking_metrics._setting('skip_findings', spec.surface)) %}
+{% macro _wanted_findings(plan) %}
+    {% set catalog, name = ranking_metrics._finding_catalog(plan), ranking_metrics._var_name('skip_findings', plan.surface) %}
+    {% set skipped = ranking_metrics._names(name, ranking_metrics._setting('skip_findings', plan.surface)) %}
     {% do ranking_metrics._known_names('finding in ' ~ name, skipped, catalog | reject('equalto', 'no_lists') | list) %}
     {% set wanted = {} %}
     {% for finding, entry in catalog.items() if finding not in skipped and entry.get('applies', true) %}

@@ -10,16 +10,16 @@
     provided     a further condition, where a healthy log can pass the threshold
     observation  see _sentence
 #}
-{% macro _finding_catalog(spec) %}
-    {% set telling = ranking_metrics._telling_metrics(spec) %}
+{% macro _finding_catalog(plan) %}
+    {% set telling = ranking_metrics._telling_metrics(plan) %}
     {% set ap, judged, deepest = telling.ap, telling.judged, telling.deepest %}
     {% set ap_label = ap.label if ap else '' %}
     {% set share = ranking_metrics._ratio %}
     {# A held-out set lists relevant documents alone, so its coverage is only its precision. #}
-    {% set has_verdicts = not modules.re.fullmatch('[0-9.]+|true', spec.judgment_roles.get('grade', '') | lower) %}
+    {% set has_verdicts = not modules.re.fullmatch('[0-9.]+|true', plan.judgment_roles.get('grade', '') | lower) %}
     {# Many searches end without a click. A log of clicked rows alone holds each of those as an empty list. #}
     {% set without_clicks = '0.8' %}
-    {% set is_paired = ranking_metrics._setting('baseline', spec.surface) is not none and ranking_metrics._model_design(spec) == 'paired' %}
+    {% set is_paired = ranking_metrics._setting('baseline', plan.surface) is not none and ranking_metrics._model_design(plan) == 'paired' %}
 
     {% do return({
         'no_lists': {
@@ -45,7 +45,7 @@
             'remedy': 'Label the pairs in label_queue. Until then, read bpref, which ignores unjudged results.',
         },
         'uneven_label_coverage': {
-            'applies': has_verdicts and 'ranker' in spec.roles, 'about': 'ranker', 'metric': judged, 'measure': 'coverage',
+            'applies': has_verdicts and 'ranker' in plan.roles, 'about': 'ranker', 'metric': judged, 'measure': 'coverage',
             'figure': '(best_coverage - coverage)', 'threshold': '> 0.1',
             'observation': '{coverage:percent} of the results in the top ' ~ judged.k ~ ' have a label, '
                 ~ 'against {best_coverage:percent} for the best covered ranker.',
@@ -53,15 +53,15 @@
             'remedy': 'Label the pairs in label_queue before you trust a comparison with this ranker.',
         },
         'missing_judged_queries': {
-            'applies': spec.has_judgments and (spec.options.population == 'judgments' or ranking_metrics._model_design(spec) == 'paired'),
+            'applies': plan.has_judgments and (plan.options.population == 'judgments' or ranking_metrics._model_design(plan) == 'paired'),
             'about': 'ranker', 'measure': 'answers',
             'figure': share('n_missing', 'n_expected'), 'threshold': '> 0.01',
             'observation': 'The ranker has no list for {n_missing:count} of {n_expected:count} judged queries ({figure:percent}).',
             'why': 'They count as 0, so the scores mix a failure to answer with the quality of the answers.'
-                if spec.options.population == 'judgments'
+                if plan.options.population == 'judgments'
                 else 'They are left out of its means, so a ranker that fails on hard queries looks better for it.',
             'remedy': 'Run the ranker on them, and check that both sides spell the keys alike.'
-                ~ ('' if spec.options.population == 'judgments' else ' To count them as 0, set population to judgments.'),
+                ~ ('' if plan.options.population == 'judgments' else ' To count them as 0, set population to judgments.'),
         },
         'many_invalid_lists': {
             'about': 'ranker', 'measure': 'ranker_tallies',
@@ -80,14 +80,14 @@
         },
         'many_lists_without_relevant': {
             'about': 'ranker', 'measure': 'ranker_tallies',
-            'figure': share('n_no_relevant', 'n_no_relevant + n_scored'), 'threshold': '> ' ~ ('0.2' if spec.has_judgments else without_clicks),
+            'figure': share('n_no_relevant', 'n_no_relevant + n_scored'), 'threshold': '> ' ~ ('0.2' if plan.has_judgments else without_clicks),
             'observation': '{n_no_relevant:count} lists, {figure:percent} of those with results to score, have no known relevant document.',
-            'why': 'No order can score on them, so they pull every mean towards 0.' if spec.options.if_no_relevant == 'zero'
+            'why': 'No order can score on them, so they pull every mean towards 0.' if plan.options.if_no_relevant == 'zero'
                 else 'They are left out, so the means describe only part of the traffic.',
             'remedy': 'Check that the labels arrive, and that min_grade is not too high. The option if_no_relevant decides whether these lists count.',
         },
         'ties_decide_score': {
-            'applies': 'score' in spec.roles and telling.quality, 'about': 'ranker', 'metric': 'measured.metric', 'measure': 'ties',
+            'applies': 'score' in plan.roles and telling.quality, 'about': 'ranker', 'metric': 'measured.metric', 'measure': 'ties',
             'figure': 'gap', 'threshold': '> 0.01',
             'observation': 'On recent lists, {metric_label:text} is {best_value:score} with tied results in their best order '
                 ~ 'and {worst_value:score} in their worst.',
@@ -152,15 +152,15 @@
 
 
 {# The metrics that findings speak of. `judged` need not be among those configured, and `ap` and `deepest` may be none. #}
-{% macro _telling_metrics(spec) %}
-    {% set quality = spec.metrics | rejectattr('family', 'equalto', 'judged') | list %}
+{% macro _telling_metrics(plan) %}
+    {% set quality = plan.metrics | rejectattr('family', 'equalto', 'judged') | list %}
     {% set cut = quality | selectattr('k') | list %}
     {% do return({
         'quality': quality,
-        'first': (quality or spec.metrics)[0],
+        'first': (quality or plan.metrics)[0],
         'ap': quality | selectattr('family', 'in', ['ap', 'ap_capped', 'ap_hits']) | first | default(none),
         'deepest': cut | max(attribute='k') if cut else none,
-        'judged': spec.metrics | selectattr('family', 'equalto', 'judged') | first | default(none)
+        'judged': plan.metrics | selectattr('family', 'equalto', 'judged') | first | default(none)
             or ranking_metrics._metrics('judged@' ~ (cut[0].k if cut else 10))[0],
     }) %}
 {% endmacro %}

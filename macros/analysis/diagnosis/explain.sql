@@ -12,15 +12,15 @@
     {% elif (surface is none) != (query_daily is none) %}
         {% do ranking_metrics._fail("for a further surface, give both surface and query_daily, the name of that surface's per-query model.") %}
     {% endif %}
-    {% set spec = ranking_metrics._model_spec(surface) %}
-    {% set metric = spec.metrics[0] if metric is none else ranking_metrics._metrics([metric | string])[0] %}
+    {% set plan = ranking_metrics._model_plan(surface) %}
+    {% set metric = plan.metrics[0] if metric is none else ranking_metrics._metrics([metric | string])[0] %}
     {% set scores = ref(query_daily) if surface else ref('ranking_metrics', 'ranking_metrics__query_daily') %}
     {% set list = ranking_metrics._find_list(scores, query_id, ranker, query_date, metric) %}
 
-    {% set rows = run_query(ranking_metrics._select_explained_rows(ranking_metrics._list_spec(spec, list, metric))).rows %}
+    {% set rows = run_query(ranking_metrics._select_explained_rows(ranking_metrics._list_plan(plan, list, metric))).rows %}
     {% if not rows %}
         {% do ranking_metrics._fail(
-            'the rows of ' ~ list.name ~ ' are no longer in ' ~ spec.results ~ ', so it cannot be shown rank by rank. Its stored status is '
+            'the rows of ' ~ list.name ~ ' are no longer in ' ~ plan.results ~ ', so it cannot be shown rank by rank. Its stored status is '
             ~ list.status ~ ('' if list.score is none else ', with ' ~ metric.name ~ ' = %.4f' % list.score) ~ '. ' ~ (list.problem or '')
         ) %}
     {% endif %}

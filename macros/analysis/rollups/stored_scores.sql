@@ -1,14 +1,14 @@
 {# How the rollups read query_daily: some of its days, with a row for each list and segment. #}
 
-{% macro _model_study(spec, scores, group_by) %}
+{% macro _model_study(plan, scores, group_by) %}
     {% set study = ranking_metrics._study(
         scores,
-        spec.metrics | map(attribute='name') | list,
+        plan.metrics | map(attribute='name') | list,
         group_by,
-        ranking_metrics._setting('average_over', spec.surface),
-        ranking_metrics._setting('resamples', spec.surface),
-        ranking_metrics._setting('confidence', spec.surface),
-        ranking_metrics._setting('seed', spec.surface),
+        ranking_metrics._setting('average_over', plan.surface),
+        ranking_metrics._setting('resamples', plan.surface),
+        ranking_metrics._setting('confidence', plan.surface),
+        ranking_metrics._setting('seed', plan.surface),
     ) %}
     {% do study.update({'nullable_groups': []}) %}
     {% do return(study) %}
@@ -16,8 +16,8 @@
 
 
 {# The metrics and segments that query_daily has. It lacks new ones until it next runs. #}
-{% macro _stored_columns(spec, query_daily) %}
-    {% set wanted = spec.metrics | map(attribute='column') | list + spec.segments | list %}
+{% macro _stored_columns(plan, query_daily) %}
+    {% set wanted = plan.metrics | map(attribute='column') | list + plan.segments | list %}
     {% if not ranking_metrics._can_inspect(query_daily) %}
         {% do return(wanted) %}
     {% endif %}
@@ -26,13 +26,13 @@
 
 
 {# rm_stored. A segment's value is text here, and null only for a list that was scored before the segment was added. #}
-{% macro _stored_scores_cte(spec, query_daily, stored_columns, filter) %}
+{% macro _stored_scores_cte(plan, query_daily, stored_columns, filter) %}
     {%- set sql = ranking_metrics._dialect() %}
     {%- set columns = ['query_date', 'ranker', 'query_key', 'unit', 'weight', 'status', 'n_results', 'n_relevant', '_is_left_out'] %}
-    {%- for column in spec.metrics | map(attribute='column') %}
+    {%- for column in plan.metrics | map(attribute='column') %}
         {%- do columns.append(column if column in stored_columns else sql.double.format('null') ~ ' as ' ~ column) %}
     {%- endfor %}
-    {%- for name in spec.segments %}
+    {%- for name in plan.segments %}
         {%- set was_scored = ranking_metrics._one_line(dbt.position("'," ~ name ~ ",'", '_segments')) ~ ' > 0' %}
         {%- set value = 'case when ' ~ was_scored ~ ' then coalesce(' ~ sql.text.format(ranking_metrics._column_name(name)) ~ ", '(none)') end" %}
         {%- do columns.append((value if name in stored_columns else sql.text.format('null')) ~ ' as segment_' ~ name) %}
@@ -47,9 +47,9 @@ rm_stored as {{ sql.rescanned }}(
 
 
 {# Each list of rm_stored once overall and once for each segment. #}
-{% macro _segmented_ctes(spec, name='rm_segmented', with_tiers=false) %}
+{% macro _segmented_ctes(plan, name='rm_segmented', with_tiers=false) %}
     {%- set sql = ranking_metrics._dialect() %}
-    {%- set segments = spec.segments | list + (['traffic_tier'] if with_tiers else []) %}
+    {%- set segments = plan.segments | list + (['traffic_tier'] if with_tiers else []) %}
     {%- if with_tiers %}
 {{ ranking_metrics._tier_ctes() | trim }},
 {% endif %}

@@ -2,8 +2,8 @@
     {% if not ranking_metrics._is_configured(surface) %}
         {% do return(config(enabled=false)) %}
     {% endif %}
-    {% set spec = ranking_metrics._model_spec(surface) %}
-    {% if 'doc_id' not in spec.roles %}
+    {% set plan = ranking_metrics._model_plan(surface) %}
+    {% if 'doc_id' not in plan.roles %}
         {% if surface %}
             {% do ranking_metrics._fail(
                 "the label queue of the surface '" ~ surface ~ "' lists documents, so " ~ ranking_metrics._var_name('columns', surface) ~ ' must map doc_id.'
@@ -14,9 +14,9 @@
     {% do ranking_metrics._configure_table() %}
     {% set queue = {
         'limit': ranking_metrics._whole_setting('label_queue_limit', surface, 1, 10 ** 7),
-        'depth': spec.metrics | map(attribute='k') | select | max | default(10) if ranking_metrics._setting('label_queue_depth', surface) is none
+        'depth': plan.metrics | map(attribute='k') | select | max | default(10) if ranking_metrics._setting('label_queue_depth', surface) is none
             else ranking_metrics._whole_setting('label_queue_depth', surface, 1, 100000),
-        'by_traffic': ranking_metrics._model_study(spec, 'rm_stored', []).average_over == 'list',
+        'by_traffic': ranking_metrics._model_study(plan, 'rm_stored', []).average_over == 'list',
     } %}
     {% set window = ranking_metrics._window(query_daily, surface) %}
     {% set days = ranking_metrics._recent_days(query_daily, surface, window) %}
@@ -24,18 +24,18 @@
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
 
-    {% do ranking_metrics._prepare_for_days(spec, (days[0], days[-1]) if days else window.range) %}
-    {% set sample = ranking_metrics._sample_spec(spec, spec.metrics) %}
+    {% do ranking_metrics._prepare_for_days(plan, (days[0], days[-1]) if days else window.range) %}
+    {% set sample = ranking_metrics._sample_plan(plan, plan.metrics) %}
     {% do return(ranking_metrics._statement(
         [
-            ranking_metrics._busy_lists_ctes(spec, query_daily, days, queue),
-            ranking_metrics._sampled_rows_cte(spec, query_daily, days),
+            ranking_metrics._busy_lists_ctes(plan, query_daily, days, queue),
+            ranking_metrics._sampled_rows_cte(plan, query_daily, days),
             ranking_metrics._rows_cte(sample),
-            ranking_metrics._labels_cte(sample) if spec.has_judgments else '',
-            ranking_metrics._order_by_score_ctes(sample) if 'score' in spec.roles else '',
-            ranking_metrics._collapse_ctes(sample) if spec.options.repeated_docs == 'collapse' else '',
+            ranking_metrics._labels_cte(sample) if plan.has_judgments else '',
+            ranking_metrics._order_by_score_ctes(sample) if 'score' in plan.roles else '',
+            ranking_metrics._collapse_ctes(sample) if plan.options.repeated_docs == 'collapse' else '',
             ranking_metrics._exposure_ctes(sample, query_daily, queue),
-            ranking_metrics._priority_ctes(spec),
+            ranking_metrics._priority_ctes(plan),
         ],
         'select * from rm_queue\nwhere place <= ' ~ queue.limit
     )) %}
@@ -46,10 +46,10 @@
     rm_sampled_lists: the lists whose rows are read. Their number is bounded, whatever the size of the log: two keys for each
     place in the queue, the busiest that may lack a label, and ten lists for each key and ranker.
 #}
-{% macro _busy_lists_ctes(spec, query_daily, days, queue) %}
-    {%- set sql = spec.sql %}
-    {%- set coverage = spec.metrics | selectattr('family', 'equalto', 'judged') | selectattr('k', 'ge', queue.depth)
-        | map(attribute='column') | select('in', ranking_metrics._stored_columns(spec, query_daily)) | first | default(none) %}
+{% macro _busy_lists_ctes(plan, query_daily, days, queue) %}
+    {%- set sql = plan.sql %}
+    {%- set coverage = plan.metrics | selectattr('family', 'equalto', 'judged') | selectattr('k', 'ge', queue.depth)
+        | map(attribute='column') | select('in', ranking_metrics._stored_columns(plan, query_daily)) | first | default(none) %}
     {%- set key_order = ranking_metrics._without_noise('traffic') ~ ' desc, ' ~ sql.bytewise.format(sql.text.format('query_key')) %}
 rm_recent_lists as {{ sql.rescanned }}(
     select
@@ -95,8 +95,8 @@ rm_sampled_lists as {{ sql.stored }}(
 
 
 {# rm_exposures: for each key, ranker and document, the mean over the ranker's lists of DCG's discount at the document's first rank. #}
-{% macro _exposure_ctes(spec, query_daily, queue) %}
-    {%- set id = ranking_metrics._stored_id_form(spec, query_daily) %}
+{% macro _exposure_ctes(plan, query_daily, queue) %}
+    {%- set id = ranking_metrics._stored_id_form(plan, query_daily) %}
     {%- set in_depth = 'results.rank between 1 and ' ~ queue.depth %}
     {%- set list = ['query_date', 'ranker', 'query_id', 'query_key', 'weight'] %}
 rm_listed_documents as (
@@ -104,15 +104,15 @@ rm_listed_documents as (
         {{ ranking_metrics._lines(ranking_metrics._each('lists.{0}', list)) }},
         results.doc_id,
         min(case when {{ in_depth }} then results.rank end) as first_rank,
-        count({{ 'labels' if spec.has_judgments else 'results' }}.grade) as n_labels
-    from {{ ranking_metrics._placed(spec) }} as results
+        count({{ 'labels' if plan.has_judgments else 'results' }}.grade) as n_labels
+    from {{ ranking_metrics._placed(plan) }} as results
     inner join rm_sampled_lists as lists
-        on {{ ranking_metrics._on('results', 'lists', spec.list_keys | reject('equalto', 'query_id')) }}
+        on {{ ranking_metrics._on('results', 'lists', plan.list_keys | reject('equalto', 'query_id')) }}
         and {{ id.format('results.query_id') }} = {{ id.format('lists.query_id') }}
-    {%- if spec.has_judgments %}
-    left join rm_labels as labels on {{ ranking_metrics._on_judgments(spec, 'results', 'labels', by_doc=true) }}
+    {%- if plan.has_judgments %}
+    left join rm_labels as labels on {{ ranking_metrics._on_judgments(plan, 'results', 'labels', by_doc=true) }}
     {%- endif %}
-    where {{ in_depth }}{{ ' or results.grade is not null' if not spec.has_judgments }}
+    where {{ in_depth }}{{ ' or results.grade is not null' if not plan.has_judgments }}
     group by {{ ranking_metrics._each('lists.{0}', list) | join(', ') }}, results.doc_id
 ),
 
@@ -140,7 +140,7 @@ rm_exposures as (
         sum(documents.n_labels) as ranker_labels,
         max(rankers.key_rankers) as all_rankers,
         coalesce(sum(
-            documents.weight / rankers.ranker_weight * {{ ranking_metrics._sum_catalog(spec).gain.term.format(grade=1, rank='documents.first_rank') }}
+            documents.weight / rankers.ranker_weight * {{ ranking_metrics._sum_catalog(plan).gain.term.format(grade=1, rank='documents.first_rank') }}
         ), 0) as ranker_exposure
     from rm_listed_documents as documents
     inner join rm_key_rankers as rankers on {{ ranking_metrics._on('documents', 'rankers', ['query_key', 'ranker']) }}
@@ -151,8 +151,8 @@ rm_exposures as (
 
 
 {# A label moves the rankers' mean DCG by the mean exposure, and the widest gap between two of them by its range. Both count alike. #}
-{% macro _priority_ctes(spec) %}
-    {%- set sql = spec.sql %}
+{% macro _priority_ctes(plan) %}
+    {%- set sql = plan.sql %}
 rm_unjudged_pairs as (
     select
         query_key,

@@ -5,8 +5,8 @@
     every judged key is due, only a ranker that looks like an evaluation run is held to them. Such a run asks each key
     at most once a day and, where judgments have no dates, asks nine in ten of its keys on a single day.
 #}
-{% macro _answer_ctes(spec) %}
-    {%- if spec.options.population == 'judgments' %}
+{% macro _answer_ctes(plan) %}
+    {%- if plan.options.population == 'judgments' %}
 rm_answers as (
     select
         ranker,
@@ -20,20 +20,20 @@ rm_answers as (
     group by ranker
 )
     {%- else %}
-        {%- set is_dated = 'query_date' in spec.label_keys %}
+        {%- set is_dated = 'query_date' in plan.label_keys %}
         {%- set steps %}
 rm_judged_keys as (
-    select distinct {{ spec.label_keys | join(', ') }}
+    select distinct {{ plan.label_keys | join(', ') }}
     from rm_labels
 ),
 
 rm_asked_keys as (
     select
-        {{ ranking_metrics._lines(['ranker'] + spec.label_keys) }},
+        {{ ranking_metrics._lines(['ranker'] + plan.label_keys) }},
         count(*) as n_asked
     from rm_stored
     where _is_left_out = 0 and query_key is not null
-    group by ranker, {{ spec.label_keys | join(', ') }}
+    group by ranker, {{ plan.label_keys | join(', ') }}
 ),
 
 rm_ranker_keys as (
@@ -43,7 +43,7 @@ rm_ranker_keys as (
         max(stored.n_asked) as most_asked,
         count(known.query_key) as n_answered
     from rm_asked_keys as stored
-    left join rm_judged_keys as known on {{ ranking_metrics._on_stored_key(spec) }}
+    left join rm_judged_keys as known on {{ ranking_metrics._on_stored_key(plan) }}
     group by stored.ranker
 ),
 
@@ -76,6 +76,6 @@ from rm_ranker_keys as asked
 inner join rm_ranker_days as ran on asked.ranker = ran.ranker
 where {{ 'asked.most_asked = 1' if is_dated else 'asked.most_asked <= ran.n_days and ran.most_lists between 0.9 * asked.n_keys and asked.n_keys' }}
         {%- endset %}
-{{ ranking_metrics._nested_cte('rm_answers', [ranking_metrics._labels_cte(spec), steps], select) }}
+{{ ranking_metrics._nested_cte('rm_answers', [ranking_metrics._labels_cte(plan), steps], select) }}
     {%- endif %}
 {% endmacro %}

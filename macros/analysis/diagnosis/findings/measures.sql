@@ -1,18 +1,18 @@
 {# The CTEs that findings read, each computed only if a finding needs it. Those here come from the stored scores alone. #}
 
-{% macro _measure_ctes(spec, window, measures) %}
-    {% set telling = ranking_metrics._telling_metrics(spec) %}
-    {% set stored_coverage = 'coverage' in measures and 'coverage' not in ranking_metrics._measures_from_raw_rows(spec) %}
+{% macro _measure_ctes(plan, window, measures) %}
+    {% set telling = ranking_metrics._telling_metrics(plan) %}
+    {% set stored_coverage = 'coverage' in measures and 'coverage' not in ranking_metrics._measures_from_raw_rows(plan) %}
     {% set averaged = [telling.first, telling.ap, telling.judged if stored_coverage] | select | unique(attribute='name') | list %}
     {% do return([
-        ranking_metrics._tally_ctes(spec, telling.deepest, by_ranker='ranker_tallies' in measures),
-        ranking_metrics._means_cte(spec, 'rm_means', averaged, 'rm_stored') if 'means' in measures or stored_coverage else '',
+        ranking_metrics._tally_ctes(plan, telling.deepest, by_ranker='ranker_tallies' in measures),
+        ranking_metrics._means_cte(plan, 'rm_means', averaged, 'rm_stored') if 'means' in measures or stored_coverage else '',
         ranking_metrics._volume_ctes(window) if 'volumes' in measures else '',
-        ranking_metrics._pairing_cte(spec, telling.first) if 'pairing' in measures else '',
-        ranking_metrics._shared_day_ctes(spec) if 'days' in measures else '',
-        ranking_metrics._answer_ctes(spec) if 'answers' in measures else '',
-        ranking_metrics._coverage_ctes(spec, telling.judged) if 'coverage' in measures else '',
-        ranking_metrics._tie_ctes(spec, telling.quality) if 'ties' in measures else '',
+        ranking_metrics._pairing_cte(plan, telling.first) if 'pairing' in measures else '',
+        ranking_metrics._shared_day_ctes(plan) if 'days' in measures else '',
+        ranking_metrics._answer_ctes(plan) if 'answers' in measures else '',
+        ranking_metrics._coverage_ctes(plan, telling.judged) if 'coverage' in measures else '',
+        ranking_metrics._tie_ctes(plan, telling.quality) if 'ties' in measures else '',
     ]) %}
 {% endmacro %}
 
@@ -27,7 +27,7 @@
 
 
 {# One scan counts the lists of each day and ranker. A log in which nothing irrelevant is ever shown holds clicked rows alone. #}
-{% macro _tally_ctes(spec, deepest, by_ranker) %}
+{% macro _tally_ctes(plan, deepest, by_ranker) %}
     {%- set counts = {
         'n_lists': '_is_left_out = 0',
         'n_invalid': "_is_left_out = 0 and status = 'invalid'",
@@ -58,7 +58,7 @@ rm_ranker_tallies as (
         tallies.ranker,
         {{ ranking_metrics._lines(ranking_metrics._each('sum(tallies.{0}) as {0}', counts)) }},
         max(tallies.longest) as longest,
-        {{ 1 if spec.has_judgments else 'least(sum(tallies.n_with_misses), 1)' }} as logs_every_result
+        {{ 1 if plan.has_judgments else 'least(sum(tallies.n_with_misses), 1)' }} as logs_every_result
     from rm_day_tallies as tallies
     group by tallies.ranker
 ),
@@ -72,8 +72,8 @@ rm_window_tallies as (
 
 
 {# For each ranker, the means and the units of `scores` as the summary counts them. `steps` are the CTEs that make the scores. #}
-{% macro _means_cte(spec, name, metrics, scores, steps=[]) %}
-    {%- set study = dict(ranking_metrics._model_study(spec, scores, []), metrics=metrics) %}
+{% macro _means_cte(plan, name, metrics, scores, steps=[]) %}
+    {%- set study = dict(ranking_metrics._model_study(plan, scores, []), metrics=metrics) %}
     {%- do return(ranking_metrics._nested_cte(
         name,
         steps + [ranking_metrics._unit_sum_ctes(study, scores, []), ranking_metrics._cells_cte(study, 'rm_unit_sums', [])],
@@ -83,8 +83,8 @@ rm_window_tallies as (
 
 
 {# For each other ranker, the days on which it or the baseline ran, and those on which both did. #}
-{% macro _shared_day_ctes(spec) %}
-    {%- set baseline = ranking_metrics._text(ranking_metrics._setting('baseline', spec.surface)) %}
+{% macro _shared_day_ctes(plan) %}
+    {%- set baseline = ranking_metrics._text(ranking_metrics._setting('baseline', plan.surface)) %}
 rm_days_run as (
     select
         ranker,
@@ -105,9 +105,9 @@ rm_days as (
 
 
 {# The keys that the comparison pairs. A baseline without lists is for the comparison to report, so here it gives no row. #}
-{% macro _pairing_cte(spec, metric) %}
+{% macro _pairing_cte(plan, metric) %}
     {%- set study = ranking_metrics._as_comparison(
-        dict(ranking_metrics._model_study(spec, 'rm_compared', []), metrics=[metric]), ranking_metrics._setting('baseline', spec.surface), 'paired'
+        dict(ranking_metrics._model_study(plan, 'rm_compared', []), metrics=[metric]), ranking_metrics._setting('baseline', plan.surface), 'paired'
     ) %}
     {%- set compared %}
 rm_compared as {{ study.sql.rescanned }}(

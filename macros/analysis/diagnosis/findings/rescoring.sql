@@ -1,7 +1,7 @@
 {# The measures that stored scores cannot give. They come from scoring a sample of recent lists again under other settings. #}
 
-{% macro _measures_from_raw_rows(spec) %}
-    {% set stores_coverage = 'judged' in spec.metrics | map(attribute='family') %}
+{% macro _measures_from_raw_rows(plan) %}
+    {% set stores_coverage = 'judged' in plan.metrics | map(attribute='family') %}
     {% do return(['ties'] + ([] if stores_coverage else ['coverage'])) %}
 {% endmacro %}
 
@@ -35,18 +35,18 @@ rm_sampled_lists as (
 {% endmacro %}
 
 
-{% macro _rescored_means_cte(spec, name, metrics, options={}) %}
-    {% set sample = ranking_metrics._sample_spec(spec, metrics, options) %}
-    {% do return(ranking_metrics._means_cte(spec, name, metrics, 'rm_scores', ranking_metrics._scoring_ctes(sample))) %}
+{% macro _rescored_means_cte(plan, name, metrics, options={}) %}
+    {% set sample = ranking_metrics._sample_plan(plan, metrics, options) %}
+    {% do return(ranking_metrics._means_cte(plan, name, metrics, 'rm_scores', ranking_metrics._scoring_ctes(sample))) %}
 {% endmacro %}
 
 
 {# rm_ties: for each ranker, the metric that ties move most. Above 1, which only DCG reaches, the gap is a share of the best value. #}
-{% macro _tie_ctes(spec, metrics) %}
-    {%- set study = {'metrics': metrics, 'sql': spec.sql} %}
-{{ ranking_metrics._rescored_means_cte(spec, 'rm_best_order', metrics, {'tie_break': 'best'}) }},
+{% macro _tie_ctes(plan, metrics) %}
+    {%- set study = {'metrics': metrics, 'sql': plan.sql} %}
+{{ ranking_metrics._rescored_means_cte(plan, 'rm_best_order', metrics, {'tie_break': 'best'}) }},
 
-{{ ranking_metrics._rescored_means_cte(spec, 'rm_worst_order', metrics, {'tie_break': 'worst'}) }},
+{{ ranking_metrics._rescored_means_cte(plan, 'rm_worst_order', metrics, {'tie_break': 'worst'}) }},
 
 {{ ranking_metrics._metrics_cte(study) | trim }},
 
@@ -73,7 +73,7 @@ rm_tie_gaps as (
 rm_placed_gaps as (
     select
         rm_tie_gaps.*,
-        row_number() over (partition by ranker order by floor(gap * 1e9 + 0.5) desc, {{ spec.sql.bytewise.format('metric') }}) as place
+        row_number() over (partition by ranker order by floor(gap * 1e9 + 0.5) desc, {{ plan.sql.bytewise.format('metric') }}) as place
     from rm_tie_gaps
 ),
 
@@ -89,17 +89,17 @@ rm_ties as (
     no label means not relevant, and there is no row. In a log that holds its own labels, a list with more labels than
     relevant documents shows that this is not so, which needs no raw rows.
 #}
-{% macro _coverage_ctes(spec, judged) %}
-    {%- set is_sampled = 'coverage' in ranking_metrics._measures_from_raw_rows(spec) %}
+{% macro _coverage_ctes(plan, judged) %}
+    {%- set is_sampled = 'coverage' in ranking_metrics._measures_from_raw_rows(plan) %}
     {%- if is_sampled %}
-{{ ranking_metrics._rescored_means_cte(spec, 'rm_sampled_coverage', [judged]) }},
+{{ ranking_metrics._rescored_means_cte(plan, 'rm_sampled_coverage', [judged]) }},
 {% endif %}
-    {%- if spec.has_judgments %}
-        {%- set steps = [ranking_metrics._judgment_rows_cte(spec)] %}
-        {%- set evidence = 'from rm_judgment_rows\nwhere not (' ~ spec.relevant ~ ')' %}
+    {%- if plan.has_judgments %}
+        {%- set steps = [ranking_metrics._judgment_rows_cte(plan)] %}
+        {%- set evidence = 'from rm_judgment_rows\nwhere not (' ~ plan.relevant ~ ')' %}
     {%- elif is_sampled %}
-        {%- set steps = [ranking_metrics._rows_cte(ranking_metrics._sample_spec(spec, [judged]))] %}
-        {%- set evidence = 'from rm_rows\nwhere not (' ~ spec.relevant ~ ')' %}
+        {%- set steps = [ranking_metrics._rows_cte(ranking_metrics._sample_plan(plan, [judged]))] %}
+        {%- set evidence = 'from rm_rows\nwhere not (' ~ plan.relevant ~ ')' %}
     {%- else %}
         {%- set steps = [] %}
         {%- set evidence = 'from rm_stored\nwhere ' ~ judged.column ~ ' * least(n_results, ' ~ judged.k ~ ') > n_relevant + 0.5' %}

@@ -3,23 +3,23 @@
         {% do return(config(enabled=false)) %}
     {% endif %}
     {% do ranking_metrics._configure_table() %}
-    {% set spec = ranking_metrics._model_spec(surface, reads_inputs=false) %}
+    {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
     {% set study = ranking_metrics._as_comparison(
-        ranking_metrics._model_study(spec, 'rm_compared', ['segment', 'segment_value']),
+        ranking_metrics._model_study(plan, 'rm_compared', ['segment', 'segment_value']),
         ranking_metrics._setting('baseline', surface),
-        ranking_metrics._model_design(spec),
+        ranking_metrics._model_design(plan),
         family=['segment'],
     ) %}
     {% set window = ranking_metrics._window(query_daily, surface) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
-    {% set ctes = [ranking_metrics._segmented_ctes(spec, 'rm_compared', with_tiers=true)]
+    {% set ctes = [ranking_metrics._segmented_ctes(plan, 'rm_compared', with_tiers=true)]
         + ranking_metrics._comparison_ctes(study, 'rm_stored', by_day=study.design == 'unpaired') %}
-    {% do return(ranking_metrics._over_window(spec, query_daily, window, ctes, 'rm_comparison')) %}
+    {% do return(ranking_metrics._over_window(plan, query_daily, window, ctes, 'rm_comparison')) %}
 {% endmacro %}
 
 
-{% macro _model_design(spec) %}
-    {% do return(ranking_metrics._setting('design', spec.surface) or ('unpaired' if 'unit' in spec.roles else 'paired')) %}
+{% macro _model_design(plan) %}
+    {% do return(ranking_metrics._setting('design', plan.surface) or ('unpaired' if 'unit' in plan.roles else 'paired')) %}
 {% endmacro %}

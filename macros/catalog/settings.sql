@@ -74,7 +74,7 @@
 
 
 {# `reads_inputs` is false for a model that reads stored scores alone, so that it does not depend on the raw relations. #}
-{% macro _model_spec(surface, reads_inputs=true) %}
+{% macro _model_plan(surface, reads_inputs=true) %}
     {% set options, inputs = {}, {} %}
     {% for name in ranking_metrics._default_options() %}
         {% do options.update({name: ranking_metrics._setting(name, surface)}) %}
@@ -85,7 +85,7 @@
             name: ranking_metrics._input_relation(ranking_metrics._var_name(name, surface), given) if reads_inputs and given is not none else given
         }) %}
     {% endfor %}
-    {% set spec = ranking_metrics._spec(
+    {% set plan = ranking_metrics._plan(
         inputs.results,
         ranking_metrics._setting('metrics', surface),
         ranking_metrics._setting('columns', surface),
@@ -95,8 +95,8 @@
         options,
         is_model=true,
     ) %}
-    {% do spec.update({'surface': surface}) %}
-    {% do return(spec) %}
+    {% do plan.update({'surface': surface}) %}
+    {% do return(plan) %}
 {% endmacro %}
 
 

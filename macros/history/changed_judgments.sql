@@ -4,8 +4,8 @@
 #}
 
 {# An aggregate over rm_labels. Sums do not depend on the order of the rows. #}
-{% macro _label_digest(spec) %}
-    {% set text = spec.sql.text %}
+{% macro _label_digest(plan) %}
+    {% set text = plan.sql.text %}
     {% set md5 = dbt.hash(dbt.concat([text.format('query_key'), "'|'", text.format('doc_id'), "'|'", text.format('grade')])) | trim %}
     {% do return(ranking_metrics._fold_digest(ranking_metrics._hash_integer(md5, 1), ranking_metrics._hash_integer(md5, 8))) %}
 {% endmacro %}
@@ -20,15 +20,15 @@
 
 
 {# rm_day_digests: a row for each day with dated judgments, or one row for all days. #}
-{% macro _day_digests_cte(spec) %}
+{% macro _day_digests_cte(plan) %}
 rm_day_digests as (
     select
-        {%- if 'query_date' in spec.label_keys %}
+        {%- if 'query_date' in plan.label_keys %}
         query_date,
         {%- endif %}
         {{ ranking_metrics._fold_digest('digest', 'digest') }} as digest
     from rm_known
-    {%- if 'query_date' in spec.label_keys %}
+    {%- if 'query_date' in plan.label_keys %}
     group by query_date
     {%- endif %}
 )
@@ -36,10 +36,10 @@ rm_day_digests as (
 
 
 {# Joins stored lists to rm_known. As text, since a key may have been stored in another type. #}
-{% macro _on_stored_key(spec) %}
+{% macro _on_stored_key(plan) %}
     {% do return(
-        spec.sql.text.format('stored.query_key') ~ ' = ' ~ spec.sql.text.format('known.query_key')
-        ~ (' and stored.query_date = known.query_date' if 'query_date' in spec.label_keys else '')
+        plan.sql.text.format('stored.query_key') ~ ' = ' ~ plan.sql.text.format('known.query_key')
+        ~ (' and stored.query_date = known.query_date' if 'query_date' in plan.label_keys else '')
     ) %}
 {% endmacro %}
 
@@ -49,11 +49,11 @@ rm_day_digests as (
     `expired`: the stored days that had dated judgments and now have none, which is expiry and not a change.
     `digest`: that of undated judgments.
 #}
-{% macro _judgment_changes(spec, stored, last_run) %}
-    {% set is_dated = 'query_date' in spec.label_keys %}
+{% macro _judgment_changes(plan, stored, last_run) %}
+    {% set is_dated = 'query_date' in plan.label_keys %}
     {% set ctes = [
-        ranking_metrics._judgment_ctes(dict(spec, judgment_filter=ranking_metrics._is_dated(spec.judgment_roles) if is_dated else none)),
-        ranking_metrics._day_digests_cte(spec),
+        ranking_metrics._judgment_ctes(dict(plan, judgment_filter=ranking_metrics._is_dated(plan.judgment_roles) if is_dated else none)),
+        ranking_metrics._day_digests_cte(plan),
     ] %}
     {% set suspects, expired = [], [] %}
     {% set changes = {'changed': suspects, 'expired': expired} %}
@@ -70,7 +70,7 @@ rm_day_digests as (
     {% endif %}
 
     {# In that population every judged key has a list on every day, so any change touches one. #}
-    {% if not suspects or spec.options.population == 'judgments' %}
+    {% if not suspects or plan.options.population == 'judgments' %}
         {% do return(changes) %}
     {% endif %}
     {% set select %}
@@ -78,7 +78,7 @@ rm_day_digests as (
 
 select distinct stored.query_date
 from {{ this }} as stored
-left join rm_known as known on {{ ranking_metrics._on_stored_key(spec) }}
+left join rm_known as known on {{ ranking_metrics._on_stored_key(plan) }}
 where
     {{ ranking_metrics._in_days('stored.query_date', suspects) }}
     and coalesce(stored._key_judgments, -1) <> coalesce(known.digest, -1)
@@ -88,9 +88,9 @@ where
 
 
 {# The value of _day_judgments. If labels changed after the days were chosen, -1 matches no digest and the next run looks again. #}
-{% macro _day_judgments(spec, labels_seen) %}
-    {% if not spec.has_judgments %}
-        {% do return(spec.sql.integer.format('null')) %}
+{% macro _day_judgments(plan, labels_seen) %}
+    {% if not plan.has_judgments %}
+        {% do return(plan.sql.integer.format('null')) %}
     {% endif %}
     {% do return(
         'digests.digest' if labels_seen is none

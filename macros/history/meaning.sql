@@ -1,23 +1,23 @@
 {# The settings that give stored scores their meaning, and the guard that keeps two meanings out of one table. #}
 
 {# Settings at their default are left out, since this is stored on every row. The defaults are thus part of the format. #}
-{% macro _meaning(spec) %}
-    {% set meaning = {'judgments': 'given'} if spec.has_judgments else {} %}
-    {% for role, expression in spec.roles.items() %}
+{% macro _meaning(plan) %}
+    {% set meaning = {'judgments': 'given'} if plan.has_judgments else {} %}
+    {% for role, expression in plan.roles.items() %}
         {% do meaning.update({'columns.' ~ role: expression}) %}
     {% endfor %}
-    {% for role, expression in spec.judgment_roles.items() %}
+    {% for role, expression in plan.judgment_roles.items() %}
         {% do meaning.update({'judgment_columns.' ~ role: expression}) %}
     {% endfor %}
-    {% do meaning.update(spec.options) %}
+    {% do meaning.update(plan.options) %}
     {% for name, default in ranking_metrics._unstored_meaning().items() if meaning.get(name) == default %}
         {% do meaning.pop(name, none) %}
     {% endfor %}
 
-    {% for option, family in [('max_grade', 'err'), ('rbp_persistence', 'rbp')] if family not in spec.metrics | map(attribute='family') %}
+    {% for option, family in [('max_grade', 'err'), ('rbp_persistence', 'rbp')] if family not in plan.metrics | map(attribute='family') %}
         {% do meaning.pop(option) %}
     {% endfor %}
-    {% for name, expression in spec.segments.items() %}
+    {% for name, expression in plan.segments.items() %}
         {% do meaning.update({'segments.' ~ name: expression}) %}
     {% endfor %}
     {% do return(meaning) %}
@@ -40,10 +40,10 @@
 
 
 {# Stops the run at a change that was not accepted. Returns the meaning to store. #}
-{% macro _guard_meaning(spec, stored) %}
-    {% set meaning, defaults = ranking_metrics._meaning(spec), ranking_metrics._unstored_meaning() %}
-    {% set accept_var = ranking_metrics._var_name('accept_changes', spec.surface) %}
-    {% set accepted = ranking_metrics._names(accept_var, ranking_metrics._setting('accept_changes', spec.surface)) %}
+{% macro _guard_meaning(plan, stored) %}
+    {% set meaning, defaults = ranking_metrics._meaning(plan), ranking_metrics._unstored_meaning() %}
+    {% set accept_var = ranking_metrics._var_name('accept_changes', plan.surface) %}
+    {% set accepted = ranking_metrics._names(accept_var, ranking_metrics._setting('accept_changes', plan.surface)) %}
     {% set refused = {} %}
 
     {% for name in (stored | list + meaning | list) | unique if name != 'columns.loaded_at' %}
@@ -79,10 +79,10 @@
 
 
 {# An insert would convert a value to the stored type without a word, and turn the id 007 into 7. Text can hold anything. #}
-{% macro _guard_types(spec, stored_types) %}
-    {% for column in ['query_id', 'query_key', 'unit'] + spec.segments | list if column in stored_types and spec.types %}
+{% macro _guard_types(plan, stored_types) %}
+    {% for column in ['query_id', 'query_key', 'unit'] + plan.segments | list if column in stored_types and plan.types %}
         {% set old = ranking_metrics._type_family(stored_types[column]) %}
-        {% set new = spec.types['segment_' ~ column] if column in spec.segments else spec.types.get(column, spec.types[spec.key_column]) %}
+        {% set new = plan.types['segment_' ~ column] if column in plan.segments else plan.types.get(column, plan.types[plan.key_column]) %}
         {% if old not in (new, 'text') %}
             {% do ranking_metrics._fail(
                 column ~ ' is stored as ' ~ stored_types[column] ~ ' in ' ~ this ~ ', but now arrives as ' ~ new ~ '. Nothing was written. '

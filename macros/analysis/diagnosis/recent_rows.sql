@@ -1,0 +1,82 @@
+{# How diagnosis reads raw rows: those of some lists of a few days, so that it costs less than scoring them all. #}
+
+{# The newest `recent_days` days of the window that have scores. #}
+{% macro _recent_days(query_daily, surface, window) %}
+    {% set count = ranking_metrics._whole_setting('recent_days', surface, 1, 100000) %}
+    {% if not ranking_metrics._can_inspect(query_daily) %}
+        {% do return([window.range[1]] if window else []) %}
+    {% endif %}
+    {% set days = ranking_metrics._by_day('select distinct query_date from ' ~ query_daily ~ ' where ' ~ window.filter) %}
+    {% do return((days | sort)[-count:]) %}
+{% endmacro %}
+
+
+{# rm_sampled_rows: the roles and segments of the rows on `days` whose query_id is in rm_sampled_lists. #}
+{% macro _sampled_rows_cte(plan, query_daily, days) %}
+    {%- set columns = [] %}
+    {%- for role, expression in plan.roles.items() if role != 'loaded_at' %}
+        {%- do columns.append(expression ~ ' as role_' ~ role) %}
+    {%- endfor %}
+    {%- for name, expression in plan.segments.items() %}
+        {%- do columns.append(expression ~ ' as role_segment_' ~ name) %}
+    {%- endfor %}
+    {%- set id = ranking_metrics._stored_id_form(plan, query_daily) %}
+rm_recent_rows as (
+    select
+        {{ ranking_metrics._lines(columns) }}
+    from {{ plan.results }}
+    where {{ ranking_metrics._in_days(ranking_metrics._day_column(plan.roles, plan.types), days) }}
+),
+
+rm_sampled_rows as {{ plan.sql.stored }}(
+    select recent.*
+    from rm_recent_rows as recent
+    where {{ id.format('recent.role_query_id') }} in (select {{ id.format('sampled.query_id') }} from rm_sampled_lists as sampled)
+)
+{% endmacro %}
+
+
+{# The template under which a raw query_id equals a stored one, whose column may have been altered to text. #}
+{% macro _stored_id_form(plan, query_daily) %}
+    {% set stored_type = ranking_metrics._describe(query_daily, 'query_id').query_id if ranking_metrics._can_inspect(query_daily) else '' %}
+    {% do return('{0}' if ranking_metrics._type_family(stored_type) == plan.types.query_id else plan.sql.text) %}
+{% endmacro %}
+
+
+{# A copy of a prepared plan that scores rm_sampled_rows, with other metrics and options, against the judgments of their keys. #}
+{% macro _sample_plan(plan, metrics, options={}) %}
+    {% set roles, segments = {}, {} %}
+    {% for role in plan.roles if role != 'loaded_at' %}
+        {% do roles.update({role: 'role_' ~ role}) %}
+    {% endfor %}
+    {% for name in plan.segments %}
+        {% do segments.update({name: 'role_segment_' ~ name}) %}
+    {% endfor %}
+    {% set sample = dict(
+        plan, results='rm_sampled_rows', roles=roles, segments=segments, metrics=metrics, is_model=false,
+        options=dict(plan.options, population='results', **options)
+    ) %}
+    {% do sample.update(ranking_metrics._plan_sums(sample)) %}
+    {% do return(ranking_metrics._with_judgments_of(sample, 'rm_sampled_rows', 'role_' ~ plan.key_column)) %}
+{% endmacro %}
+
+
+{# A copy of a prepared plan that reads only the judgments of the keys in `column` of the CTE `rows`. #}
+{% macro _with_judgments_of(plan, rows, column) %}
+    {% if not plan.has_judgments %}
+        {% do return(plan) %}
+    {% endif %}
+    {% set keys = 'select ' ~ ranking_metrics._matchable(plan, 'query_key', 'asked.' ~ column) ~ ' from ' ~ rows ~ ' as asked' %}
+    {% set of_keys = ranking_metrics._matchable(plan, 'query_key', '(' ~ plan.judgment_roles.query_key ~ ')') ~ ' in (' ~ keys ~ ')' %}
+    {% do return(dict(plan, judgment_filter=[plan.judgment_filter, of_keys] | select | join(' and '))) %}
+{% endmacro %}
+
+
+{# Prepares a plan to read dated judgments in the range of days `range` only. #}
+{% macro _prepare_for_days(plan, range) %}
+    {% do ranking_metrics._prepare(plan) %}
+    {% if 'query_date' in plan.label_keys %}
+        {% set day = ranking_metrics._day_column(plan.judgment_roles, plan.judgment_types) %}
+        {% do plan.update({'judgment_filter': ranking_metrics._in_ranges(day, [range])}) %}
+    {% endif %}
+{% endmacro %}
