@@ -19,6 +19,7 @@
         'instant_as_text': "replaceRegexpOne(toString({0}, 'UTC'), ' (.+)', 'T\\\\1Z')",
         'any_value': 'any({0})',
         'backslash_escapes': true,
+        'cte_reuse': {'stored': 'materialized ', 'any': 'materialized ' if var('ranking_metrics__fast_paths', true) else ''},
         'stored': 'materialized ',
         'atomic_writes': false,
         'unsafe_configs': ['inserts_only'],

@@ -30,6 +30,7 @@
     more_escapes        other text that is special in a literal, and how to write it
     more_keywords       likely names of columns that this engine alone reserves
     upper_case_names    whether a name that is not quoted is stored in upper case
+    cte_reuse           the keyword for each kind of reuse that _cte takes
     rescanned           keyword for a CTE that is cheaper to read again than to store
     stored              keyword for a CTE that must be computed once
     lookup_join         a left join whose right side only has keys that the left side has
@@ -56,6 +57,7 @@
         'more_escapes': {},
         'more_keywords': [],
         'upper_case_names': false,
+        'cte_reuse': {},
         'rescanned': '',
         'stored': '',
         'lookup_join': 'left join',

@@ -6,6 +6,18 @@
 {% endmacro %}
 
 
+{#
+    One CTE, written as a call block around its select. `about` says in a line what a row is.
+    `reuse` is 'stored' if it must be computed once, and 'rescanned' if it is as long as the log and so cheaper to read again.
+#}
+{% macro _cte(name, about, reuse='any') -%}
+-- {{ about }}
+{{ name }} as {{ ranking_metrics._dialect().cte_reuse.get(reuse, '') }}(
+    {{ caller() | trim }}
+)
+{%- endmacro %}
+
+
 {# A select list, one item on each line. #}
 {% macro _lines(items, indent=8) %}
     {% do return(items | join(',\n' ~ ' ' * indent)) %}
