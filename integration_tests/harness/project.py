@@ -173,6 +173,13 @@ class Project:
         manifest.nodes = copy.deepcopy(manifest.nodes)
         return self._invoke(arguments, as_json, manifest)
 
+    @property
+    def manifest(self) -> Manifest:
+        """The project as dbt parses it."""
+        if "{}" not in self._parses:
+            self._parse("{}").check()
+        return self._parses["{}"].manifest
+
     def _parse(self, vars: str) -> Outcome:
         outcome = self._invoke(["parse"], vars)
         if outcome.success:
@@ -206,17 +213,15 @@ class Project:
         As in `dbt run-operation`, `execute` is true, `ref` and `source` give real relations and the
         adapter is connected, but there is no `this`. `vars` override the project's.
         """
-        if "{}" not in self._parses:
-            self._parse("{}").check()
-        parse = self._parses["{}"]
+        manifest, parse = self.manifest, self._parses["{}"]
         set_flags(parse.flags)
         FACTORY.adapters = {parse.adapter.type(): parse.adapter}
         parse.adapter.config.cli_vars = dict(vars or {})
         parse.adapter.cache.clear()
         # The context needs a macro to stand in as the caller: one of the user's project.
-        caller = copy.copy(next(iter(parse.manifest.macros.values())))
+        caller = copy.copy(next(iter(manifest.macros.values())))
         caller.package_name = NAME
-        context = generate_runtime_macro_context(caller, parse.adapter.config, parse.manifest, NAME)
+        context = generate_runtime_macro_context(caller, parse.adapter.config, manifest, NAME)
         with parse.adapter.connection_named("render"):
             return str(get_rendered(jinja, context))
 
