@@ -97,7 +97,7 @@
     {% if not ranking_metrics._can_inspect(relation) %}
         {% do return({}) %}
     {% endif %}
-    {% set present = ranking_metrics._describe(relation) %}
+    {% set present = ranking_metrics._column_families(relation) %}
     {% set constants = ['true', 'false', 'null', 'current_date', 'current_timestamp'] %}
     {% for place, mapped in [(setting, roles), ('segments', segments)] %}
         {% for name, expression in mapped.items() %}
@@ -118,11 +118,23 @@
         {% do probes.append(expression ~ ' as role_segment_' ~ name) %}
     {% endfor %}
     {% set families = {} %}
-    {% for name, type in ranking_metrics._describe(relation, probes | join(', ')).items() %}
-        {% do families.update({name[5:]: ranking_metrics._type_family(type)}) %}
+    {% for name, type in ranking_metrics._column_families(relation, probes | join(', ')).items() %}
+        {% do families.update({name[5:]: type}) %}
     {% endfor %}
     {% do ranking_metrics._refuse_numeric_times(setting, roles, families) %}
+    {% do ranking_metrics._refuse_nested_ids(setting, roles, families) %}
     {% do return(families) %}
+{% endmacro %}
+
+
+{# As text, such a value would match no judgment, and every list would score 0. #}
+{% macro _refuse_nested_ids(setting, roles, families) %}
+    {% for role in ['query_id', 'query_key', 'doc_id', 'ranker', 'unit'] if ranking_metrics._is_nested(families.get(role, '')) %}
+        {% do ranking_metrics._fail(
+            setting ~ ' maps ' ~ role ~ ' to ' ~ roles[role] ~ ', which is an array, a struct, a map or JSON, and not one id. '
+            ~ 'Unnest it so that each row has one id, or map an expression that gives the id as a number or as text.'
+        ) %}
+    {% endfor %}
 {% endmacro %}
 
 

@@ -15,3 +15,13 @@
         'unsafe_configs': ['partitions'],
     }) %}
 {% endmacro %}
+
+
+{# An array's dtype is that of its elements. #}
+{% macro bigquery__describe_select(select) %}
+    {% set types = {} %}
+    {% for column in adapter.get_column_schema_from_query(select) %}
+        {% do types.update({column.name: column.data_type}) %}
+    {% endfor %}
+    {% do return(types) %}
+{% endmacro %}

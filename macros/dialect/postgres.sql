@@ -25,11 +25,17 @@
 {% endmacro %}
 
 
-{# The adapter's own way warns about every type that its driver has no name for, such as uuid. #}
+{# The adapter's own way warns about every type that its driver has no name for, such as uuid. Any composite type is a record. #}
 {% macro postgres__describe_select(select) %}
     {% set names = run_query(select).column_names %}
     {% set types_sql %}
-        select {% for name in names %}cast(pg_typeof(probe.c{{ loop.index }}) as text){{ ', ' if not loop.last }}{% endfor %}
+        select
+            {%- for name in names %}
+            (
+                select case typcategory when 'C' then 'record' when 'A' then 'array' else format_type(oid, null) end
+                from pg_catalog.pg_type where oid = pg_typeof(probe.c{{ loop.index }})
+            ) as c{{ loop.index }}{{ ',' if not loop.last }}
+            {%- endfor %}
         from (select 1) as one
         left join ({{ select }}) as probe ({% for name in names %}c{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}) on true
     {% endset %}

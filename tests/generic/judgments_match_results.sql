@@ -1,6 +1,6 @@
 {#
     Ids that are spelt differently on the two sides give scores that are merely low, so they are looked for.
-    One judged document that was never shown is normal; that none was, for keys that do match, is not.
+    One judged document that was never shown is normal; that a ranker showed none, for keys that do match, is not.
 #}
 {% test judgments_match_results(model, surface=none) %}
     {% do ranking_metrics._configure_input_test(surface) %}
@@ -27,12 +27,21 @@ rm_judged_keys as (
 
 rm_matches as (
     select
+        {{ 'results.ranker' if 'ranker' in plan.roles else plan.sql.text.format("'default'") }} as ranker,
         count(*) as n_shown,
         count(labels.doc_id) as n_labelled
     from rm_rows as results
     inner join rm_judged_keys as judged on {{ ranking_metrics._on_judgments(plan, 'results', 'judged') }}
     left join rm_labels as labels on {{ ranking_metrics._on_judgments(plan, 'results', 'labels', by_doc=true) }}
     where results.{{ 'score' if 'score' in plan.roles else 'rank' }} is not null
+    {%- if 'ranker' in plan.roles %}
+    group by results.ranker
+    {%- endif %}
+),
+
+rm_unmatched as (
+    select min(case when n_shown > 0 and n_labelled = 0 then ranker end) as unmatched_ranker
+    from rm_matches
 ),
 
 rm_checked_judgments as (
@@ -46,12 +55,15 @@ rm_checked_judgments as (
             {%- endif %}
             when stored.query_key is null
                 then {{ text('No list has this query key. Check that both sides spell it alike: case, spaces, 7 and 007, 7 and 7.0.') }}
-            when matches.n_shown > 0 and matches.n_labelled = 0
-                then {{ text('No result in the window matches any judged doc_id. Check that both sides use the same document ids.') }}
+            when unmatched.unmatched_ranker is not null
+                then {{ dbt.concat([
+                    text('No result of the ranker '), 'unmatched.unmatched_ranker',
+                    text(' in the window matches any judged doc_id. Check that both sides use the same document ids.'),
+                ]) }}
         end as problem
     from rm_judgment_rows as known
     left join rm_stored_keys as stored on {{ ranking_metrics._on_stored_key(plan) }}
-    cross join rm_matches as matches
+    cross join rm_unmatched as unmatched
 )
     {% endset %}
     {% do return(ranking_metrics._statement(

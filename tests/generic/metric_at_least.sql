@@ -8,6 +8,8 @@
 
     {% set columns = ranking_metrics._gate_columns(model) %}
     {% set can_inspect = columns | length > 0 %}
+    {% set n_valid = 'n_queries - n_no_results' if 'n_no_results' in columns else 'n_queries' %}
+    {% set from_zero = ranking_metrics._from_zero_failures(model, columns, ['ranker'], n_valid) %}
     {% if 'status' in columns and 'metric' not in columns %}
         {% set groups = [segment] if segment else [] %}
         {% set rows = ranking_metrics.summarize(model, metrics=[metric], group_by=groups) %}
@@ -21,7 +23,7 @@
     {% set rankers = ranking_metrics._gate_rankers(rankers) %}
     {% do return(ranking_metrics._gate(
         'metric_at_least', rows, ranking_metrics._gate_filter(columns, metric, segment, segment_value, rankers), rankers,
-        [
+        from_zero + [
             (tested ~ ' is null', 'Too few lists could be scored to give ' ~ tested ~ '.'),
             (tested ~ ' < ' ~ threshold ~ ' - ' ~ ranking_metrics._rounding_noise(), tested ~ ' is below the threshold of ' ~ threshold ~ '.'),
         ],

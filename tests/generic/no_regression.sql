@@ -20,6 +20,7 @@
 
     {% set columns = ranking_metrics._gate_columns(model) %}
     {% set can_inspect = columns | length > 0 %}
+    {% set from_zero = ranking_metrics._from_zero_failures(model, columns, ['ranker', 'baseline'], 'n_units + n_baseline_units') %}
     {% if baseline is not none and 'verdict' not in columns %}
         {% set groups = [segment] if segment else [] %}
         {% set rows = ranking_metrics.compare(model, baseline=baseline, metrics=[metric], group_by=groups, design=design or 'paired') %}
@@ -38,7 +39,7 @@
         ~ ('' if design is none else ' and design = ' ~ ranking_metrics._text(design)) %}
     {% do return(ranking_metrics._gate(
         'no_regression', rows, filter, rankers,
-        [
+        from_zero + [
             ("design = 'paired' and n_invalid > " ~ max_invalid_lists, 'Invalid lists are missing from the comparison. Mend them, or raise max_invalid_lists.'),
             ('n_missing > ' ~ max_missing_keys, 'The ranker has no score for keys that the baseline answered. Run them, or raise max_missing_keys.'),
             ('p_value is null or least(n_units, n_baseline_units) < ' ~ min_units, 'There are too few units on one side to compare.'),

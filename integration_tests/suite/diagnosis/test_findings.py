@@ -88,6 +88,35 @@ def faulty_runs():
     ]
 
 
+def chunks(rows):
+    return [row | {"doc_id": row["doc_id"] + "-0-512"} for row in rows]
+
+
+def mismatched_runs():
+    """Against labels for d2 alone. `sparse` finds it so seldom that a day without is no news."""
+    run = ["???"] * 20
+    return [
+        *lists("base", run),
+        *chunks(lists("chunked", run)),
+        *lists("other_keys", run, key=lambda n: f"Q{n}"),
+        *lists("switched", run, day=2),
+        *chunks(lists("switched", run)),
+        *lists("sparse", ["???"] * 9 + ["?"] * 11, day=2),
+        *lists("sparse", ["?"] * 20),
+    ]
+
+
+def clicks_from_zero():
+    sound = ["-x"] * 100
+    return [
+        *lists("from_zero", ["!", "x", "-x", "!", ""]),
+        *lists("one_stray", ["!", "x", "-x", "x"]),
+        *lists("few_strays", sound + ["!"] * 5),
+        *[row for day in (2, 3) for row in lists("switched", sound, day)],
+        *lists("switched", ["!", "x"] * 10),
+    ]
+
+
 @pytest.fixture(scope="module")
 def built(surfaces):
     def add(surface, results, judgments=None, columns=None, **settings):
@@ -139,6 +168,8 @@ def built(surfaces):
         judgment_columns={"query_date": "query_date"},
         population="judgments",
     )
+    add("mismatched", mismatched_runs(), labels(range(20), (None, 1)), metrics=["recall@5", "rr@5"])
+    add("zero", clicks_from_zero(), metrics=["rr@3"])
     add("nothing", faulty_runs()[:1], labels([0]), {"score": "score"}, baseline="base")
     surfaces.fill("nothing_results", [], like=faulty_runs()[0])
     surfaces.write("models/nothing_queue.sql", surfaces.model("nothing", "label_queue"))
@@ -188,6 +219,28 @@ def test_faults_of_a_click_log(built):
     }
     assert {(row["window_start"], row["window_end"]) for row in rows} == {(ago(30), ago(1))}
     assert all(row["why_it_matters"] and row["what_to_do"] for row in rows)
+
+
+def only(finding, rows):
+    return [row for row in rows if row["finding"] == finding]
+
+
+def test_a_ranker_whose_documents_match_no_judgment(built):
+    assert figures(only("no_judgment_matched", built.rows("mismatched_diagnostics"))) == {
+        ("no_judgment_matched", "chunked"): 1,
+        ("no_judgment_matched", "other_keys"): 1,
+        ("no_judgment_matched", "switched"): 20 / 40,
+    }
+
+
+def test_ranks_that_start_at_zero_are_told_from_strays(built):
+    rows = only("ranks_start_at_zero", built.rows("zero_diagnostics"))
+    assert figures(rows) == {
+        ("ranks_start_at_zero", "from_zero"): 2 / 4,
+        ("ranks_start_at_zero", "switched"): 10 / 220,
+    }
+    assert "start at zero: 2 of 4 lists" in observations(rows)["ranks_start_at_zero", "from_zero"]
+    assert "ranking_metrics__zero__columns, map rank to position + 1" in rows[0]["what_to_do"]
 
 
 RUN_FAULTS = {

@@ -64,11 +64,12 @@ def test_offending_rows_warn_or_fail_and_the_rest_is_scored(make_project):
 
 
 def test_document_ids_that_never_match_are_reported(make_project):
-    project = make_project(vars=VARS)
-    project.load("results", RESULTS, [(DAY, "q", 1, "SKU-1"), (DAY, "q", 2, "SKU-2")])
+    project = make_project(vars=VARS | {"ranking_metrics__columns": {"ranker": "ranker"}})
+    results = [(DAY, "q", 1, "1", "old"), (DAY, "q", 1, "SKU-1", "new")]
+    project.load("results", RESULTS | {"ranker": "text"}, results)
     project.load("judgments", JUDGMENTS, [("q", "1", 1)])
     (row,) = returned_rows(project, project.dbt("build", *SCORING))["judgments_match_results"]
-    assert "doc_id" in row["problem"]
+    assert "ranker new in the window matches any judged doc_id" in row["problem"]
 
 
 def test_the_build_fails_when_nothing_could_be_scored(make_project):

@@ -1,5 +1,7 @@
 """A wrong setting stops compilation, naming what was given and what is allowed."""
 
+from itertools import cycle
+
 import pytest
 
 from harness.jinja import call, source
@@ -96,6 +98,53 @@ def test_a_number_is_no_date_even_where_its_type_is_unknown(project):
     log = "{{ source('raw', 'results') }}"
     with pytest.raises(Exception, match=r"(?i)cast.*date|mapped as a date|Not a date"):
         project.select(f"with log as (select * from {log}) select * from ({scores}) as scores")
+
+
+NESTED = {
+    "duckdb": [
+        "[doc_id]",
+        "{'id': doc_id}",
+        "[{'id': doc_id}]",
+        "map([doc_id], [1])",
+        "to_json(1)",
+    ],
+    "postgres": ["array[doc_id]", "row(doc_id, 1)", "cast(null as pg_am)", "to_jsonb(doc_id)"],
+    "spark": ["array(doc_id)", "struct(doc_id)", "map(doc_id, 1)"],
+    "clickhouse": ["[doc_id]", "tuple(doc_id)", "map(1, doc_id)"],
+}
+
+
+def test_a_nested_value_is_no_id(project):
+    nested = NESTED[project.engine.name]
+    places = [("columns", role) for role in ("doc_id", "query_id", "query_key", "ranker", "unit")]
+    places += [("judgment_columns", "doc_id"), ("judgment_columns", "query_key")]
+    for (setting, role), expression in zip(places, cycle(nested)):
+        scores = call("query_metrics", source("wide"), **JUDGED, **{setting: {role: expression}})
+        assert f"{setting} maps {role} to {expression}, which is an" in project.compile_error(
+            scores
+        )
+
+
+@pytest.mark.only_on("duckdb")
+def test_a_struct_column_is_no_id_but_its_field_is(project):
+    select = "select 'q' as query_id, 2 as rank, true as is_relevant, {'id': 7} as doc"
+    project.engine.execute(f"create or replace table {project.table('results')} as {select}")
+    whole, field = (
+        call("query_metrics", source("results"), ["rr"], {"doc_id": doc_id})
+        for doc_id in ("doc", "doc.id")
+    )
+    assert "not one id" in project.compile_error(whole)
+    assert [row["rr"] for row in project.select(field)] == [1 / 2]
+
+
+@pytest.mark.only_on("duckdb")
+def test_other_engines_names_for_nested_types(project):
+    nested = ["ARRAY<STRING>", "RECORD", "OBJECT", "MAP_TYPE", "STRUCT_TYPE", "row(id bigint)"]
+    nested += ["Array(Nullable(String))", "Nullable(JSON)", "INTEGER[3]", "LIST", "VECTOR"]
+    plain = ["STRING_TYPE", "VARIANT", "rowversion", "ENUM('[a]', 'map')", "FixedString(16)"]
+    is_nested = "ranking_metrics._is_nested(ranking_metrics._type_family(name))"
+    found = f"{{% for name in {nested + plain} if {is_nested} %}}{{{{ name }}}};{{% endfor %}}"
+    assert project.render(found).split(";")[:-1] == nested
 
 
 def test_a_hundred_metrics_are_allowed(project):

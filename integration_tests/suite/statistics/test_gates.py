@@ -25,6 +25,9 @@ RANKS = {
     "incomplete": OLD[:38],
     "broken": [*OLD, 0, 0],  # two more lists, both invalid
     "one_key": OLD[:1],
+    "from_zero": [0, 1, 2, 0],  # scored as 0.75, where the positions mean 0.7083
+    "one_stray": [0, 1, 2, 1],
+    "clashing": [1, 2, 1, 2],  # the last two lists get a second row, and are invalid
 }
 TABLE = "{{ config(materialized='table') }}\n"
 RR = {"metrics": ["rr@10"], "resamples": 0}
@@ -36,11 +39,19 @@ MODELS = {
     "compared": TABLE + call("compare", ref("scored"), "old", **RR),
     "arms": TABLE + call("compare", ref("scored"), "old", design="unpaired", **RR),
     "by_device": TABLE + call("compare", ref("scored"), "old", group_by=["device"], **RR),
+    "live_daily": "select * from " + braces(ref("ranking_metrics__daily")),
+    "chained": TABLE
+    + "with scores as ("
+    + call("query_metrics", source("results"), ["rr@10"], {"ranker": "ranker"})
+    + "), means as ("
+    + call("summarize", "scores", **RR)
+    + ") select * from means",
     "means": TABLE + call("summarize", ref("scored"), **RR),
 }
 
 PASSES = None
 NOTHING, WORSE, NOT_SHOWN = "Nothing to check", "Significantly worse", "Not shown to be within"
+FROM_ZERO, LENIENT = "Ranks seem to start at 0", {"max_invalid_lists": 99, "max_missing_keys": 99}
 PHONES = {"rankers": "bad_on_phones", "segment": "device"}
 # Each gate's model, its arguments, and the words of its failure.
 NO_REGRESSION = {
@@ -80,6 +91,9 @@ NO_REGRESSION = {
     "table_other_value": ("live_comparison", PHONES | {"segment_value": "(none)"}, PASSES),
     "table_unknown_value": ("live_comparison", PHONES | {"segment_value": "phnoe"}, NOTHING),
     "table_unknown_segment": ("live_comparison", PHONES | {"segment": "devcie"}, NOTHING),
+    "zero_paired": ("live_comparison", {"rankers": "from_zero"} | LENIENT, FROM_ZERO),
+    "zero_unpaired": ("arms", {"rankers": "from_zero"}, FROM_ZERO),
+    "zero_baseline": ("scored", {"baseline": "from_zero", "rankers": "old"} | LENIENT, FROM_ZERO),
     "baseline_alone": ("scored", {"baseline": "old", "where": "ranker = 'old'"}, NOTHING),
 }
 # The baseline's mean is 0.621, in an interval of about 0.53 to 0.71.
@@ -94,7 +108,16 @@ AT_LEAST = {
     "no_rows": ("means", {"threshold": 0, "where": "1 = 0"}, NOTHING),
     "overall": ("live_summary", {"rankers": "bad_on_phones", "threshold": 0.5}, PASSES),
     "segment": ("live_summary", PHONES | {"threshold": 0.5}, "segment_value=phone"),
-    "all_invalid": ("scored", {"threshold": 0, "where": "status = 'invalid'"}, "Too few"),
+    "all_invalid": (
+        "scored",
+        {"threshold": 0, "where": "status = 'invalid' and ranker = 'clashing'"},
+        "Too few",
+    ),
+    "zero_summary": ("live_summary", {"rankers": "from_zero", "threshold": 0.72}, FROM_ZERO),
+    "zero_daily": ("live_daily", {"rankers": "from_zero", "threshold": 0.72}, FROM_ZERO),
+    "zero_unseen": ("chained", {"rankers": "from_zero", "threshold": 0.72}, "So many lists"),
+    "strays_unseen": ("chained", {"rankers": ["one_stray", "broken"], "threshold": 0}, PASSES),
+    "other_faults": ("means", {"rankers": ["one_stray", "clashing"], "threshold": 0}, PASSES),
 }
 ERRORS = {
     "no_baseline": ("no_regression", "scored", {"baseline": "odl"}, "'odl'"),
@@ -141,6 +164,7 @@ def gated(engine, tmp_path_factory):
             (date(2024, 3, 1), ranker, key, None if key % 2 else "phone", rank, True)
             for ranker, ranks in RANKS.items()
             for key, rank in enumerate(ranks)
+            for _ in range(2 if ranker == "clashing" and key > 1 else 1)
         ],
     )
     write_example(project, "models/live_comparison.sql")
@@ -188,7 +212,7 @@ def test_the_wrong_model_or_baseline_is_an_error(gated):
 @pytest.mark.xdist_group("gates")
 def test_the_manuals_gates_on_the_tables(gated):
     _, outcome = gated
-    assert outcome.statuses["live_floor"] == "pass"
+    assert re.findall(r"ranker=(\w+)", printed(outcome, "live_floor")) == ["from_zero"]
     assert outcome.statuses["no_device_is_worse"] == "fail"
     assert "ranker=bad_on_phones baseline=old segment=device segment_value=phone" in printed(
         outcome, "no_device_is_worse"

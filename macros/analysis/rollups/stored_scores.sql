@@ -28,7 +28,7 @@
 {# rm_stored. A segment's value is text here, and null only for a list that was scored before the segment was added. #}
 {% macro _stored_scores_cte(plan, query_daily, stored_columns, filter) %}
     {%- set sql = ranking_metrics._dialect() %}
-    {%- set columns = ['query_date', 'ranker', 'query_key', 'unit', 'weight', 'status', 'n_results', 'n_relevant', '_is_left_out'] %}
+    {%- set columns = ['query_date', 'ranker', 'query_key', 'unit', 'weight', 'status', 'problem', 'n_results', 'n_relevant', '_is_left_out'] %}
     {%- for column in plan.metrics | map(attribute='column') %}
         {%- do columns.append(column if column in stored_columns else sql.double.format('null') ~ ' as ' ~ column) %}
     {%- endfor %}

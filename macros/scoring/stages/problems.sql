@@ -38,7 +38,7 @@
         ('lowest_rank = ' ~ markers.nan_position, 'A rank is NaN, infinite or above 1e18. Replace it with a position, or with null if the row was not shown.'),
         ('lowest_rank = ' ~ markers.fractional_rank, 'A rank is fractional. Use whole positions from 1, or map the column as score.'),
     ]) + [
-        ('lowest_rank < 1', 'A rank is below 1. If positions start at 0, map rank to position + 1.'),
+        ('lowest_rank < 1', ranking_metrics._rank_below_one() ~ ' If positions start at 0, map rank to position + 1.'),
         ('n_clashes > 0', (
             'Two documents share one rank. ' if 'doc_id' in plan.roles
             else 'Two rows share one rank. If rows are repeated, map doc_id so that they count once. '

@@ -29,6 +29,24 @@
             'why': 'Nothing was measured, so the lack of other findings says nothing.',
             'remedy': 'Check that the source has rows with a date that is not in the future, and that window_end is not before or long after them.',
         },
+        'ranks_start_at_zero': {
+            'applies': 'rank' in plan.roles, 'about': 'ranker', 'measure': 'ranker_tallies',
+            'figure': share('n_from_zero', 'n_with_rows'), 'threshold': '> 0', 'provided': 'counts_from_zero = 1',
+            'observation': 'Ranks seem to start at zero: {n_from_zero:count} of {n_with_rows:count} lists with results '
+                ~ '({figure:percent}) have a rank below 1.',
+            'why': 'Those lists are left out, and the others are scored one place too high, so every mean is wrong. The gates fail on this.',
+            'remedy': 'In ' ~ ranking_metrics._var_name('columns', plan.surface) ~ ', map rank to position + 1, or to null where a '
+                ~ 'number below 1 means not shown. Then score the stored days again.',
+        },
+        'no_judgment_matched': {
+            'applies': plan.has_judgments, 'about': 'ranker', 'measure': 'matches',
+            'figure': share('n_unmatched', 'n_shown'), 'threshold': '> 0',
+            'observation': '{n_unmatched:count} of {n_shown:count} lists with results ({figure:percent}) are from days on which '
+                ~ 'no document of this ranker earned anything from the judgments.',
+            'why': 'The ids probably differ on the two sides. The scores and the verdicts then say nothing about the ranking.',
+            'remedy': 'Run explain on one list, and compare its doc_id and its query key with those of the judgments. '
+                ~ 'Look for chunk suffixes, prefixes, case and 7 against 007, and map an expression that makes them alike.',
+        },
         'one_relevant_document': {
             'applies': ap, 'about': 'all', 'metric': ap, 'measure': 'window_tallies',
             'figure': share('n_one_relevant', 'n_scored'), 'threshold': '> 0.5',

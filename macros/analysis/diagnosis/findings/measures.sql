@@ -10,6 +10,7 @@
         ranking_metrics._volume_ctes(window) if 'volumes' in measures else '',
         ranking_metrics._pairing_cte(plan, telling.first) if 'pairing' in measures else '',
         ranking_metrics._shared_day_ctes(plan) if 'days' in measures else '',
+        ranking_metrics._match_ctes() if 'matches' in measures else '',
         ranking_metrics._answer_ctes(plan) if 'answers' in measures else '',
         ranking_metrics._coverage_ctes(plan, telling.judged) if 'coverage' in measures else '',
         ranking_metrics._tie_ctes(plan, telling.quality) if 'ties' in measures else '',
@@ -38,6 +39,14 @@
         'n_one_relevant': "status = 'scored' and n_relevant = 1",
         'n_with_misses': 'n_results > n_relevant',
     } %}
+    {%- do counts.update(ranking_metrics._rank_zero_counts()) %}
+    {%- if plan.has_judgments %}
+        {%- set columns = plan.metrics | map(attribute='column') | list %}
+        {%- do counts.update({
+            'n_matchable': "status in ('scored', 'no_relevant') and (" ~ ranking_metrics._each('{0} is not null', columns) | join(' or ') ~ ')',
+            'n_matched': ranking_metrics._each('{0} > 0', columns) | join(' or '),
+        }) %}
+    {%- endif %}
     {%- if deepest %}
         {%- do counts.update({'n_short': 'n_results > 0 and n_results < ' ~ deepest.k}) %}
     {%- endif %}
@@ -58,6 +67,7 @@ rm_ranker_tallies as (
         tallies.ranker,
         {{ ranking_metrics._lines(ranking_metrics._each('sum(tallies.{0}) as {0}', counts)) }},
         max(tallies.longest) as longest,
+        {{ ranking_metrics._counts_from_zero('tallies') }} as counts_from_zero,
         {{ 1 if plan.has_judgments else 'least(sum(tallies.n_with_misses), 1)' }} as logs_every_result
     from rm_day_tallies as tallies
     group by tallies.ranker
@@ -68,6 +78,37 @@ rm_window_tallies as (
         {{ ranking_metrics._lines(ranking_metrics._each('coalesce(sum(tallies.{0}), 0) as {0}', ['n_lists', 'n_scored', 'n_one_relevant'])) }}
     from rm_day_tallies as tallies
 )
+{% endmacro %}
+
+
+{#
+    rm_matches: each ranker's lists with results, and those of them on days when none met a label. Where labels are sparse such
+    a day is normal, so it counts only if the ranker's other days would give it ten matches, or if no day has any.
+#}
+{% macro _match_ctes() %}
+    {%- call ranking_metrics._cte('rm_match_days', 'A ranker on a day, beside its totals on the days when some result met a label.') %}
+    select
+        ranker,
+        n_valid - n_empty as n_answers,
+        n_matchable,
+        n_matched,
+        sum(n_matched) over (partition by ranker) as all_matched,
+        sum(case when n_matched > 0 then n_matchable end) over (partition by ranker) as all_matchable
+    from rm_day_tallies
+    {%- endcall %},
+
+{% call ranking_metrics._cte('rm_matches', 'A ranker, with its lists on the days when no result met a label.') %}
+    select
+        ranker,
+        sum(n_answers) as n_shown,
+        sum(case
+            when all_matched = 0 then n_answers
+            when n_matched = 0 and n_matchable * {{ ranking_metrics._ratio('all_matched', 'all_matchable') }} >= 10 then n_answers
+            else 0
+        end) as n_unmatched
+    from rm_match_days
+    group by ranker
+    {%- endcall %}
 {% endmacro %}
 
 
