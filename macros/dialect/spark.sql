@@ -33,6 +33,13 @@
 {% endmacro %}
 
 
+{# The adapter's own way gives the driver's names: INT_TYPE over Thrift, and over ODBC a Python class such as STR. #}
+{% macro spark__describe_select(select) %}
+    {% set columns = run_query('describe query ' ~ select).columns %}
+    {% do return(dict(zip(columns['col_name'], columns['data_type']))) %}
+{% endmacro %}
+
+
 {#
     In static mode, `insert overwrite` erases every day that it does not write. dbt sets dynamic mode in the session,
     where a hook or another thread can undo it. An option of the table outranks the session.
