@@ -13,10 +13,11 @@
     {% endif %}
     {% if relation is string %}
         {% set part = '(?:"[^".]+"|`[^`.]+`|\\w+)' %}
-        {% if not modules.re.fullmatch(part ~ '(?:\\.' ~ part ~ '){1,2}', relation) %}
+        {% if not modules.re.fullmatch(part ~ '(?:\\.' ~ part ~ '){1,2}$', relation) %}
             {% do return(false) %}
         {% endif %}
-        {% set path = ([target.database] + relation.replace('"', '').replace('`', '').split('.'))[-3:] %}
+        {% set parts = relation.replace('"', '').replace('`', '').split('.') %}
+        {% set path = parts if parts | length == 3 else [target.database] + parts %}
     {% elif relation.is_cte %}
         {% do return(false) %}
     {% else %}
@@ -58,7 +59,7 @@
         'date': 'date(?:32)?',
         'timestamp': '(?:datetime|timestamp).*',
     } %}
-    {% for family, pattern in families.items() if modules.re.fullmatch(pattern, name) %}
+    {% for family, pattern in families.items() if modules.re.fullmatch('(?:' ~ pattern ~ ')$', name) %}
         {% do return(family) %}
     {% endfor %}
     {% do return(name) %}

@@ -28,17 +28,19 @@
 
 {# Numbers may come as text, as they do from env_var(). #}
 {% macro _whole_number(name, given, low, high) %}
-    {% if not modules.re.fullmatch('-?[0-9]{1,18}', given | string) or not low <= given | int <= high %}
-        {% do ranking_metrics._refuse(name, given, 'a whole number from {0:,} to {1:,}'.format(low, high)) %}
+    {% if not modules.re.fullmatch('-?[0-9]{1,18}', given | string) or given | int < low or given | int > high %}
+        {% set range = modules.re.sub('(\\d)(?=(?:\\d{3})+\\b)', '\\1,', low ~ ' to ' ~ high) %}
+        {% do ranking_metrics._refuse(name, given, 'a whole number from ' ~ range) %}
     {% endif %}
     {% do return(given | int) %}
 {% endmacro %}
 
 
 {% macro _number(name, given, above=none, below=none) %}
-    {% set value = none if given is boolean else given | float(none) %}
+    {% set text = given | string | trim %}
+    {% set value = text | float if modules.re.fullmatch('[-+]?(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)(?:[eE][-+]?[0-9]+)?$', text) else none %}
     {% set low, high = (-1e100 if above is none else above), (1e100 if below is none else below) %}
-    {% if value is none or not low < value < high %}
+    {% if value is none or value <= low or value >= high %}
         {% set range = '' if above is none else ' above ' ~ above ~ ' and below ' ~ below %}
         {% do ranking_metrics._refuse(name, given, 'a number' ~ range) %}
     {% endif %}

@@ -1,7 +1,7 @@
 {# Days are ISO text, which sorts and compares as dates do. A range is a pair of days, both included; none leaves an end open. #}
 
 {% macro _day(name, given) %}
-    {% set parts = modules.re.fullmatch('(\\d{4})-(0[1-9]|1[0-2])-(\\d\\d)', given | string) %}
+    {% set parts = modules.re.fullmatch('(\\d{4})-(0[1-9]|1[0-2])-(\\d\\d)$', given | string) %}
     {% set first = parts[1] ~ '-' ~ parts[2] ~ '-01' if parts and parts[1] != '0000' else none %}
     {% if not first or ranking_metrics._add_days(first, parts[3] | int - 1) != given | string %}
         {% do ranking_metrics._refuse(name, given, 'a date written as 2026-01-31') %}
@@ -22,8 +22,9 @@
 {# none past the ends of the calendar, where logs put their placeholder dates. #}
 {% macro _add_days(day, days) %}
     {% set date = modules.datetime.date %}
-    {% set ordinal = date.fromisoformat(day).toordinal() + days %}
-    {% do return(date.fromordinal(ordinal).isoformat() if 1 <= ordinal <= date.max.toordinal() else none) %}
+    {% set start = date.fromisoformat(day) %}
+    {% set is_in_calendar = days >= (date(1, 1, 1) - start).days and days <= (date(9999, 12, 31) - start).days %}
+    {% do return((start + modules.datetime.timedelta(days=days)).isoformat() if is_in_calendar else none) %}
 {% endmacro %}
 
 
