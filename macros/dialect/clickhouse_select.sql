@@ -55,11 +55,11 @@
     So each view is read in a CTE outside their reach. Returns those CTEs, and the select that reads them.
 #}
 {% macro _clickhouse_views_apart(select) %}
-    {% set literal, name = "'(?:[^'\\\\]|\\\\.)*'", '(?:`[^`]+`|\\w+)' %}
-    {% set pieces = modules.re.split('(' ~ literal ~ '|(?<!distinct from )(?<=from |join )' ~ name ~ '\\.' ~ name ~ ')', select) %}
+    {% set literal_or_comment, name = "--[^\\n]*|'(?:[^'\\\\]|\\\\.)*'", '(?:`[^`]+`|\\w+)' %}
+    {% set pieces = modules.re.split('(' ~ literal_or_comment ~ '|(?<!distinct from )(?<=from |join )' ~ name ~ '\\.' ~ name ~ ')', select) %}
     {% set ctes, aliases, rewritten = [], {}, [] %}
     {% for piece in pieces %}
-        {% if loop.index is even and not piece.startswith("'") and piece not in aliases and ranking_metrics._clickhouse_is_view(piece) %}
+        {% if loop.index is even and piece[0] not in "-'" and piece not in aliases and ranking_metrics._clickhouse_is_view(piece) %}
             {# A select within this one may have views of its own. #}
             {% do aliases.update({piece: 'rm_view_' ~ (select.count('rm_view_') + ctes | length + 1)}) %}
             {% do ctes.append(aliases[piece] ~ ' as (select * from ' ~ piece ~ ')') %}

@@ -125,7 +125,9 @@ def test_a_users_view_and_select_keep_their_meaning(make_project):
         from {{ source('raw', 'shown') }} as shown
         left join {{ source('raw', 'clicks') }} as clicks on shown.doc = clicks.doc
     """
-    scores = call("query_metrics", source("results"), metrics=["rr", "judged@2"])
+    # The apostrophe in a comment opens no text, in which the view's name would be passed over.
+    columns = {"query_id": "-- the search's id\nquery_id"}
+    scores = call("query_metrics", source("results"), ["rr", "judged@2"], columns)
     mine = f"select rr + 1 as rr, rr as again, judged_at_2 from ({scores}) as scores"
     project = make_project(models={"mine": "{{ config(materialized='table') }}" + mine})
     columns = {"query_id": "text", "slot": "integer", "doc": "text"}
