@@ -17,15 +17,15 @@
     {% set stored = ranking_metrics._own_days(['_run_id', '_day_judgments']) %}
     {% set stored_types = ranking_metrics._describe(this) if ranking_metrics._extends_table() else {} %}
     {% set last_run = ranking_metrics._last_run(stored) %}
-    {% do ranking_metrics._prepare(plan) %}
+    {% set plan = ranking_metrics._prepare(plan) %}
     {% set meaning = ranking_metrics._guard_meaning(plan, fromjson(last_run['_settings'])) if last_run else ranking_metrics._meaning(plan) %}
     {% do ranking_metrics._guard_types(plan, stored_types) %}
     {% set due = {'days': [], 'merged': [], 'loaded_through': none, 'labels_seen': none} if is_partial
         else ranking_metrics._due_days(plan, schedule, stored, last_run) %}
 
-    {% do plan.update({'row_filter': ranking_metrics._on_days(plan.roles, plan.types, due.days)}) %}
+    {% set plan = dict(plan, row_filter=ranking_metrics._on_days(plan.roles, plan.types, due.days)) %}
     {% if 'query_date' in plan.label_keys %}
-        {% do plan.update({'judgment_filter': ranking_metrics._on_days(plan.judgment_roles, plan.judgment_types, due.days)}) %}
+        {% set plan = dict(plan, judgment_filter=ranking_metrics._on_days(plan.judgment_roles, plan.judgment_types, due.days)) %}
     {% endif %}
     {% do ranking_metrics._announce_days(due.days or []) %}
     {% do ranking_metrics._mark_unfinished(due.days) %}

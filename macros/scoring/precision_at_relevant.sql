@@ -3,7 +3,6 @@
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
-    {% do ranking_metrics._prepare(plan) %}
     {% set term = ranking_metrics._sum_catalog(plan).precision_sum.term %}
     {% set select %}
 select

@@ -3,6 +3,5 @@
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
-    {% do ranking_metrics._prepare(plan) %}
-    {% do return(ranking_metrics._statement(ranking_metrics._scoring_ctes(plan), 'select * from rm_scores')) %}
+    {% do return(ranking_metrics._select_scores(plan)) %}
 {% endmacro %}

@@ -3,6 +3,5 @@
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
-    {% do ranking_metrics._prepare(plan) %}
     {% do return(ranking_metrics._statement(ranking_metrics._ranked_ctes(plan), 'select * from rm_ranked')) %}
 {% endmacro %}

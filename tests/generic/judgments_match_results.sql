@@ -8,9 +8,9 @@
     {% if not execute or not plan or not plan.has_judgments %}
         {% do return('select * from ' ~ model ~ ' where 1 = 0') %}
     {% endif %}
-    {% do ranking_metrics._prepare(plan) %}
+    {% set plan = ranking_metrics._prepare(plan) %}
     {% set window = ranking_metrics._window(model, surface) %}
-    {% do plan.update({'row_filter': ranking_metrics._in_ranges(ranking_metrics._day_column(plan.roles, plan.types), [window.range])}) %}
+    {% set plan = dict(plan, row_filter=ranking_metrics._in_ranges(ranking_metrics._day_column(plan.roles, plan.types), [window.range])) %}
     {% set is_dated, text = 'query_date' in plan.label_keys, ranking_metrics._text %}
     {% set columns = plan.label_keys + ['doc_id', 'grade'] %}
     {% set checks %}

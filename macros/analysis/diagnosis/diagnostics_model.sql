@@ -15,7 +15,7 @@
     {% set measures = findings.values() | map(attribute='measure') | list %}
     {% set sampled = ranking_metrics._measures_from_raw_rows(plan) | select('in', measures) | list %}
     {% if sampled or (plan.has_judgments and ('coverage' in measures or 'answers' in measures)) %}
-        {% do ranking_metrics._prepare_for_days(plan, window.range) %}
+        {% set plan = ranking_metrics._prepare_for_days(plan, window.range) %}
     {% endif %}
     {% set ctes = [
         ranking_metrics._random_lists_ctes(query_daily, recent_days, sample_size) if sampled else '',

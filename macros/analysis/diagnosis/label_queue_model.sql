@@ -24,7 +24,7 @@
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
 
-    {% do ranking_metrics._prepare_for_days(plan, (days[0], days[-1]) if days else window.range) %}
+    {% set plan = ranking_metrics._prepare_for_days(plan, (days[0], days[-1]) if days else window.range) %}
     {% set sample = ranking_metrics._sample_plan(plan, plan.metrics) %}
     {% do return(ranking_metrics._statement(
         [

@@ -52,11 +52,10 @@ rm_sampled_rows as {{ plan.sql.stored }}(
     {% for name in plan.segments %}
         {% do segments.update({name: 'role_segment_' ~ name}) %}
     {% endfor %}
-    {% set sample = dict(
-        plan, results='rm_sampled_rows', roles=roles, segments=segments, metrics=metrics, is_model=false,
-        options=dict(plan.options, population='results', **options)
-    ) %}
-    {% do sample.update(ranking_metrics._plan_sums(sample)) %}
+    {% set sample = ranking_metrics._variant(plan, {
+        'results': 'rm_sampled_rows', 'roles': roles, 'segments': segments, 'metrics': metrics, 'is_model': false,
+        'options': dict(plan.options, population='results', **options),
+    }) %}
     {% do return(ranking_metrics._with_judgments_of(sample, 'rm_sampled_rows', 'role_' ~ plan.key_column)) %}
 {% endmacro %}
 
@@ -72,11 +71,12 @@ rm_sampled_rows as {{ plan.sql.stored }}(
 {% endmacro %}
 
 
-{# Prepares a plan to read dated judgments in the range of days `range` only. #}
+{# The prepared plan, reading dated judgments in the range of days `range` only. #}
 {% macro _prepare_for_days(plan, range) %}
-    {% do ranking_metrics._prepare(plan) %}
-    {% if 'query_date' in plan.label_keys %}
-        {% set day = ranking_metrics._day_column(plan.judgment_roles, plan.judgment_types) %}
-        {% do plan.update({'judgment_filter': ranking_metrics._in_ranges(day, [range])}) %}
+    {% set prepared = ranking_metrics._prepare(plan) %}
+    {% if 'query_date' not in prepared.label_keys %}
+        {% do return(prepared) %}
     {% endif %}
+    {% set day = ranking_metrics._day_column(prepared.judgment_roles, prepared.judgment_types) %}
+    {% do return(dict(prepared, judgment_filter=ranking_metrics._in_ranges(day, [range]))) %}
 {% endmacro %}

@@ -52,7 +52,7 @@ rm_judgment_rows as (
         {{ roles.query_key }} as typed_key,
         {%- endif %}
         {{ ranking_metrics._matchable(plan, 'doc_id', roles.doc_id) }} as doc_id,
-        {{ ranking_metrics._grade_value(plan.sql, roles.grade, plan.judgment_types.grade) }} as grade
+        {{ ranking_metrics._role_value(plan.sql, 'grade', roles.grade, plan.judgment_types.get('grade')) }} as grade
     from {{ plan.judgments }}
     {%- if plan.judgment_filter %}
     where {{ plan.judgment_filter }}

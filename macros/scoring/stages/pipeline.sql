@@ -17,6 +17,11 @@
 {% endmacro %}
 
 
+{% macro _select_scores(plan) %}
+    {% do return(ranking_metrics._statement(ranking_metrics._scoring_ctes(ranking_metrics._prepare(plan)), 'select * from rm_scores')) %}
+{% endmacro %}
+
+
 {% macro _score_ctes(plan) %}
     {%- set options, integer = plan.options, plan.sql.integer %}
     {%- set excluded = ["'invalid'"]

@@ -18,7 +18,7 @@
 
 
 {% macro _carried_columns(plan) %}
-    {% do return(plan.list_keys + plan.attributes | list + ['doc_id'] + ([] if plan.has_judgments else ['grade'])) %}
+    {% do return(plan.list_keys + plan.attributes | list + plan.row_columns) %}
 {% endmacro %}
 
 

@@ -3,14 +3,16 @@
 {% macro _ranked_plan(results, k, columns, judgments, judgment_columns, segments, options) %}
     {% set cutoff = ranking_metrics._cutoff('k', k) %}
     {# Asking for judged keeps the labels that earn nothing, so that every slot can show its grade. #}
-    {% do return(ranking_metrics._plan(
-        results, ['ap@' ~ cutoff, 'judged@' ~ cutoff], columns, judgments, judgment_columns, segments, options
-    )) %}
+    {% set plan = ranking_metrics._plan(results, ['ap@' ~ cutoff, 'judged@' ~ cutoff], columns, judgments, judgment_columns, segments, options) %}
+    {% if not execute %}
+        {% do return(plan) %}
+    {% endif %}
+    {# A key that a ranker left out has no slots, and its id could be that of a real list. #}
+    {% do return(dict(ranking_metrics._prepare(plan), one_pass=false, options=dict(plan.options, population='results'))) %}
 {% endmacro %}
 
 
 {% macro _ranked_ctes(plan) %}
-    {%- do plan.update({'one_pass': false}) %}
     {%- set doc_id = ['doc_id'] if 'doc_id' in plan.roles else [] %}
     {%- set list_columns = ranking_metrics._identity_columns(plan) %}
     {%- for name in plan.segments %}
@@ -43,7 +45,5 @@ rm_ranked as (
     from rm_credited_slots
 )
     {%- endset %}
-    {#- A key that a ranker left out has no slots, and its id could be that of a real list. #}
-    {%- do plan.options.update({'population': 'results'}) %}
     {%- do return(ranking_metrics._scoring_ctes(plan) + [ranked]) %}
 {% endmacro %}

@@ -5,33 +5,15 @@
     for each list finds: see problems.sql.
 #}
 {% macro _rows_cte(plan) %}
-    {%- set roles, sql = plan.roles, plan.sql %}
     {%- set columns = [] %}
-    {%- for role, expression in {
-        'query_date': sql.date.format(roles.query_date),
-        'ranker': 'coalesce(' ~ sql.text.format(roles.ranker) ~ ", '(none)')",
-        'query_id': roles.query_id,
-        'query_key': roles.query_key,
-        'unit': roles.unit,
-        'weight': sql.given_double.format(roles.weight),
-        'doc_id': roles.doc_id,
-        'score': roles.score if plan.types.score in ('integer', 'exact number') else sql.given_double.format(roles.score),
-    }.items() if role in roles %}
-        {%- do columns.append(role if expression == role else expression ~ ' as ' ~ role) %}
+    {%- for role, entry in ranking_metrics._role_catalog().items() if role in plan.roles and entry.scope != 'load' %}
+        {%- set value, column = ranking_metrics._role_value(plan.sql, entry.type, plan.roles[role], plan.types.get(role)), entry.get('column', role) %}
+        {%- do columns.append(column if value == column else value ~ ' as ' ~ column) %}
     {%- endfor %}
     {%- for name, expression in plan.segments.items() %}
         {%- do columns.append(expression ~ ' as segment_' ~ name) %}
     {%- endfor %}
-    {%- if 'rank' in roles %}
-        {%- set rank = ranking_metrics._rank_value(sql, roles.rank, plan.types.rank) %}
-        {%- do columns.append(rank if rank == 'rank' else rank ~ ' as rank') %}
-    {%- endif %}
-    {%- if 'is_relevant' in roles %}
-        {%- do columns.append(ranking_metrics._flag_value(sql, roles.is_relevant, plan.types.is_relevant) ~ ' as grade') %}
-    {%- elif 'grade' in roles %}
-        {%- do columns.append(ranking_metrics._grade_value(sql, roles.grade, plan.types.grade) ~ ' as grade') %}
-    {%- endif %}
-rm_rows as {{ sql.rescanned }}(
+rm_rows as {{ plan.sql.rescanned }}(
     select
         {{ ranking_metrics._lines(columns) }}
     from {{ plan.results }}
@@ -42,14 +24,34 @@ rm_rows as {{ sql.rescanned }}(
 {% endmacro %}
 
 
+{# How each type of role is read. `family` is the expression's own type, if that is known. #}
+{% macro _role_value(sql, type, expression, family=none) %}
+    {% if type == 'rank' %}
+        {% do return(ranking_metrics._rank_value(sql, expression, family)) %}
+    {% elif type == 'flag' or (type == 'grade' and family == 'boolean') %}
+        {% do return(ranking_metrics._flag_value(sql, expression, family)) %}
+    {% elif type == 'grade' %}
+        {% do return(ranking_metrics._grade_value(sql, expression, family)) %}
+    {% endif %}
+    {% do return({
+        'id': '{0}',
+        'name': 'coalesce(' ~ sql.text ~ ", '(none)')",
+        'day': sql.date,
+        'time': sql.timestamp,
+        'number': sql.given_double,
+        'score': '{0}' if family in ('integer', 'exact number') else sql.given_double,
+    }[type].format(expression)) %}
+{% endmacro %}
+
+
 {% macro _markers() %}
     {% do return({'fractional_rank': -1, 'nan_position': -2, 'bad_flag': 2, 'largest': '1e100', 'bad_grade': '1e101'}) %}
 {% endmacro %}
 
 
 {# Engines disagree on how NaN compares, but all agree that it is not `<=` a number. #}
-{% macro _rank_value(sql, expression, type) %}
-    {% if type == 'integer' %}
+{% macro _rank_value(sql, expression, family) %}
+    {% if family == 'integer' %}
         {% do return(expression) %}
     {% endif %}
     {% set rank, markers = sql.given_double.format(expression), ranking_metrics._markers() %}
@@ -63,12 +65,9 @@ rm_rows as {{ sql.rescanned }}(
 {% endmacro %}
 
 
-{% macro _grade_value(sql, expression, type) %}
-    {% if type == 'boolean' %}
-        {% do return(ranking_metrics._flag_value(sql, expression, type)) %}
-    {% endif %}
+{% macro _grade_value(sql, expression, family) %}
     {% set grade, markers = sql.given_double.format(expression), ranking_metrics._markers() %}
-    {% do return(grade if type == 'integer' else [
+    {% do return(grade if family == 'integer' else [
         'case',
         'when abs(' ~ grade ~ ') <= ' ~ markers.largest ~ ' then ' ~ grade,
         'when ' ~ grade ~ ' is not null then ' ~ markers.bad_grade,
@@ -77,17 +76,17 @@ rm_rows as {{ sql.rescanned }}(
 
 
 {# Text is the one type that booleans and numbers can both be cast to everywhere. 1.00 and 0.0 are 1 and 0. #}
-{% macro _flag_value(sql, expression, type) %}
-    {% if type == 'boolean' %}
+{% macro _flag_value(sql, expression, family) %}
+    {% if family == 'boolean' %}
         {% do return('cast(' ~ expression ~ ' as ' ~ dbt.type_int() ~ ')') %}
     {% endif %}
     {% set value = '(' ~ expression ~ ')' %}
-    {% set equals = '{0} = {1}' if type == 'integer' else sql.equals_digit %}
+    {% set equals = '{0} = {1}' if family == 'integer' else sql.equals_digit %}
     {% set branches = ['case'] %}
     {% for digit in [0, 1] if equals %}
         {% do branches.append('when ' ~ equals.format(value, digit) ~ ' then ' ~ digit) %}
     {% endfor %}
-    {% for digit, word in [(0, 'false'), (1, 'true')] if type != 'integer' %}
+    {% for digit, word in [(0, 'false'), (1, 'true')] if family != 'integer' %}
         {% do branches.append(
             "when lower({0}) in ('{1}', '{2}') or ({0} like '{1}.%' and replace({0}, '0', '') = '{3}.') then {1}"
             .format(sql.text.format(expression), digit, word, digit or '')

@@ -1,20 +1,17 @@
 {# A plan that scores one list on one metric. Rank masks are off, because they leave no sum to follow down the list. #}
-{% macro _list_plan(plan, list, metric) %}
-    {% do plan.update({'metrics': [metric]}) %}
-    {% do plan.options.update({'population': 'results'}) %}
-    {% do ranking_metrics._prepare_for_days(plan, (list.query_date, list.query_date)) %}
-    {% do plan.update({'is_model': false, 'sql': dict(plan.sql, rank_masks=none)}) %}
-    {% do plan.update(ranking_metrics._plan_sums(plan), one_pass=false) %}
-
+{% macro _list_plan(model_plan, list, metric) %}
+    {% set prepared = ranking_metrics._prepare_for_days(model_plan, (list.query_date, list.query_date)) %}
+    {% set plan = ranking_metrics._variant(prepared, {
+        'metrics': [metric], 'is_model': false, 'options': dict(prepared.options, population='results'), 'sql': dict(prepared.sql, rank_masks=none),
+    }) %}
     {% set tests = [
         ranking_metrics._in_days(ranking_metrics._day_column(plan.roles, plan.types), [list.query_date]),
         ranking_metrics._has_id('(' ~ plan.roles.query_id ~ ')', plan.types.query_id, list.query_id),
     ] %}
     {% if 'ranker' in plan.roles %}
-        {% do tests.append('coalesce(' ~ plan.sql.text.format(plan.roles.ranker) ~ ", '(none)') = " ~ ranking_metrics._text(list.ranker)) %}
+        {% do tests.append(ranking_metrics._role_value(plan.sql, 'name', plan.roles.ranker) ~ ' = ' ~ ranking_metrics._text(list.ranker)) %}
     {% endif %}
-    {% do plan.update({'row_filter': tests | join(' and ')}) %}
-    {% do return(ranking_metrics._with_judgments_of(plan, 'rm_rows', plan.key_column)) %}
+    {% do return(ranking_metrics._with_judgments_of(dict(plan, one_pass=false, row_filter=tests | join(' and ')), 'rm_rows', plan.key_column)) %}
 {% endmacro %}
 
 

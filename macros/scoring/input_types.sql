@@ -1,0 +1,45 @@
+{# The type family of each role and segment, or nothing if the relation cannot be inspected. Stops at a column that it lacks. #}
+{% macro _inspect_roles(relation, setting, roles, segments={}) %}
+    {% if not ranking_metrics._can_inspect(relation) %}
+        {% do return({}) %}
+    {% endif %}
+    {% set present, probes = ranking_metrics._column_families(relation) | list, [] %}
+    {% set constants = ['true', 'false', 'null', 'current_date', 'current_timestamp'] %}
+    {% for place, prefix, mapped in [(setting, 'role_', roles), ('segments', 'role_segment_', segments)] %}
+        {% for name, expression in mapped.items() %}
+            {% if modules.re.search('^(?:[A-Za-z_]\\w*|"\\w+")$', expression) and expression.strip('"') | lower not in present + constants %}
+                {% do ranking_metrics._fail(
+                    relation ~ " has no column '" ~ expression ~ "', which is needed as " ~ name ~ '. Its columns are: '
+                    ~ present | join(', ') ~ '. Set ' ~ place ~ ' to {' ~ name ~ ': <a column or SQL expression>}.'
+                ) %}
+            {% endif %}
+            {% do probes.append(expression ~ ' as ' ~ prefix ~ name) %}
+        {% endfor %}
+    {% endfor %}
+
+    {% set families = {} %}
+    {% for name, family in ranking_metrics._column_families(relation, probes | join(', ')).items() %}
+        {% do families.update({name[5:]: family}) %}
+    {% endfor %}
+    {% for role, entry in ranking_metrics._role_catalog().items() if role in roles %}
+        {% set fault = ranking_metrics._type_fault(entry.type, families[role]) %}
+        {% if fault %}
+            {% do ranking_metrics._fail(setting ~ ' maps ' ~ role ~ ' to ' ~ roles[role] ~ ', which is ' ~ fault) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(families) %}
+{% endmacro %}
+
+
+{# A number could be yyyymmdd, days, seconds or milliseconds, and some engines would guess. A nested id would match no judgment. #}
+{% macro _type_fault(type, family) %}
+    {% if type in ('day', 'time') and modules.re.search('integer|number|numeric|decimal|double|float|real', family) %}
+        {% do return('a number. Map a SQL expression that makes a date or a timestamp of it.') %}
+    {% elif type in ('id', 'name') and ranking_metrics._is_nested(family) %}
+        {% do return(
+            'an array, a struct, a map or JSON, and not one id. '
+            ~ 'Unnest it so that each row has one id, or map an expression that gives the id as a number or as text.'
+        ) %}
+    {% endif %}
+    {% do return(none) %}
+{% endmacro %}

@@ -1,0 +1,140 @@
+{#
+    A plan is all that one call or model was told, checked and complete. Every scoring stage takes one, and none changes it.
+    A variant is a copy: dict(plan, row_filter=...), or _variant() if its sums must be worked out anew.
+
+    From _plan, which needs no warehouse:
+
+    results, judgments      the inputs; judgments may be none
+    has_judgments           whether the labels come from them
+    roles, judgment_roles   the SQL over each input, by role (catalog/roles.sql)
+    segments                the SQL over the results, by name
+    metrics                 entries of catalog/metrics.sql, each with its family, k, name and column
+    options                 every option of catalog/options.sql
+    is_model                whether the scores are stored, and so need a date and the private columns
+    surface                 whose vars a model reads; none for the package's own
+
+    From _prepare, which looks at the inputs:
+
+    sql                     the dialect
+    types, judgment_types   the type family of each role and segment_<name>; empty if the input cannot be inspected
+    list_keys               the columns that identify a list
+    nullable_keys           those of them, query_id apart, that a join must match on null too
+    attributes              the columns that must be constant within a list, and what a problem calls each
+    row_columns             the columns that each row carries, apart from its position
+    key_column              the column of the results that judgments attach to
+    label_keys              the columns of the judgments that say which lists they apply to
+    text_ids                the id roles that are compared with the judgments as text
+    relevant                the condition on `grade` that makes a document relevant
+    row_filter              a condition on the results; none unless a variant reads only some rows
+    judgment_filter         the same for the judgments
+    sums                    the entries of catalog/sums.sql that the metrics need, each with its k, its column, and the fast
+                            path that spares it a window: `unrolled` or `best_first`
+    formulas                each metric's SQL over those sums, by column
+    windows                 the window columns that the sums read
+    one_pass                whether the sums are taken over the input rows, in the scan that checks them
+#}
+{% macro _plan(results, metrics, columns, judgments, judgment_columns, segments, options, is_model=false, surface=none) %}
+    {% set has_judgments = judgments is not none %}
+    {% set parsed_metrics = ranking_metrics._metrics(metrics, has_judgments) %}
+    {% set plan = {
+        'results': ranking_metrics._relation('results', results),
+        'judgments': ranking_metrics._relation('judgments', judgments) if has_judgments else none,
+        'has_judgments': has_judgments,
+        'roles': ranking_metrics._result_roles(columns, has_judgments, is_model),
+        'judgment_roles': ranking_metrics._judgment_roles(judgment_columns) if has_judgments else {},
+        'segments': ranking_metrics._segments(segments, parsed_metrics),
+        'metrics': parsed_metrics,
+        'options': ranking_metrics._options(options),
+        'is_model': is_model,
+        'surface': surface,
+    } %}
+
+    {% set min_grade = plan.options.min_grade %}
+    {% if judgment_columns and not has_judgments %}
+        {% do ranking_metrics._fail('judgment_columns is set, but judgments is not. Name the relation that holds them.') %}
+    {% elif plan.options.population == 'judgments' and not has_judgments %}
+        {% do ranking_metrics._refuse('population', 'judgments', "'results' when no judgments are given") %}
+    {% elif 'query_date' in plan.judgment_roles and 'query_date' not in plan.roles %}
+        {% do ranking_metrics._fail('judgment_columns maps query_date, so columns must map query_date too.') %}
+    {% elif plan.options.repeated_docs == 'collapse' and 'doc_id' not in plan.roles %}
+        {% do ranking_metrics._fail("repeated_docs is 'collapse', so columns must map doc_id: repeats are found by it.") %}
+    {% elif 'is_relevant' in plan.roles and min_grade is not none and (min_grade <= 0 or min_grade > 1) %}
+        {% do ranking_metrics._refuse(
+            'min_grade', min_grade, 'above 0 and at most 1 with is_relevant, which is 0 or 1. For grades, map grade in columns'
+        ) %}
+    {% endif %}
+    {% do return(plan) %}
+{% endmacro %}
+
+
+{#
+    The plan with what writing SQL needs. A known type spares a cast or a check that the type itself settles.
+    With unknown types the numbers are the same, except that whole scores beyond 2^53 are compared as doubles.
+#}
+{% macro _prepare(plan) %}
+    {% set types = ranking_metrics._inspect_roles(plan.results, 'columns', plan.roles, plan.segments) %}
+    {% set judgment_types = {} if not plan.has_judgments
+        else ranking_metrics._inspect_roles(plan.judgments, 'judgment_columns', plan.judgment_roles) %}
+    {% set key_column = 'query_key' if 'query_key' in plan.roles else 'query_id' %}
+
+    {% set columns, attributes, text_ids = {'key': [], 'list': [], 'row': []}, {}, [] %}
+    {% for role, entry in ranking_metrics._role_catalog().items() if role in plan.roles and entry.scope in columns %}
+        {% do columns[entry.scope].append(entry.get('column', role)) %}
+    {% endfor %}
+    {% for column in columns['list'] %}
+        {% do attributes.update({column: column}) %}
+    {% endfor %}
+    {% for name in plan.segments %}
+        {% do attributes.update({'segment_' ~ name: 'the segment ' ~ name}) %}
+    {% endfor %}
+    {% for role, column in [('query_key', key_column), ('doc_id', 'doc_id')] %}
+        {% if role not in judgment_types or judgment_types[role] != types.get(column) or judgment_types[role] in ('date', 'timestamp') %}
+            {% do text_ids.append(role) %}
+        {% endif %}
+    {% endfor %}
+
+    {% do return(ranking_metrics._variant(plan, {
+        'sql': ranking_metrics._dialect(),
+        'types': types,
+        'judgment_types': judgment_types,
+        'list_keys': columns['key'],
+        'nullable_keys': [] if plan.is_model else ['query_date'],
+        'attributes': attributes,
+        'row_columns': columns['row'],
+        'key_column': key_column,
+        'label_keys': (['query_date'] if 'query_date' in plan.judgment_roles else []) + ['query_key'],
+        'text_ids': text_ids,
+        'relevant': 'grade > 0' if plan.options.min_grade is none else 'grade >= ' ~ plan.options.min_grade,
+        'row_filter': none,
+        'judgment_filter': none,
+    })) %}
+{% endmacro %}
+
+
+{# A prepared plan with `changes`, and with the sums that its metrics then need. #}
+{% macro _variant(original, changes) %}
+    {% set plan = dict(original, **changes) %}
+    {% set catalog = ranking_metrics._sum_catalog(plan) %}
+    {% set sums, formulas, windows = {}, {}, [] %}
+    {% for metric in plan.metrics %}
+        {% set formula = plan.sql.double.format(metric.formula) if metric.formula is string else ranking_metrics._ratio(*metric.formula) %}
+        {% set columns = {'k': metric.k} %}
+        {% for name, entry in catalog.items() if '{' ~ name ~ '}' in formula %}
+            {% set column = name ~ ('_to_' ~ metric.k if metric.k else '') %}
+            {% set sum = ranking_metrics._with_fast_path(plan, dict(entry, name=name, k=metric.k, column=column)) %}
+            {% do sums.update({column: sum}) %}
+            {% do columns.update({name: plan.sql.double.format(column) if sum.slots else column}) %}
+            {% if not sum.unrolled and not sum.best_first %}
+                {% do windows.extend(['ideal_rank'] if sum.ideal else sum.windows or []) %}
+            {% endif %}
+        {% endfor %}
+        {% do formulas.update({metric.column: formula.format(**columns)}) %}
+    {% endfor %}
+    {% do return(dict(
+        plan,
+        sums=sums.values() | list,
+        formulas=formulas,
+        windows=windows | unique | list,
+        one_pass='doc_id' not in plan.roles and not windows and var('ranking_metrics__fast_paths', true),
+    )) %}
+{% endmacro %}
