@@ -60,7 +60,7 @@ def test_no_macro_changes_a_plan_and_every_key_is_described(make_project, plans)
     assert changed(plans) == []
 
     comment = (REPO / "macros/scoring/plan.sql").read_text().partition("#}")[0]
-    described = ", ".join(re.findall(r"^    ([a-z_, ]+?)  +\w", comment, re.MULTILINE))
+    described = ", ".join(re.findall(r"^    ([a-z][a-z_, ]+?)  +\w", comment, re.MULTILINE))
     assert {key for plan, _ in plans for key in plan} == set(described.split(", "))
 
     project.render("{% do ranking_metrics._model_plan(none).options.update(min_grade=2) %}")
