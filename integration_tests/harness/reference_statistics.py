@@ -15,12 +15,14 @@ from harness.reference import column_name
 
 STATUSES = ["no_relevant", "no_results", "unjudged", "invalid"]
 TIE = 1e-12
+UNTESTED: Row = dict.fromkeys(["ci_low", "ci_high", "p_value", "min_detectable_delta"])
 
 
 class Score(NamedTuple):
     unit: Any
     weight: float
     value: float
+    day: Any = None
 
 
 def grouped(rows: Iterable[Row], names: Sequence[str]) -> dict[tuple[Any, ...], list[Row]]:
@@ -38,6 +40,7 @@ def scores_of(lists: Iterable[Row], metric: str, average_over: str = "list") -> 
             row["unit"],
             row["weight"] / (sum(each["weight"] for each in same) if average_over != "list" else 1),
             row[column],
+            row.get("query_date"),
         )
         for same in grouped(counted, ["query_key"]).values()
         for row in same
@@ -75,32 +78,45 @@ def shifts(scores: Sequence[Score]) -> dict[Any, float]:
     return found
 
 
-def inference(
-    scores: Sequence[Score],
-    base: Sequence[Score] | None,
-    bounds: tuple[float, float],
-    confidence: float,
-) -> Row:
-    """The interval and the test of a mean or, given `base`, of the difference of two."""
-    sides = [scores] if base is None else [scores, base]
-    if any(len(unit_weights(side)) < 2 for side in sides):
-        return dict.fromkeys(["ci_low", "ci_high", "p_value", "min_detectable_delta"])
-    estimate, own, df = mean(scores), shifts(scores), freedom(scores)
-    error = math.hypot(*own.values())
-    if base is not None:
-        other = shifts(base)
-        estimate -= mean(base)
-        a, b = error**2, math.hypot(*other.values()) ** 2
-        df = (a + b) ** 2 / (a**2 / df + b**2 / freedom(base)) if a + b else 1
-        error = math.hypot(*(own.get(unit, 0) - other.get(unit, 0) for unit in own | other))
+def student(estimate: float, error: float, df: float, confidence: float) -> Row:
     t = stats.t.isf((1 - confidence) / 2, df)
-    statistic = 0 if abs(estimate) < TIE else abs(estimate) / error if error else math.inf
     return {
-        "ci_low": max(estimate - t * error, bounds[0]),
-        "ci_high": min(estimate + t * error, bounds[1]),
-        "p_value": 2 * stats.t.sf(statistic, df),
+        "ci_low": estimate - t * error,
+        "ci_high": estimate + t * error,
+        "p_value": 2 * stats.t.sf(abs(estimate) / error, df),
         "min_detectable_delta": (t + stats.t.ppf(0.8, df)) * error,
     }
+
+
+def unseen_share(n_units: float, confidence: float) -> float:
+    """Clopper and Pearson's upper bound after no event in n trials."""
+    return float(stats.beta.isf((1 - confidence) / 2, 1, n_units))
+
+
+def mean_interval(scores: Sequence[Score], metric: str, confidence: float) -> Row:
+    if len(unit_weights(scores)) < 2:
+        return UNTESTED
+    value, error, top = mean(scores), math.hypot(*shifts(scores).values()), upper_bound(metric)
+    if error > TIE:
+        return cut(student(value, error, freedom(scores), confidence), 0, top)
+    unseen = unseen_share(effective_units(scores), confidence)
+    high = value + unseen * (top - value) if top < math.inf else None
+    return {"ci_low": value - unseen * value, "ci_high": high}
+
+
+def sign_test(delta: float, n_units: int, confidence: float) -> Row:
+    """For units that all differ by `delta`."""
+    reach = 2 * abs(delta) * unseen_share(n_units, confidence)
+    return {
+        "ci_low": delta - reach,
+        "ci_high": delta + reach,
+        "p_value": stats.binomtest(0, n_units).pvalue if abs(delta) > TIE else 1,
+        "min_detectable_delta": None if abs(delta) > TIE else 0,
+    }
+
+
+def cut(test: Row, low: float, high: float) -> Row:
+    return test | {"ci_low": max(test["ci_low"], low), "ci_high": min(test["ci_high"], high)}
 
 
 def upper_bound(metric: str) -> float:
@@ -119,7 +135,7 @@ def summarize(
         statuses = Counter(row["status"] for row in members)
         for metric in metrics:
             scores = scores_of(members, metric, average_over)
-            interval = inference(scores, None, (0, upper_bound(metric)), confidence)
+            interval = mean_interval(scores, metric, confidence)
             rows.append(
                 dict(zip(names, cell, strict=True))
                 | {"metric": metric, "value": mean(scores)}
@@ -161,9 +177,13 @@ def paired(
         if key in old and key is not None
     }
     deltas = [Score(key, w, new[key].value - old[key].value) for key, w in weights.items()]
-    test = inference(deltas, None, (-upper_bound(metric), upper_bound(metric)), confidence)
-    if len(deltas) >= 10 and any(delta.value for delta in deltas):
-        test["p_value"] = min(test["p_value"], sign_flip_p_value(deltas))
+    test, top = UNTESTED, upper_bound(metric)
+    if len(deltas) > 1 and (error := math.hypot(*shifts(deltas).values())) > TIE:
+        test = cut(student(mean(deltas), error, freedom(deltas), confidence), -top, top)
+        if len(deltas) >= 10:
+            test["p_value"] = min(test["p_value"], sign_flip_p_value(deltas))
+    elif len(deltas) > 1:
+        test = cut(sign_test(mean(deltas), len(deltas), confidence), -top, top)
     return test | {
         "value": mean([new[key]._replace(weight=w) for key, w in weights.items()]),
         "baseline_value": mean([old[key]._replace(weight=w) for key, w in weights.items()]),
@@ -178,16 +198,48 @@ def paired(
     }
 
 
+def day_by_day(
+    own: Sequence[Score], other: Sequence[Score]
+) -> tuple[list[Score], dict[Any, float]]:
+    """An arm's scores with each day weighted by Wa Wb / (Wa + Wb), and its units' shifts."""
+    weighted, moved = [], defaultdict[Any, float](float)
+    for day in {score.day for score in own} & {score.day for score in other}:
+        ours, theirs = ([score for score in arm if score.day == day] for arm in (own, other))
+        a, b = (sum(score.weight for score in arm) for arm in (ours, theirs))
+        weighted += [score._replace(weight=score.weight * b / (a + b)) for score in ours]
+        if len(unit_weights(ours)) > 1:
+            found = shifts(ours)
+        else:
+            spread = math.sqrt(1 + 1 / effective_units(theirs))
+            found = {ours[0].unit: (mean(theirs) - mean(ours)) / spread}
+        for unit, shift in found.items():
+            moved[unit] += shift * a * b / (a + b)
+    total = sum(score.weight for score in weighted)
+    return weighted, {unit: shift / total for unit, shift in moved.items()}
+
+
 def unpaired(
     lists: Sequence[Row], base: Sequence[Row], metric: str, average_over: str, confidence: float
 ) -> Row:
-    new, old = scores_of(lists, metric, average_over), scores_of(base, metric, average_over)
-    return inference(new, old, (-upper_bound(metric), upper_bound(metric)), confidence) | {
+    """Not for arms that both lack any spread."""
+    arms = scores_of(lists, metric, average_over), scores_of(base, metric, average_over)
+    (new, own), (old, other) = day_by_day(*arms), day_by_day(*arms[::-1])
+    test, top = UNTESTED, upper_bound(metric)
+    if len(own) > 1 and len(other) > 1:
+        a, b = (math.hypot(*moved.values()) ** 2 for moved in (own, other))
+        variance = sum((own.get(unit, 0) - other.get(unit, 0)) ** 2 for unit in own | other)
+        if a < TIE**2:
+            variance += (a := b * effective_units(old) / effective_units(new))
+        if b < TIE**2:
+            variance += (b := a * effective_units(new) / effective_units(old))
+        df = (a + b) ** 2 / (a**2 / freedom(new) + b**2 / freedom(old))
+        test = cut(student(mean(new) - mean(old), math.sqrt(variance), df, confidence), -top, top)
+    return test | {
         "value": mean(new),
         "baseline_value": mean(old),
-        "delta": mean(new) - mean(old) if new and old else None,
-        "n_units": len(unit_weights(new)),
-        "n_baseline_units": len(unit_weights(old)),
+        "delta": mean(new) - mean(old) if new else None,
+        "n_units": len(own),
+        "n_baseline_units": len(other),
         **dict.fromkeys(["n_pairs", "n_unmatched", "n_missing", "wins", "ties", "losses"]),
     }
 

@@ -25,6 +25,7 @@
         'unsafe_configs': ['inserts_only'],
         'raise_error': "toInt8(cast(ifNull(if({condition}, {message} || {detail}, ''), '') as Enum8('' = 0)))",
         'hex_integer': 'toInt64(reinterpretAsUInt32(reverse(unhex({0}))))',
+        'integers': 'select toInt64(number) as n from numbers(1, {0})',
     }) %}
 {% endmacro %}
 

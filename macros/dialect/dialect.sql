@@ -36,6 +36,7 @@
     lookup_join         a left join whose right side only has keys that the left side has
     raise_error         0, or where {condition} holds, a failure of the query with the literal {message} and the column {detail}
     hex_integer         seven hex digits as an integer; none to add up the digits one by one
+    integers            a select of the column n, from 1 to {0}; none for dbt's long way
     with_optional_date  a select of a relation that adds a null query_date if it has no such column
     atomic_writes       whether a run writes all its days or none (see history/unfinished_days.sql)
     refresh_drops_first whether a full refresh drops the table before it runs the select
@@ -63,6 +64,7 @@
         'lookup_join': 'left join',
         'raise_error': 'case when {condition} then cast({message} || {detail} as integer) else 0 end',
         'hex_integer': none,
+        'integers': none,
         'with_optional_date': 'select * from (select 1 as _one, rm_given.* from (select * from {0}) as rm_given) as rm_scored'
             ~ ' natural left join (select 1 as _one, cast(null as date) as query_date) as rm_no_date',
         'atomic_writes': true,

@@ -2,7 +2,8 @@
     model, metric, margin=0, strict=false, segment=none, segment_value=none, rankers=none,
     max_invalid_lists=0, max_missing_keys=0, baseline=none, design=none, min_units=2
 ) %}
-    {% set metric = ranking_metrics._metrics([metric])[0].name %}
+    {% set measure = ranking_metrics._as_measures(ranking_metrics._metrics([metric]))[0] %}
+    {% set metric = measure.name %}
     {% set margin = ranking_metrics._number('margin', margin) %}
     {% if margin < 0 %}
         {% do ranking_metrics._refuse('margin', margin, 'the loss that is tolerated, 0 or more') %}
@@ -34,6 +35,7 @@
     {% endif %}
 
     {% set rankers, noise = ranking_metrics._gate_rankers(rankers), ranking_metrics._rounding_noise() %}
+    {% set gain, least_gain = {'higher': ('delta', 'ci_low'), 'lower': ('-delta', '-ci_high')}[measure.direction] %}
     {% set filter = ranking_metrics._gate_filter(columns, metric, segment, segment_value, rankers)
         ~ ('' if baseline is none else ' and baseline = ' ~ ranking_metrics._text(baseline))
         ~ ('' if design is none else ' and design = ' ~ ranking_metrics._text(design)) %}
@@ -43,10 +45,11 @@
             ("design = 'paired' and n_invalid > " ~ max_invalid_lists, 'Invalid lists are missing from the comparison. Mend them, or raise max_invalid_lists.'),
             ('n_missing > ' ~ max_missing_keys, 'The ranker has no score for keys that the baseline answered. Run them, or raise max_missing_keys.'),
             ('p_value is null or least(n_units, n_baseline_units) < ' ~ min_units, 'There are too few units on one side to compare.'),
-            ("verdict = 'worse' and delta < -" ~ margin ~ ' - ' ~ noise, 'Significantly worse than the baseline, by more than the margin of ' ~ margin ~ '.'),
+            ("verdict = 'worse' and " ~ gain ~ ' < -' ~ margin ~ ' - ' ~ noise, 'Significantly worse than the baseline, by more than the margin of ' ~ margin ~ '.'),
         ] + ([
-            ('ci_low < -' ~ margin ~ ' - ' ~ noise, 'Not shown to be within the margin of ' ~ margin ~ ' of the baseline.'),
             ('value = 0 and baseline_value = 0', 'Both rankers score 0, which shows nothing. Check the labels and the ids that they are matched by.'),
+        ] if strict and measure.direction == 'higher' else []) + ([
+            (least_gain ~ ' is null or ' ~ least_gain ~ ' < -' ~ margin ~ ' - ' ~ noise, 'Not shown to be within the margin of ' ~ margin ~ ' of the baseline.'),
         ] if strict else []),
         ['ranker', 'baseline'] + ranking_metrics._gate_groups(columns) + [
             'metric', 'baseline_value', 'value', 'delta', 'ci_low', 'ci_high', 'p_adjusted', 'n_units', 'n_missing', 'n_invalid'

@@ -3,8 +3,10 @@
 from datetime import date
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
+from statsmodels.formula.api import wls
 from statsmodels.stats.power import TTestPower
 
 from harness import reference_statistics as reference
@@ -86,7 +88,9 @@ def test_degenerate_input(project, load_scores, design):
         "no_baseline": ([], [0.1, 0.2]),
         "no_ranker": ([0.1, 0.2], []),
         "wide": ([0, 1, 0], [1, 0, 1]),
-        "constant_gain": ([0.2, 0.3, 0.6], [0.3, 0.4, 0.7]),
+        "five_equal_gains": (varied[:5], [value + 0.01 for value in varied[:5]]),
+        "six_equal_gains": (varied[:6], [value + 0.01 for value in varied[:6]]),
+        "all_hits": ([1] * 4, [1] * 4),
         "one_key_barely_worse": (varied, [varied[0] - 1e-7, *varied[1:]]),
     }
     rows = by_region(project, load_scores(lists_of(samples)), design=design)
@@ -98,7 +102,12 @@ def test_degenerate_input(project, load_scores, design):
     assert figures(rows["no_baseline"], shown) == [None, *untested]
     assert figures(rows["no_ranker"], shown) == [None, *untested]
     assert figures(rows["wide"], "ci_low ci_high") == [-1, 1]
-    assert figures(rows["constant_gain"], shown) == pytest.approx([0.1, 0.1, 0.1, 0, "better"])
+    assert figures(rows["all_hits"], shown) == [0, 0, 0, 1, "inconclusive"]
+    for name, n in {"five_equal_gains": 5, "six_equal_gains": 6}.items():
+        signs = stats.binomtest(n, n)
+        low = 0.01 * (2 * signs.proportion_ci().low - 1)
+        assert figures(rows[name], "p_value ci_low") == pytest.approx([signs.pvalue, low])
+    assert rows["five_equal_gains"]["verdict"] == "inconclusive"
     # One changed key makes t = 1, however small the change is beside the keys' own spread.
     p_value = rows["one_key_barely_worse"]["p_value"]
     assert p_value == pytest.approx(2 * stats.t.sf(1, 49), abs=0.005)
@@ -106,6 +115,50 @@ def test_degenerate_input(project, load_scores, design):
         assert figures(rows["rounding"], "wins ties losses") == [0, 3, 0]
         assert figures(rows["no_ranker"], "n_pairs n_unmatched n_missing") == [0, 2, 2]
         assert figures(rows["no_baseline"], "n_pairs n_unmatched n_missing") == [0, 2, 0]
+
+
+def test_arms_without_spread_get_honest_bounds(project, load_scores):
+    mixed = [0, 1] * 100
+    samples = {
+        "all_or_none": ([0] * 3, [1] * 3),
+        "all_hits": ([1] * 4, [1] * 9),
+        "three_misses": (mixed, [0] * 3),
+    }
+    scores = load_scores(lists_of(samples, shared_units=False))
+    rows = by_region(project, scores, design="unpaired", resamples=0)
+    unseen = {n: stats.binomtest(0, n).proportion_ci().high for n in [3, 4, 9]}
+    assert figures(rows["all_or_none"], "p_value ci_low ci_high") == pytest.approx(
+        [stats.barnard_exact([[0, 3], [3, 0]]).pvalue, 1 - np.hypot(unseen[3], unseen[3]), 1]
+    )
+    assert figures(rows["all_hits"], "p_value ci_low ci_high") == pytest.approx(
+        [1, -unseen[9], unseen[4]]
+    )
+    spread = np.std(mixed, ddof=1)
+    test = stats.ttest_ind_from_stats(0, spread, 3, 0.5, spread, 200, equal_var=False)
+    assert rows["three_misses"]["p_value"] == pytest.approx(test.pvalue)
+
+
+def test_unpaired_is_a_regression_with_a_term_for_each_day(project, load_scores):
+    """Equal rankers, a ramp, and scores that rise by the day. Pooled days would say `better`."""
+    rng, lists = np.random.default_rng(6), []
+    ease, draw = rng.uniform(0, 0.3, 400), rng.random(400)
+    for day, share in enumerate([0.02, 0.1, 0.5], 1):
+        lists += [
+            {"query_date": date(2024, 3, day), "query_key": f"u{user}", "region": "any"}
+            | {"ranker": "new" if draw[user] < share else "old", "weight": rng.choice([1, 2])}
+            | {"ap_at_10": 0.15 * day + ease[user] + rng.uniform(0, 0.2)}
+            for user in rng.integers(400, size=400)
+        ]
+    frame = pd.DataFrame(lists)
+    frame["is_new"] = (frame.ranker == "new").astype(int)
+    fit = wls("ap_at_10 ~ is_new + C(query_date)", frame, weights=frame.weight).fit(
+        cov_type="cluster", cov_kwds={"groups": pd.factorize(frame.query_key)[0]}
+    )
+    row = by_region(project, load_scores(lists), design="unpaired", resamples=0)["any"]
+    assert row["delta"] == pytest.approx(fit.params["is_new"], abs=1e-9)
+    assert row["value"] - row["baseline_value"] == pytest.approx(row["delta"])
+    assert row["ci_high"] - row["delta"] == pytest.approx(1.97 * fit.bse["is_new"], rel=0.05)
+    assert row["verdict"] == "inconclusive"
 
 
 @pytest.mark.parametrize(

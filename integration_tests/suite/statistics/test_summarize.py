@@ -68,6 +68,7 @@ def test_the_bootstrap_leans_as_scipys_does(project, load_scores):
 def test_degenerate_input(project, load_scores):
     few = [0.1, 0.5, 0.4, 0.3, 0.6, 0.35]
     samples = {"one": [0.5], "constant": [0.1] * 7, "wide": [0, 1, 1], "few": few}
+    samples |= {"never": [0] * 12, "always": [1] * 5}
     lists = lists_of(samples) + lists_of({"repeated": few}) * 200
     lists += lists_of({"one_repeated": [0.2]}) * 50 + lists_of({"one_repeated": [0.4]}) * 50
     lists += [row | {"weight": 0} for row in lists_of({"weightless": few})]
@@ -79,7 +80,10 @@ def test_degenerate_input(project, load_scores):
 
     assert figures("one") == [0.5, None, None, 1]
     assert figures("one_repeated") == pytest.approx([0.3, None, None, 1])
-    assert figures("constant") == pytest.approx([0.1, 0.1, 0.1, 7])
+    assert figures("never") == pytest.approx([0, *stats.binomtest(0, 12).proportion_ci(), 12])
+    assert figures("always") == pytest.approx([1, *stats.binomtest(5, 5).proportion_ci(), 5])
+    unseen = stats.binomtest(0, 7).proportion_ci().high
+    assert figures("constant") == pytest.approx([0.1, 0.1 - 0.1 * unseen, 0.1 + 0.9 * unseen, 7])
     assert figures("wide") == pytest.approx([2 / 3, 0, 1, 3])
     assert figures("weightless") == figures("invalid") == [None, None, None, 0]
     assert (rows["invalid"]["n_queries"], rows["invalid"]["n_invalid"]) == (0, 3)

@@ -16,7 +16,7 @@
         'limit': ranking_metrics._whole_setting('label_queue_limit', surface, 1, 10 ** 7),
         'depth': plan.metrics | map(attribute='k') | select | max | default(10) if ranking_metrics._setting('label_queue_depth', surface) is none
             else ranking_metrics._whole_setting('label_queue_depth', surface, 1, 100000),
-        'by_traffic': ranking_metrics._model_study(plan, 'rm_stored', []).average_over == 'list',
+        'by_traffic': not ranking_metrics._model_study(plan).per_item,
     } %}
     {% set window = ranking_metrics._window(query_daily, surface) %}
     {% set days = ranking_metrics._recent_days(query_daily, surface, window) %}

@@ -5,17 +5,15 @@
     {% do ranking_metrics._configure_table() %}
     {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
     {% set study = ranking_metrics._as_comparison(
-        ranking_metrics._model_study(plan, 'rm_compared', ['segment', 'segment_value']),
+        dict(ranking_metrics._model_study(plan, ranking_metrics._segment_groups()), family=['group_1']),
         ranking_metrics._setting('baseline', surface),
         ranking_metrics._model_design(plan),
-        family=['segment'],
     ) %}
     {% set window = ranking_metrics._window(query_daily, surface) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
-    {% set ctes = [ranking_metrics._segmented_ctes(plan, 'rm_compared', with_tiers=true)]
-        + ranking_metrics._comparison_ctes(study, 'rm_stored', by_day=study.design == 'unpaired') %}
+    {% set ctes = [ranking_metrics._segmented_ctes(plan, with_tiers=true)] + ranking_metrics._comparison_ctes(study, 'rm_segmented_rows', 'rm_stored') %}
     {% do return(ranking_metrics._over_window(plan, query_daily, window, ctes, 'rm_comparison')) %}
 {% endmacro %}
 

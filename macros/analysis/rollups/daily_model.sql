@@ -8,8 +8,9 @@
     {% endif %}
     {% do ranking_metrics._configure_day_table(lookups=[['metric', 'segment']], post_hook=['{{ ranking_metrics._drop_lost_days() }}']) %}
     {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
-    {% set study = ranking_metrics._model_study(plan, 'rm_segmented', ['query_date', 'segment', 'segment_value']) %}
-    {% do study.update({'average_over': 'list', 'resamples': 0}) %}
+    {% set study = dict(
+        ranking_metrics._model_study(plan, dict({'query_date': 'query_date'}, **ranking_metrics._segment_groups())), per_item=false, resamples=0
+    ) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
@@ -60,7 +61,7 @@ inner join rm_day_sources as sources on rm_summary.query_date = sources.query_da
     {% endset %}
     {% do return(ranking_metrics._day_table_select(ranking_metrics._statement(
         [ranking_metrics._stored_scores_cte(plan, query_daily, columns, filter), ranking_metrics._segmented_ctes(plan), sources]
-        + ranking_metrics._summary_ctes(study, with_sums=true),
+        + ranking_metrics._summary_ctes(study, 'rm_segmented_rows', with_sums=true),
         select
     ))) %}
 {% endmacro %}

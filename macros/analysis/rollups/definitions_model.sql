@@ -9,32 +9,23 @@
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
 
-    {% set policies, rows = ranking_metrics._policies(plan), [] %}
-    {% for metric in plan.metrics %}
-        {% do rows.append('select\n        ' ~ ranking_metrics._lines(ranking_metrics._text_columns({
-            'metric': metric.name, 'metric_label': metric.label, 'column_name': metric.column, 'formula': metric.words
-        }))) %}
+    {% set sql, columns = ranking_metrics._dialect(), [] %}
+    {% for name, field in {'metric': 'name', 'metric_label': 'label', 'column_name': 'column', 'formula': 'words'}.items() %}
+        {% do columns.append(ranking_metrics._measure_text({'measures': plan.metrics, 'sql': sql}, field, 'metrics.n') ~ ' as ' ~ name) %}
     {% endfor %}
-    {% do return(ranking_metrics._statement(
-        ['rm_metrics as (\n    ' ~ rows | join('\n    union all\n    ') ~ '\n)'],
-        'select\n    ' ~ ranking_metrics._lines(['rm_metrics.*'] + ranking_metrics._text_columns(policies), 4) ~ '\nfrom rm_metrics'
-    )) %}
+    {% for name, words in ranking_metrics._policies(plan) %}
+        {% do columns.append(sql.text.format(ranking_metrics._text(words)) ~ ' as ' ~ name) %}
+    {% endfor %}
+    {% do return(ranking_metrics._complete_select(
+        'select\n    ' ~ ranking_metrics._lines(columns, 4) ~ '\nfrom ' ~ ranking_metrics._integers(plan.metrics | length) ~ ' as metrics'
+    ) ~ '\n') %}
 {% endmacro %}
 
 
-{% macro _text_columns(texts) %}
-    {% set columns = [] %}
-    {% for name, text in texts.items() %}
-        {% do columns.append(ranking_metrics._dialect().text.format(ranking_metrics._text(text)) ~ ' as ' ~ name) %}
-    {% endfor %}
-    {% do return(columns) %}
-{% endmacro %}
-
-
-{# Every choice that gives the numbers their meaning, in words. A policy starts with its option's value. #}
+{# Every choice that gives the numbers their meaning, as pairs of name and words. A policy starts with its option's value. #}
 {% macro _policies(plan) %}
     {% set roles, options = plan.roles, plan.options %}
-    {% set study = ranking_metrics._model_study(plan, 'rm_stored', []) %}
+    {% set study = ranking_metrics._model_study(plan) %}
     {% set grade = 'the judgments give it a grade (' ~ plan.judgment_roles.grade ~ ')' if plan.has_judgments else 'it has a grade (' ~ roles.grade ~ ')' %}
     {% set policies = {
         'relevance': 'A document is relevant if ' ~ (
@@ -46,7 +37,7 @@
             else 'that the log holds for the list. Those it lacks are not counted, so recall and the metrics divided by R can read high.'
         ),
         'ordering': 'By ' ~ roles.score ~ ', highest first.' if 'score' in roles else 'By ' ~ roles.rank ~ ', as logged. Gaps are kept.',
-    } %}
+    }.items() | list %}
 
     {% for name, words in {
         'tie_break': {
@@ -71,18 +62,18 @@
             'exclude': 'a list whose key has no judgments is left out of the means',
         },
     }.items() %}
-        {% do policies.update({name: options[name] ~ ': ' ~ words[options[name]] ~ '.'}) %}
+        {% do policies.append((name, options[name] ~ ': ' ~ words[options[name]] ~ '.')) %}
     {% endfor %}
 
     {% set key = roles.query_key or roles.query_id %}
-    {% do policies.update({
+    {% set percent = ranking_metrics._number('confidence', (study.confidence * 100) | round(4)) %}
+    {% do return(policies + {
         'max_grade': options.max_grade,
         'rbp_persistence': options.rbp_persistence,
-        'average_over': study.average_over ~ ': over the window, ' ~ (
-            'every list counts' if study.average_over == 'list' else 'each query key (' ~ key ~ ') counts once'
+        'average_over': (
+            'query_key: over the window, each query key (' ~ key ~ ') counts once' if study.per_item else 'list: over the window, every list counts'
         ) ~ '. A list has the weight ' ~ (roles.weight or 1) ~ '. Daily means are always over lists.',
-        'intervals': '%g' % (study.confidence * 100) ~ '% intervals that take the units (' ~ (roles.unit or key) ~ ') as independent: '
+        'intervals': percent ~ '% intervals that take the units (' ~ (roles.unit or key) ~ ') as independent: '
             ~ ('jackknife by day, and a bootstrap of ' ~ study.resamples ~ ' resamples over the window.' if study.resamples else 'jackknife.'),
-    }) %}
-    {% do return(policies) %}
+    }.items() | list) %}
 {% endmacro %}

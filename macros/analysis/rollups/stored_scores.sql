@@ -1,20 +1,5 @@
 {# How the rollups read query_daily: some of its days, with a row for each list and segment. #}
 
-{% macro _model_study(plan, scores, group_by) %}
-    {% set study = ranking_metrics._study(
-        scores,
-        plan.metrics | map(attribute='name') | list,
-        group_by,
-        ranking_metrics._setting('average_over', plan.surface),
-        ranking_metrics._setting('resamples', plan.surface),
-        ranking_metrics._setting('confidence', plan.surface),
-        ranking_metrics._setting('seed', plan.surface),
-    ) %}
-    {% do study.update({'nullable_groups': []}) %}
-    {% do return(study) %}
-{% endmacro %}
-
-
 {# The metrics and segments that query_daily has. It lacks new ones until it next runs. #}
 {% macro _stored_columns(plan, query_daily) %}
     {% set wanted = plan.metrics | map(attribute='column') | list + plan.segments | list %}
@@ -25,7 +10,10 @@
 {% endmacro %}
 
 
-{# rm_stored. A segment's value is text here, and null only for a list that was scored before the segment was added. #}
+{#
+    A segment's value is text here, and null only for a list that was scored before the segment was added.
+    Our own columns start with an underscore, as a user's cannot.
+#}
 {% macro _stored_scores_cte(plan, query_daily, stored_columns, filter) %}
     {%- set sql = ranking_metrics._dialect() %}
     {%- set columns = ['query_date', 'ranker', 'query_key', 'unit', 'weight', 'status', 'problem', 'n_results', 'n_relevant', '_is_left_out'] %}
@@ -35,50 +23,41 @@
     {%- for name in plan.segments %}
         {%- set was_scored = ranking_metrics._one_line(dbt.position("'," ~ name ~ ",'", '_segments')) ~ ' > 0' %}
         {%- set value = 'case when ' ~ was_scored ~ ' then coalesce(' ~ sql.text.format(ranking_metrics._column_name(name)) ~ ", '(none)') end" %}
-        {%- do columns.append((value if name in stored_columns else sql.text.format('null')) ~ ' as segment_' ~ name) %}
+        {%- do columns.append((value if name in stored_columns else sql.text.format('null')) ~ ' as _segment_' ~ loop.index) %}
     {%- endfor %}
-rm_stored as {{ sql.rescanned }}(
+{% call ranking_metrics._cte('rm_stored', 'A stored list of the days that are read.', 'rescanned') %}
     select
         {{ ranking_metrics._lines(columns) }}
     from {{ query_daily }}
     where {{ filter }}
-)
+{% endcall %}
 {% endmacro %}
 
 
-{# Each list of rm_stored once overall and once for each segment. #}
-{% macro _segmented_ctes(plan, name='rm_segmented', with_tiers=false) %}
-    {%- set sql = ranking_metrics._dialect() %}
-    {%- set segments = plan.segments | list + (['traffic_tier'] if with_tiers else []) %}
+{# From the lists of rm_stored, or of a CTE made from it, to rm_segmented_rows. #}
+{% macro _segmented_ctes(plan, with_tiers=false, lists='rm_stored') %}
+    {%- set names = ['all'] + plan.segments | list + (['traffic_tier'] if with_tiers else []) %}
+    {%- set value = ranking_metrics._choice(
+        'segments.n',
+        ["'all'"] + ranking_metrics._each('lists._segment_{0}', range(1, plan.segments | length + 1)) + (['lists._tier'] if with_tiers else [])
+    ) %}
+    {%- set text = ranking_metrics._dialect().text %}
     {%- if with_tiers %}
 {{ ranking_metrics._tier_ctes() | trim }},
 {% endif %}
-rm_segment_names as (
-    {%- for segment in ['all'] + segments %}
-    select {{ sql.text.format("'" ~ segment ~ "'") }} as segment
-    {%- if not loop.last %}
-    union all
-    {%- endif %}
-    {%- endfor %}
-),
-
-rm_lists_by_segment as (
+{% call ranking_metrics._cte('rm_segmented_rows', 'A list, once overall and once for each segment.', 'rescanned') %}
     select
         lists.*,
-        segment_names.segment,
-        case segment_names.segment
-            when 'all' then 'all'
-            {%- for segment in segments %}
-            when '{{ segment }}' then lists.segment_{{ segment }}
-            {%- endfor %}
-        end as segment_value
-    from {{ 'rm_tiered' if with_tiers else 'rm_stored' }} as lists
-    cross join rm_segment_names as segment_names
-),
+        {{ text.format(ranking_metrics._choice('segments.n', ranking_metrics._each("'{0}'", names))) }} as _segment,
+        {{ text.format(value) }} as _segment_value
+    from {{ 'rm_tiered_rows' if with_tiers else lists }} as lists
+    cross join {{ ranking_metrics._integers(names | length) }} as segments
+    where {{ value }} is not null
+{% endcall %}
+{% endmacro %}
 
-{{ name }} as (
-    select *
-    from rm_lists_by_segment
-    where segment_value is not null
-)
+
+{# The groups of a study of rm_segmented_rows. #}
+{% macro _segment_groups() %}
+    {% do return({'segment': '_segment', 'segment_value': '_segment_value'}) %}
 {% endmacro %}

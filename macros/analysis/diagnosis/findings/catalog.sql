@@ -152,7 +152,7 @@
         },
         'few_units': {
             'about': 'ranker', 'metric': telling.first, 'measure': 'means',
-            'figure': ranking_metrics._effective_units('measured').format(telling.first.column), 'threshold': '< 19.5',
+            'figure': 'measured.' ~ telling.first.column ~ '_effective_units', 'threshold': '< 19.5',
             'observation': 'The mean rests on {' ~ telling.first.column ~ '_units:count} units, which weigh as much as {figure:count} of equal traffic.',
             'why': 'With so few independent units the interval is rough, and one of them can move the mean.',
             'remedy': 'Add queries or lengthen the window. If a few keys hold most of the traffic, set average_over to query_key.',

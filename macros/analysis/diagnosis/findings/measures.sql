@@ -114,11 +114,21 @@ rm_window_tallies as (
 
 {# For each ranker, the means and the units of `scores` as the summary counts them. `steps` are the CTEs that make the scores. #}
 {% macro _means_cte(plan, name, metrics, scores, steps=[]) %}
-    {%- set study = dict(ranking_metrics._model_study(plan, scores, []), metrics=metrics) %}
+    {%- set study, columns = ranking_metrics._model_study(plan, metrics=metrics), ['ranker'] %}
+    {%- for metric in metrics %}
+        {%- set number = loop.index %}
+        {%- for figure, formula in {
+            'mean': 'sum(sum_{m}) / nullif(sum(weight_{m}), 0)',
+            'units': 'count(case when weight_{m} > 0 then 1 end)',
+            'effective_units': 'coalesce(' ~ ranking_metrics._effective_units('sum(weight_{m})', 'sum(weight_{m} * weight_{m})') ~ ', 0)',
+        }.items() %}
+            {%- do columns.append(formula.format(m=number) ~ ' as ' ~ metric.column ~ '_' ~ figure) %}
+        {%- endfor %}
+    {%- endfor %}
     {%- do return(ranking_metrics._nested_cte(
         name,
-        steps + [ranking_metrics._unit_sum_ctes(study, scores, []), ranking_metrics._cells_cte(study, 'rm_unit_sums', [])],
-        'select * from rm_cells'
+        steps + [ranking_metrics._list_rows_cte(study, scores), ranking_metrics._unit_sum_ctes(study)],
+        'select\n    ' ~ ranking_metrics._lines(columns, 4) ~ '\nfrom rm_unit_sums\ngroup by ranker'
     )) %}
 {% endmacro %}
 
@@ -148,13 +158,9 @@ rm_days as (
 {# The keys that the comparison pairs. A baseline without lists is for the comparison to report, so here it gives no row. #}
 {% macro _pairing_cte(plan, metric) %}
     {%- set study = ranking_metrics._as_comparison(
-        dict(ranking_metrics._model_study(plan, 'rm_compared', []), metrics=[metric]), ranking_metrics._setting('baseline', plan.surface), 'paired'
+        ranking_metrics._model_study(plan, metrics=[metric]), ranking_metrics._setting('baseline', plan.surface), 'paired'
     ) %}
     {%- set compared %}
-rm_compared as {{ study.sql.rescanned }}(
-    select * from rm_stored
-),
-
 rm_compared_runs as (
     select runs.ranker
     from rm_day_tallies as runs
@@ -170,12 +176,14 @@ rm_compared_runs as (
 select
     ranker
     {%- for name in ['n_pairs', 'n_unmatched'] %},
-    count(case when {{ ranking_metrics._pair_counts()[name].format(metric.column) }} then 1 end) as {{ name }}
+    {{ ranking_metrics._pair_counts()[name].format(m=1) }} as {{ name }}
     {%- endfor %}
-from rm_key_means
+from rm_pairs
 group by ranker
     {%- endset %}
     {%- do return(ranking_metrics._nested_cte(
-        'rm_pairing', [compared] + ranking_metrics._compared_unit_ctes(study, 'rm_compared_runs', by_day=false), select
+        'rm_pairing',
+        [compared, ranking_metrics._side_ctes(study, 'rm_stored', 'rm_compared_runs'), ranking_metrics._unit_sum_ctes(study), ranking_metrics._pair_ctes(study)],
+        select
     )) %}
 {% endmacro %}

@@ -43,23 +43,21 @@ rm_sampled_lists as (
 
 {# rm_ties: for each ranker, the metric that ties move most. Above 1, which only DCG reaches, the gap is a share of the best value. #}
 {% macro _tie_ctes(plan, metrics) %}
-    {%- set study = {'metrics': metrics, 'sql': plan.sql} %}
+    {%- set study, columns = {'measures': metrics, 'sql': plan.sql}, metrics | map(attribute='column') | list %}
 {{ ranking_metrics._rescored_means_cte(plan, 'rm_best_order', metrics, {'tie_break': 'best'}) }},
 
 {{ ranking_metrics._rescored_means_cte(plan, 'rm_worst_order', metrics, {'tie_break': 'worst'}) }},
 
-{{ ranking_metrics._metrics_cte(study) | trim }},
-
 rm_tie_bounds as (
     select
         best.ranker,
-        metrics.metric,
-        metrics.metric_label,
-        {{ ranking_metrics._of_metric(study, 'best.{0}_mean') }} as best_value,
-        {{ ranking_metrics._of_metric(study, 'worst.{0}_mean') }} as worst_value
+        {{ ranking_metrics._measure_text(study, 'name', 'measures.n') }} as metric,
+        {{ ranking_metrics._measure_text(study, 'label', 'measures.n') }} as metric_label,
+        {{ ranking_metrics._choice('measures.n', ranking_metrics._each('best.{0}_mean', columns)) }} as best_value,
+        {{ ranking_metrics._choice('measures.n', ranking_metrics._each('worst.{0}_mean', columns)) }} as worst_value
     from rm_best_order as best
     inner join rm_worst_order as worst on best.ranker = worst.ranker
-    cross join rm_metrics as metrics
+    cross join {{ ranking_metrics._measure_numbers(study) }}
 ),
 
 rm_tie_gaps as (

@@ -1,0 +1,125 @@
+{#
+    A resample counts each bucket of units a Poisson(1) number of times. Buckets are as independent as their units,
+    and there are at most 64, so the cost does not depend on the number of rows. That is enough for the percentiles' one job,
+    the interval's asymmetry.
+#}
+{% macro _bootstrap_ctes(study) %}
+    {%- set sql, lines, for_measures = study.sql, ranking_metrics._lines, ranking_metrics._for_measures %}
+    {%- set cell = study.cell | join(', ') %}
+    {%- set bucket = 'mod(' ~ ranking_metrics._hash_integer(dbt.hash('coalesce(' ~ sql.text.format('unit') ~ ", '')") | trim, 1) ~ ', 64)' %}
+    {%- set error = 'sum(times * {side}bucket_residual_{m}) / nullif(sum(times * {side}bucket_weight_{m}), 0)' %}
+    {%- set in_tail = 'greatest(floor((n_resamples + 1) * ' ~ sql.double.format((1 - study.confidence) / 2) ~ ' + 1e-6), 1)' %}
+{{ ranking_metrics._draw_ctes(study) | trim }},
+
+{% call ranking_metrics._cte('rm_dealt_units', 'A unit in a cell, dealt into a bucket by its hash.') %}
+    select
+        rm_unit_shifts.*,
+        {{ bucket }} as bucket
+    from rm_unit_shifts
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_buckets', 'A bucket of a cell. The cells are numbered as in rm_cells.') %}
+    select
+        {{ lines(['dense_rank() over (order by ' ~ cell ~ ') as cell', 'bucket'] + for_measures(study, {
+            '{side}bucket_residual': 'sum({side}residual_{m})', '{side}bucket_weight': 'sum({side}weight_{m})',
+        })) }}
+    from rm_dealt_units
+    group by {{ cell }}, bucket
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_resampled_cells', 'A cell in a resample: how far each estimate moves.') %}
+    select
+        {{ lines(['buckets.cell'] + for_measures(study, {
+            'moved': ranking_metrics._for_sides({'{side}': error}, ranking_metrics._sides(study)).values() | join(' - ')
+        })) }}
+    from rm_buckets as buckets
+    inner join rm_draws as draws on buckets.bucket = draws.bucket
+    group by buckets.cell, draws.resample
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_moves', 'A cell and a measure in a resample.') %}
+    select
+        cell,
+        measures.n as measure,
+        {{ ranking_metrics._of_measure(study, 'moved_{m}') }} as moved
+    from rm_resampled_cells
+    cross join {{ ranking_metrics._measure_numbers(study) }}
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_sorted_moves', 'The same, with its place among the resamples.') %}
+    select
+        rm_moves.*,
+        row_number() over (partition by cell, measure order by moved) as place,
+        count(*) over (partition by cell, measure order by moved rows between unbounded preceding and unbounded following) as n_resamples
+    from rm_moves
+    where moved is not null
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_percentiles', 'A cell and a measure: the two percentiles of its moves.') %}
+    select
+        cell,
+        measure,
+        min(moved) as low,
+        max(moved) as high
+    from rm_sorted_moves
+    where place between {{ in_tail }} and n_resamples + 1 - {{ in_tail }}
+    group by cell, measure
+{% endcall %}
+{% endmacro %}
+
+
+{# The counts come from md5 and integer arithmetic that cannot overflow, which makes them the same on every run and engine. #}
+{% macro _draw_ctes(study) %}
+    {%- set sql, prime = study.sql, 2147483647 %}
+    {%- set mixed = 'mod(buckets.first_hash * resamples.first_hash + buckets.second_hash * resamples.second_hash, ' ~ prime ~ ')' %}
+    {%- set poisson = namespace(chance=1 / 2.718281828459045, cumulative=1 / 2.718281828459045) %}
+    {%- set never = (poisson.cumulative * prime) | int %}
+{% call ranking_metrics._cte('rm_resample_hashes', 'A resample, with two hashes of its number and the seed.', 'stored') %}
+    select
+        n as resample,
+        {{ ranking_metrics._two_hashes(dbt.concat(["'" ~ study.seed ~ ":'", sql.text.format('n')])) }}
+    from {{ ranking_metrics._integers(study.resamples) }} as resamples
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_bucket_hashes', 'A bucket, with two hashes of its number.', 'stored') %}
+    select
+        n - 1 as bucket,
+        {{ ranking_metrics._two_hashes(sql.text.format('n - 1')) }}
+    from {{ ranking_metrics._integers(64) }} as buckets
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_uniform_draws', 'A bucket in a resample, with a random integer.', 'stored') %}
+    select
+        buckets.bucket,
+        resamples.resample,
+        mod({{ mixed }} * {{ mixed }} + buckets.second_hash, {{ prime }}) as draw
+    from rm_bucket_hashes as buckets
+    cross join rm_resample_hashes as resamples
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_draws', 'A bucket that a resample holds, and how many times.', 'stored') %}
+    select
+        bucket,
+        resample,
+        {{ sql.double.format('1') }} * case
+            {%- for times in range(1, 9) %}
+            {%- set poisson.chance = poisson.chance / times %}
+            {%- set poisson.cumulative = poisson.cumulative + poisson.chance %}
+            when draw < {{ (poisson.cumulative * prime) | int }} then {{ times }}
+            {%- endfor %}
+            else 9
+        end as times
+    from rm_uniform_draws
+    where draw >= {{ never }}
+{% endcall %}
+{% endmacro %}
+
+
+{# Two independent integers below 2^28. #}
+{% macro _two_hashes(text) %}
+    {% set columns = [] %}
+    {% for name, start in [('first_hash', 1), ('second_hash', 8)] %}
+        {% do columns.append(ranking_metrics._hash_integer(dbt.hash(text) | trim, start) ~ ' as ' ~ name) %}
+    {% endfor %}
+    {% do return(ranking_metrics._lines(columns)) %}
+{% endmacro %}

@@ -1,0 +1,126 @@
+{# The aggregates over a cell's rows of rm_unit_shifts. A unit that is in both arms is left out of both at once. #}
+{% macro _cell_totals(study) %}
+    {% set of_design = {
+        'mean': {'n_values': 'sum(n_values_{m})'},
+        'paired': dict(
+            dict(ranking_metrics._pair_counts(), **ranking_metrics._sign_flip_totals()),
+            paired_total='sum(weight_{m} * mean_{m})',
+            base_paired_total='sum(weight_{m} * base_mean_{m})'
+        ),
+        'unpaired': {
+            'squared_gaps': 'sum(power(shift_{m} - base_shift_{m}, 2))',
+            'n_shared_units': 'count(case when weight_{m} > 0 and base_weight_{m} > 0 then 1 end)',
+        },
+    } %}
+    {% do return(ranking_metrics._for_sides(dict({
+        '{side}total': 'sum({side}sum_{m})',
+        '{side}total_weight': 'sum({side}weight_{m})',
+        '{side}squared_weights': 'sum({side}weight_{m} * {side}weight_{m})',
+        '{side}squared_shifts': 'sum({side}shift_{m} * {side}shift_{m})',
+        '{side}n_units': 'count(case when {side}weight_{m} > 0 then 1 end)',
+    }, **of_design[study.design]), ranking_metrics._sides(study))) %}
+{% endmacro %}
+
+
+{# The numbers in rm_estimates that reach rm_intervals. #}
+{% macro _estimate_columns(study) %}
+    {% do return(['estimate', 'standard_error', 'root_n', 'mean', 'n_units', 'effective_units'] + study.counts | list + {
+        'mean': ['n_values', 'total', 'total_weight'],
+        'paired': ['base_mean'] + ranking_metrics._pair_counts() | list,
+        'unpaired': ['base_mean', 'base_n_units', 'base_effective_units', 'n_shared_units'],
+    }[study.design]) %}
+{% endmacro %}
+
+
+{# How many units of equal weight some uneven ones are worth. #}
+{% macro _effective_units(total_weight, squared_weights) %}
+    {% do return('power(' ~ total_weight ~ ', 2) / nullif(' ~ squared_weights ~ ', 0)') %}
+{% endmacro %}
+
+
+{% macro _estimate_ctes(study) %}
+    {%- set lines, totals, noise = ranking_metrics._lines, ranking_metrics._cell_totals(study), ranking_metrics._rounding_noise() %}
+    {%- set total = 'paired_total' if study.design == 'paired' else 'total' %}
+    {%- set variance = '{side}squared_shifts / nullif(power({side}total_weight, 2), 0)' %}
+{% call ranking_metrics._cte('rm_cells', 'A cell, with the totals of its units.') %}
+    select
+        {{ lines(
+            study.cell + ['row_number() over (order by ' ~ study.cell | join(', ') ~ ') as cell']
+            + ranking_metrics._each('sum(units.{0}) as {0}', study.counts) + ranking_metrics._for_measures(study, totals)
+        ) }}
+    from rm_unit_shifts as units
+    group by {{ study.cell | join(', ') }}
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_totals_by_measure', 'A cell and a measure, with the same totals.') %}
+    select
+        {{ lines(study.cell + ['cell', 'measures.n as measure'] + study.counts | list) }}
+        {%- for name in totals %},
+        {{ ranking_metrics._of_measure(study, name ~ '_{m}') }} as {{ name }}
+        {%- endfor %}
+    from rm_cells
+    cross join {{ ranking_metrics._measure_numbers(study) }}
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_moments', 'The same, with each mean and its variance. One unit has no variance.', 'stored') %}
+    select
+        rm_totals_by_measure.*
+        {%- for side in ([''] if study.design == 'mean' else ['', 'base_']) %},
+        {{ side ~ total }} / nullif({{ side if study.design == 'unpaired' }}total_weight, 0) as {{ side }}mean
+        {%- endfor %}
+        {%- for name, formula in ranking_metrics._for_sides({
+            '{side}effective_units': ranking_metrics._effective_units('{side}total_weight', '{side}squared_weights'),
+            '{side}mean_variance': 'case when {side}n_units > 1 then ' ~ variance ~ ' end',
+        }, ranking_metrics._sides(study)).items() %},
+        {{ formula }} as {{ name }}
+        {%- endfor %}
+    from rm_totals_by_measure
+{% endcall %},
+    {%- if study.design == 'unpaired' %}
+
+{{ ranking_metrics._arm_variance_cte() | trim }},
+        {%- set estimate, error = 'mean - base_mean', 'sqrt(squared_gaps / nullif(power(total_weight, 2), 0) + lent_variance + base_lent_variance)' %}
+        {#- Welch and Satterthwaite's, from each arm's part of the variance. #}
+        {%- set both = '(mean_variance + lent_variance + base_mean_variance + base_lent_variance)' %}
+        {%- set part = '(mean_variance + lent_variance) / ' ~ both %}
+        {%- set freedom = 'case when ' ~ both ~ ' > ' ~ ranking_metrics._rounding_noise(24) ~ ' then 1 / (power(greatest(' ~ part ~ ', ' ~ noise
+            ~ '), 2) / greatest(effective_units - 1, 1) + power(1 - ' ~ part ~ ', 2) / greatest(base_effective_units - 1, 1)) else 1 end' %}
+    {%- else %}
+        {%- set estimate, error, freedom = 'total / nullif(total_weight, 0)', 'sqrt(mean_variance)', 'greatest(coalesce(effective_units, 0) - 1, 1)' %}
+    {%- endif %}
+
+{# Past a million degrees of freedom nothing changes but the rounding error, which grows. -#}
+{% call ranking_metrics._cte('rm_estimates', 'A cell and a measure: the estimate, its standard error, and the root of its degrees of freedom.', 'stored') %}
+    select
+        moments.*,
+        {%- if study.design == 'paired' %}
+        {{ lines(ranking_metrics._sign_flip_columns(study)) }},
+        {%- endif %}
+        {{ 'mean' if study.design == 'mean' else 'case when abs({0}) < {1} then 0 else {0} end'.format(estimate, noise) }} as estimate,
+        case when {{ ranking_metrics._is_noise(error, 'mean') }} then 0 else {{ error }} end as standard_error,
+        sqrt(least({{ freedom }}, 1000000)) as root_n
+    from {{ 'rm_arm_moments' if study.design == 'unpaired' else 'rm_moments' }} as moments
+{% endcall %}
+{% endmacro %}
+
+
+{# Three users who all missed would otherwise count as a rate of 0 that is known exactly. #}
+{% macro _arm_variance_cte() %}
+{% call ranking_metrics._cte('rm_arm_moments', "The same. An arm whose units all agree is lent the other arm's spread.") %}
+    select
+        rm_moments.*
+        {%- for side, other in [('', 'base_'), ('base_', '')] %},
+        case
+            when {{ ranking_metrics._is_noise('sqrt(' ~ side ~ 'mean_variance)', side ~ 'mean') }}
+                then {{ other }}mean_variance * {{ other }}effective_units / {{ side }}effective_units
+            when {{ side }}mean_variance is not null then 0
+        end as {{ side }}lent_variance
+        {%- endfor %}
+    from rm_moments
+{% endcall %}
+{% endmacro %}
+
+
+{% macro _is_noise(error, mean) %}
+    {% do return(error ~ ' < ' ~ ranking_metrics._rounding_noise(14) ~ ' * greatest(abs(' ~ mean ~ '), 1)') %}
+{% endmacro %}

@@ -1,0 +1,55 @@
+{#
+    A study says what to estimate from the CTE rm_observed_rows, which the caller writes. Every stage takes it as its argument.
+
+    measures    each has a column, a name, a label, bounds (a pair; none is no bound) and a direction (higher or lower is better)
+    cell        the columns whose values make one estimate
+    design      mean; paired, for a difference within each unit; or unpaired, for a difference between two arms
+    by_day      whether arms are compared within each day
+    per_item    whether each item counts once, whatever its rows weigh
+    counts      rows to count in each cell, as a mapping of name to condition
+    family      the columns of the cell that, with the measure, make one family of tests
+
+    rm_observed_rows has the cell's columns, unit, weight and the columns of _measure_columns. A comparison adds is_baseline
+    (0 or 1), by_day adds observed_on, and per_item adds item. A user's own names stay outside: none can meet one of ours.
+#}
+{% macro _study(measures, cell, design='mean', by_day=false, per_item=false, counts={}, family=[], confidence=0.95, resamples=0, seed=0) %}
+    {% do return({
+        'measures': measures, 'cell': cell, 'design': design, 'by_day': by_day, 'per_item': per_item, 'counts': counts,
+        'family': family, 'confidence': confidence, 'resamples': resamples, 'seed': seed, 'sql': ranking_metrics._dialect(),
+    }) %}
+{% endmacro %}
+
+
+{#
+    From rm_observed_rows to rm_intervals, which has a row for each cell and measure.
+    Only the bootstrap branches off, because an engine that inlines CTEs runs everything before a branch twice.
+#}
+{% macro _inference_ctes(study) %}
+    {% do return([
+        ranking_metrics._unit_sum_ctes(study),
+        ranking_metrics._pair_ctes(study) if study.design == 'paired' else '',
+        ranking_metrics._jackknife_ctes(study),
+        ranking_metrics._estimate_ctes(study),
+        ranking_metrics._student_t_ctes(study),
+        ranking_metrics._bootstrap_ctes(study) if study.resamples else '',
+        ranking_metrics._interval_ctes(study),
+    ]) %}
+{% endmacro %}
+
+
+{# The prefixes of the means that an estimate is made from. A paired comparison has one, the mean of the differences. #}
+{% macro _sides(study) %}
+    {% do return(['', 'base_'] if study.design == 'unpaired' else ['']) %}
+{% endmacro %}
+
+
+{% macro _error_rate(study) %}
+    {% do return((1 - study.confidence) | round(15)) %}
+{% endmacro %}
+
+
+{# Means closer than this are equal: the order of additions, which engines do not fix, moves them by less. #}
+{% macro _rounding_noise(places=12) %}
+    {# Always one literal: Snowflake rounds arithmetic on decimal literals to twelve places. #}
+    {% do return('1e-' ~ places) %}
+{% endmacro %}
