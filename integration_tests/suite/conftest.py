@@ -105,9 +105,13 @@ def make_project(engine, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def shared():
-    """The folder beside the checkout with public test data, which may not be redistributed."""
-    folder = REPO.parent / "shared"
-    if not (folder / "data").is_dir():
-        pytest.skip("the public test collections are not in ../shared/data")
-    return folder
+def public_data():
+    """Finds a public collection or file, or skips the test. They may not be redistributed."""
+
+    def find(name):
+        for folder in [REPO / "public_data", REPO.parent / "shared/data"]:
+            if (folder / name).exists():
+                return folder / name
+        pytest.skip(f"public_data/{name} is missing; CONTRIBUTING.md says how to get it")
+
+    return find

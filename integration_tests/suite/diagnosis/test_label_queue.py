@@ -145,8 +145,8 @@ BUDGETS = [100, 200, 400, 800]
 SHUFFLES = 5
 
 
-def test_on_trec_dl19_the_queue_needs_fewer_labels_than_random_order(built, shared):
-    folder = shared / "data/trec_dl19"
+def test_on_trec_dl19_the_queue_needs_fewer_labels_than_random_order(built, public_data):
+    folder = public_data("trec_dl19")
     grades = {(topic, doc): int(grade) for topic, _, doc, grade in fields(folder / "qrels.txt")}
     truth, top_ten = {}, defaultdict(list)
     for run in sorted(folder.glob("runs/*.txt")):

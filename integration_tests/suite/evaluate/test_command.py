@@ -76,8 +76,8 @@ def test_nothing_scored_fails_and_the_environment_is_ignored(write):
 
 
 @pytest.mark.parametrize(("collection", "n_figures"), [("trec_dl19", 5), ("trec_covid", 2)])
-def test_published_figures(shared, evaluate, collection, n_figures):
-    folder = shared / "data" / collection
+def test_published_figures(public_data, evaluate, collection, n_figures):
+    folder = public_data(collection)
     labels = {"ndcg_cut_10": "NDCG@10", "recall_100": "Recall@100"}
     status, printed = evaluate(
         RESULTS=folder / "runs/*.txt",
@@ -87,15 +87,15 @@ def test_published_figures(shared, evaluate, collection, n_figures):
     )
     assert status == 0, printed
     summary = printed.partition("\nComparison")[0]
-    figures = csv.DictReader((shared / "data/published_figures.csv").read_text().splitlines())
+    figures = csv.DictReader(public_data("published_figures.csv").read_text().splitlines())
     published = [figure for figure in figures if figure["collection"] == collection]
     assert len(published) == n_figures
     for figure in published:
         assert starts(summary, labels[figure["measure"]], figure["run"], figure["published"])
 
 
-def test_a_truncated_run_scores_as_with_trec_eval_c(shared, evaluate):
-    folder = shared / "data/trec_eval_tests"
+def test_a_truncated_run_scores_as_with_trec_eval_c(public_data, evaluate):
+    folder = public_data("trec_eval_tests")
     status, printed = evaluate(
         RESULTS=folder / "results.trunc", JUDGMENTS=folder / "qrels.test", METRICS="map,ndcg@10"
     )

@@ -37,8 +37,8 @@ def means(lists, keys):
     return groups
 
 
-def test_lists_days_and_segments(make_project, shared):
-    (path,) = (shared / "data/ebnerd").glob("*.csv")
+def test_lists_days_and_segments(make_project, public_data):
+    (path,) = public_data("ebnerd").glob("*.csv")
     log = list(csv.DictReader(path.read_text().splitlines()))
     project = make_project(
         vars={

@@ -6,6 +6,7 @@ from math import log2
 import pytest
 import yaml
 
+from harness import REPO
 from harness.jinja import call, source
 
 INVALID = {"status": "invalid", "ap": None, "n_results": None, "n_relevant": None}
@@ -301,8 +302,11 @@ def test_case(project, each_way, name):
     check(project, each_way, CASES[name], tolerance=1e-12)
 
 
-def test_cases_reported_against_other_tools(project, each_way, shared):
-    cases = yaml.safe_load((shared / "cases.yml").read_text())
+def test_cases_reported_against_other_tools(project, each_way):
+    file = REPO.parent / "shared/cases.yml"
+    if not file.exists():
+        pytest.skip("these cases are kept by the maintainers, outside the repository")
+    cases = yaml.safe_load(file.read_text())
     assert cases
     for case in cases.values():
         check(project, each_way, case, tolerance=0.5e-4)

@@ -79,8 +79,8 @@ def assert_matches(rows, expected, tolerance=FOUR_PLACES):
     ("collection", "min_grade", "n_runs", "n_published"),
     [("trec_dl19", 2, 5, 5), ("trec_covid", 1, 3, 2), ("trec_web2012", 1, 4, 0)],
 )
-def test_every_value_of_every_run(project, shared, collection, min_grade, n_runs, n_published):
-    folder = shared / "data" / collection
+def test_every_value_of_every_run(project, public_data, collection, min_grade, n_runs, n_published):
+    folder = public_data(collection)
     runs = sorted(folder.glob("runs/*.txt"))
     assert len(runs) == n_runs
     expected = {
@@ -104,7 +104,7 @@ def test_every_value_of_every_run(project, shared, collection, min_grade, n_runs
             }
             assert_matches(by_run[run], values, tolerance=FOUR_PLACES / 10)
 
-    figures = csv.DictReader((shared / "data/published_figures.csv").read_text().splitlines())
+    figures = csv.DictReader(public_data("published_figures.csv").read_text().splitlines())
     published = [figure for figure in figures if figure["collection"] == collection]
     assert len(published) == n_published
     for figure in published:
@@ -122,8 +122,8 @@ def test_every_value_of_every_run(project, shared, collection, min_grade, n_runs
         ("out.comment.test", "qrels.comment.test", "results.comment.test", {}),
     ],
 )
-def test_trec_evals_own_tests(project, shared, output, qrels, run, options):
-    folder = shared / "data/trec_eval_tests"
+def test_trec_evals_own_tests(project, public_data, output, qrels, run, options):
+    folder = public_data("trec_eval_tests")
     expected = trec_eval_output(folder / output)
     load(project, folder / qrels, [folder / run])
     assert_matches(score(project, [name for _, name in expected], **options), expected)

@@ -23,8 +23,8 @@ def assert_close_to_scipys_bootstrap(row, values):
     assert [row["ci_low"], row["ci_high"]] == pytest.approx([*interval], abs=0.1 * width)
 
 
-def test_dl19(project, shared):
-    folder = shared / "data/trec_dl19"
+def test_dl19(project, public_data):
+    folder = public_data("trec_dl19")
     project.load(
         "judgments",
         {"query_id": "text", "doc_id": "text", "grade": "integer"},
