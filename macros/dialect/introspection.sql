@@ -13,7 +13,7 @@
     {% endif %}
     {% if relation is string %}
         {% set part = '(?:"[^".]+"|`[^`.]+`|\\w+)' %}
-        {% if not modules.re.fullmatch(part ~ '(?:\\.' ~ part ~ '){1,2}$', relation) %}
+        {% if not modules.re.fullmatch('(?:' ~ part ~ '\\.){1,2}(?:' ~ part ~ ')$', relation) %}
             {% do return(false) %}
         {% endif %}
         {% set parts = relation.replace('"', '').replace('`', '').split('.') %}
