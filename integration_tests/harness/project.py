@@ -26,7 +26,7 @@ from harness.engines import Engine, Row
 from harness.jinja import SOURCE
 
 NAME = "user_project"
-QUIET = ["--log-level=none", "--log-level-file=none", "--no-use-colors", "--no-write-json"]
+QUIET = ["--log-level=none", "--log-level-file=none", "--no-use-colors"]
 
 # dbt's switch for its own test suite: each Jinja text is parsed once in a process.
 enable_test_caching()
@@ -156,14 +156,19 @@ class Project:
         return self.engine.query(f"select * from {self.table(name)}")
 
     def dbt(
-        self, *arguments: str, vars: Mapping[str, Any] | None = None, reparse: bool = True
+        self,
+        *arguments: str,
+        vars: Mapping[str, Any] | None = None,
+        reparse: bool = True,
+        fresh: bool = False,
     ) -> Outcome:
         """Run a command, with `vars` as --vars. The project is parsed once for each set of vars.
 
         `reparse=False` saves that for vars that change no node's config or parents.
+        `fresh` parses anew, as another target needs.
         """
         as_json = json.dumps(vars or {}, default=str)
-        if arguments[0] in ("deps", "parse") or "--warn-error" in arguments:
+        if fresh or arguments[0] in ("deps", "parse") or "--warn-error" in arguments:
             return self._invoke(arguments, as_json)  # Parsing has warnings of its own.
         parsed = as_json if reparse else "{}"
         if parsed not in self._parses and not (outcome := self._parse(parsed)).success:
@@ -192,8 +197,9 @@ class Project:
     ) -> Outcome:
         outcome = Outcome()
         folders = [f"--project-dir={self.path}", f"--profiles-dir={self.path}"]
+        quiet = QUIET if "--write-json" in arguments else [*QUIET, "--no-write-json"]
         ran = dbtRunner(manifest, [outcome.hear]).invoke(
-            [*QUIET, "--no-partial-parse", *arguments, *folders, f"--vars={vars}"]
+            [*quiet, "--no-partial-parse", *arguments, *folders, f"--vars={vars}"]
         )
         outcome.success, outcome.result = ran.success, ran.result
         if ran.exception:

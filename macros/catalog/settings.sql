@@ -13,6 +13,7 @@
         'backfill_start': none,
         'backfill_end': none,
         'accept_changes': [],
+        'discard_history': false,
 
         'window_days': 30,
         'window_end': none,

@@ -1,4 +1,7 @@
-{# An outer join needs a plain equality, and to_json_string() spells a null of any type as a value. #}
+{#
+    An outer join needs a plain equality, and to_json_string() spells a null of any type as a value.
+    A full refresh drops the table first if its clustering has changed.
+#}
 {% macro bigquery__dialect_overrides() %}
     {% do return({
         'double': 'cast({0} as float64)',
@@ -13,7 +16,8 @@
         'hex_integer': "cast('0x' || {0} as int64)",
         'integers': 'select n from unnest(generate_array(1, {0})) as n',
         'with_optional_date': 'select * from {0} full outer union all by name (select cast(null as date) as query_date limit 0)',
-        'unsafe_configs': ['partitions'],
+        'unsafe_configs': ['partitions', 'hours_to_expiration', 'partition_expiration_days'],
+        'refresh_drops_first': true,
     }) %}
 {% endmacro %}
 

@@ -40,7 +40,7 @@
 
 {# A materialized view fails for good once its table is replaced. #}
 {% macro _drop_day_view_before_rebuild() %}
-    {% if execute and not is_incremental() %}
+    {% if ranking_metrics._is_writing() and not is_incremental() %}
         {% do adapter.drop_relation(ranking_metrics._day_view(this)) %}
     {% endif %}
     {% do return('') %}
@@ -49,7 +49,7 @@
 
 {% macro _create_day_view() %}
     {% set is_wanted = ranking_metrics._one_of('ranking_metrics__day_views', var('ranking_metrics__day_views', true), [true, false]) %}
-    {% if not execute or not is_wanted %}
+    {% if not ranking_metrics._is_writing() or not is_wanted %}
         {% do return('') %}
     {% endif %}
     {% set view = ranking_metrics._day_view(this) %}

@@ -20,7 +20,7 @@
         {% do types.update({name: 'LowCardinality(String)'}) %}
     {% endfor %}
     {% set never_null = types | list %}
-    {% for name in ['problem', '_settings', '_segments', '_loaded_through'] %}
+    {% for name in ['problem', '_settings', '_metrics', '_segments', '_loaded_through'] %}
         {% do types.update({name: 'LowCardinality(Nullable(String))'}) %}
     {% endfor %}
     {% do types.update(ranking_metrics._describe(this) if ranking_metrics._extends_table() else {}) %}

@@ -1,6 +1,6 @@
 {# dbt-databricks takes the rest from spark.sql. #}
 {% macro databricks__dialect_overrides() %}
-    {% do return(dict(ranking_metrics.spark__dialect_overrides(), atomic_writes=true)) %}
+    {% do return(dict(ranking_metrics.spark__dialect_overrides(), atomic_writes=true, plain_table='')) %}
 {% endmacro %}
 
 
@@ -10,7 +10,7 @@
     two statements, and the delete would remove the stored lists that the insert has yet to read.
 #}
 {% macro databricks__day_table_config(lookups) %}
-    {% if execute and ranking_metrics._is_writing() and not adapter.has_dbr_capability('replace_on') %}
+    {% if ranking_metrics._is_writing() and not adapter.has_dbr_capability('replace_on') %}
         {% do ranking_metrics._fail(
             'the models need a SQL warehouse, or Databricks Runtime 17.1 or later, to replace a day in one step. Nothing was written.'
         ) %}

@@ -39,8 +39,9 @@
     integers            a select of the column n, from 1 to {0}; none for dbt's long way
     with_optional_date  a select of a relation that adds a null query_date if it has no such column
     atomic_writes       whether a run writes all its days or none (see history/unfinished_days.sql)
-    refresh_drops_first whether a full refresh drops the table before it runs the select
-    unsafe_configs      the adapter's model settings under which a run could lose or repeat stored days
+    refresh_drops_first whether a full refresh may drop the table before it runs the select
+    plain_table         what `create table` needs between the name and `as select`
+    unsafe_configs      the adapter's model settings under which a run could lose or repeat stored days, or under which they expire
 #}
 {% macro _portable_dialect() %}
     {% do return(dict({
@@ -69,6 +70,7 @@
             ~ ' natural left join (select 1 as _one, cast(null as date) as query_date) as rm_no_date',
         'atomic_writes': true,
         'refresh_drops_first': false,
+        'plain_table': '',
         'unsafe_configs': [],
     }, **ranking_metrics._without_fast_paths())) %}
 {% endmacro %}

@@ -30,6 +30,7 @@
         'reruns_ctes': true,
         'atomic_writes': false,
         'refresh_drops_first': true,
+        'plain_table': 'using parquet ',
     }) %}
 {% endmacro %}
 

@@ -17,6 +17,15 @@
 {% endmacro %}
 
 
+{% macro _refuse_config(name, safe_value) %}
+    {% do ranking_metrics._fail(
+        'the project sets ' ~ name ~ " to '" ~ config.get(name) ~ "' for " ~ model.name ~ ', under which a run could lose or repeat '
+        ~ 'stored scores. Nothing was written. In dbt_project.yml, keep that setting to other models, or add +' ~ name ~ ': '
+        ~ tojson(safe_value) ~ ' under models: ' ~ model.package_name ~ ': ' ~ model.name ~ '.'
+    ) %}
+{% endmacro %}
+
+
 {# A day table's select as the engine must have it. `user_columns` are those whose type the user's log decides. #}
 {% macro _day_table_select(select, user_columns=[]) %}
     {% do return(adapter.dispatch('day_table_select', 'ranking_metrics')(select, user_columns)) %}
@@ -28,8 +37,8 @@
 {% endmacro %}
 
 
-{# The pre-hook of every model. #}
-{% macro _before_write(relation=this) %}
+{# The statements that open a write to a table. #}
+{% macro _before_write(relation) %}
     {% do return(adapter.dispatch('before_write', 'ranking_metrics')(relation)) %}
 {% endmacro %}
 
@@ -73,5 +82,13 @@
 {% macro default__delete_days(relation, days) %}
     {% call statement('delete_days') %}
         delete from {{ relation }} where {{ ranking_metrics._in_days('query_date', days) }}
+    {% endcall %}
+{% endmacro %}
+
+
+{# Not dbt's create_table_as, which would give the copy the model's own location, contract and partitions. #}
+{% macro _copy_days(relation, copy, filter) %}
+    {% call statement('copy_days') %}
+        create table {{ copy }} {{ ranking_metrics._dialect().plain_table }}as select * from {{ relation }} where {{ filter }}
     {% endcall %}
 {% endmacro %}

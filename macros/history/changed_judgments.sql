@@ -19,81 +19,89 @@
 {% endmacro %}
 
 
-{# rm_day_digests: a row for each day with dated judgments, or one row for all days. #}
 {% macro _day_digests_cte(plan) %}
-rm_day_digests as (
+    {%- set is_dated = 'query_date' in plan.label_keys %}
+{% call ranking_metrics._cte('rm_day_digests', ('A day' if is_dated else 'All days') ~ ': the digest and the number of the labels that apply.') %}
     select
-        {%- if 'query_date' in plan.label_keys %}
+        {%- if is_dated %}
         query_date,
         {%- endif %}
-        {{ ranking_metrics._fold_digest('digest', 'digest') }} as digest
+        {{ ranking_metrics._fold_digest('digest', 'digest') }} as digest,
+        {{ plan.sql.integer.format('coalesce(sum(n_labels), 0)') }} as n_labels
     from rm_known
-    {%- if 'query_date' in plan.label_keys %}
+    {%- if is_dated %}
     group by query_date
     {%- endif %}
-)
+{% endcall %}
 {% endmacro %}
 
 
 {# Joins stored lists to rm_known. As text, since a key may have been stored in another type. #}
 {% macro _on_stored_key(plan) %}
     {% do return(
-        plan.sql.text.format('stored.query_key') ~ ' = ' ~ plan.sql.text.format('known.query_key')
-        ~ (' and stored.query_date = known.query_date' if 'query_date' in plan.label_keys else '')
+        plan.sql.text.format('lists.query_key') ~ ' = ' ~ plan.sql.text.format('known.query_key')
+        ~ (' and lists.query_date = known.query_date' if 'query_date' in plan.label_keys else '')
     ) %}
 {% endmacro %}
 
 
-{#
-    `changed`: the stored days with a list whose key's labels changed.
-    `expired`: the stored days that had dated judgments and now have none, which is expiry and not a change.
-    `digest`: that of undated judgments.
-#}
-{% macro _judgment_changes(plan, stored, last_run) %}
-    {% set is_dated = 'query_date' in plan.label_keys %}
-    {% set ctes = [
-        ranking_metrics._judgment_ctes(dict(plan, judgment_filter=ranking_metrics._is_dated(plan.judgment_roles) if is_dated else none)),
-        ranking_metrics._day_digests_cte(plan),
-    ] %}
-    {% set suspects, expired = [], [] %}
-    {% set changes = {'changed': suspects, 'expired': expired} %}
-    {% if is_dated %}
-        {% set current = ranking_metrics._by_day(ranking_metrics._with(ctes) ~ '\nselect query_date, digest from rm_day_digests', ['digest']) %}
-        {% for day, state in stored.items() if state['_day_judgments'] != current.get(day, {}).get('digest') %}
-            {% do (suspects if day in current else expired).append(day) %}
+{% macro _all_judgment_ctes(plan) %}
+    {% set filter = ranking_metrics._is_dated(plan.judgment_roles) if 'query_date' in plan.label_keys else none %}
+    {% do return(ranking_metrics._judgment_ctes(dict(plan, judgment_filter=filter))) %}
+{% endmacro %}
+
+
+{# The judgments as they are now: dated ones have a digest for each of their `days`, others one `digest`, which is none if they are empty. #}
+{% macro _current_labels(plan) %}
+    {% set ctes = [ranking_metrics._all_judgment_ctes(plan), ranking_metrics._day_digests_cte(plan)] %}
+    {% if 'query_date' in plan.label_keys %}
+        {% set days = ranking_metrics._by_day(ranking_metrics._with(ctes) ~ '\nselect query_date, digest from rm_day_digests', ['digest']) %}
+        {% do return({'is_dated': true, 'is_empty': not days, 'days': days}) %}
+    {% endif %}
+    {% set digest = run_query(ranking_metrics._statement(ctes, 'select digest from rm_day_digests')).rows[0][0] %}
+    {% do return({'is_dated': false, 'is_empty': digest is none, 'digest': digest}) %}
+{% endmacro %}
+
+
+{# The stored days with a list whose key's labels changed. #}
+{% macro _relabelled_days(plan, stored, labels) %}
+    {% set suspects = [] %}
+    {% if labels and labels.is_dated %}
+        {% for day, state in stored.days.items() if day in labels.days and state['_day_judgments'] != labels.days[day].digest %}
+            {% do suspects.append(day) %}
         {% endfor %}
-    {% else %}
-        {% set digest = run_query(ranking_metrics._statement(ctes, 'select digest from rm_day_digests')).rows[0][0] %}
-        {% do changes.update({'digest': digest or 0}) %}
+    {% elif labels and labels.digest != stored.last_run.states[0]['_day_judgments'] %}
         {# The last run dealt with every day, also those that it found no need to write. #}
-        {% do suspects.extend(stored if digest != last_run['_day_judgments'] else []) %}
+        {% do suspects.extend(stored.days) %}
     {% endif %}
 
     {# In that population every judged key has a list on every day, so any change touches one. #}
     {% if not suspects or plan.options.population == 'judgments' %}
-        {% do return(changes) %}
+        {% do return(suspects) %}
     {% endif %}
     {% set select %}
-{{ ranking_metrics._with(ctes[:1]) }}
+{{ ranking_metrics._with([ranking_metrics._all_judgment_ctes(plan)]) }}
 
-select distinct stored.query_date
-from {{ this }} as stored
+select distinct lists.query_date
+from {{ stored.relation }} as lists
 left join rm_known as known on {{ ranking_metrics._on_stored_key(plan) }}
 where
-    {{ ranking_metrics._in_days('stored.query_date', suspects) }}
-    and coalesce(stored._key_judgments, -1) <> coalesce(known.digest, -1)
+    {{ ranking_metrics._in_days('lists.query_date', suspects) }}
+    and coalesce(lists._key_judgments, -1) <> coalesce(known.digest, -1)
     {% endset %}
-    {% do return(dict(changes, changed=ranking_metrics._by_day(select) | list)) %}
+    {% do return(ranking_metrics._by_day(select) | list) %}
 {% endmacro %}
 
 
-{# The value of _day_judgments. If labels changed after the days were chosen, -1 matches no digest and the next run looks again. #}
-{% macro _day_judgments(plan, labels_seen) %}
+{# The private columns that describe a day's judgments. If labels changed after the days were chosen, -1 matches no digest and the next run looks again. #}
+{% macro _label_stamps(plan, stored, due) %}
     {% if not plan.has_judgments %}
-        {% do return(plan.sql.integer.format('null')) %}
+        {% do return({'_day_judgments': plan.sql.integer.format('null')}) %}
     {% endif %}
-    {% do return(
-        'digests.digest' if labels_seen is none
-        else 'case when coalesce(digests.digest, 0) = ' ~ labels_seen ~ ' then digests.digest else -1 end'
-    ) %}
+    {% do return({
+        '_day_judgments': 'digests.digest' if due.labels_seen is none
+            else 'case when coalesce(digests.digest, 0) = ' ~ due.labels_seen ~ ' then digests.digest else -1 end',
+        '_n_labels': 'digests.n_labels',
+        '_most_labels': ranking_metrics._most_labels(plan, stored, due.days),
+    }) %}
 {% endmacro %}

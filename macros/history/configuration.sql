@@ -4,7 +4,7 @@
 #}
 
 {% macro _configure_table() %}
-    {% do config(materialized='table', pre_hook='{{ ranking_metrics._before_write() }}') %}
+    {% do config(materialized='table', pre_hook='{{ ranking_metrics._pre_hook() }}') %}
     {% if execute and config.get('materialized') == 'incremental' %}
         {% do ranking_metrics._refuse_config('materialized', 'table') %}
     {% endif %}
@@ -12,11 +12,11 @@
 
 
 {# `lookups` lists the sets of columns, beside the day, by which the table is read. #}
-{% macro _configure_day_table(lookups, post_hook=[]) %}
+{% macro _configure_day_table(lookups) %}
     {% set settings = dict(ranking_metrics._day_table_config(lookups), materialized='incremental', on_schema_change='append_new_columns') %}
     {% do config(
-        pre_hook='{{ ranking_metrics._before_write() }}',
-        post_hook=post_hook + ['{{ ranking_metrics._mark_finished() }}'],
+        pre_hook='{{ ranking_metrics._pre_hook() }}',
+        post_hook=['{{ ranking_metrics._mark_finished() }}', '{{ ranking_metrics._drop_history_copy() }}'],
         **settings
     ) %}
     {% if execute %}
@@ -34,10 +34,10 @@
 {% endmacro %}
 
 
-{% macro _refuse_config(name, safe_value) %}
-    {% do ranking_metrics._fail(
-        'the project sets ' ~ name ~ " to '" ~ config.get(name) ~ "' for " ~ model.name ~ ', under which a run could lose or repeat '
-        ~ 'stored scores. Nothing was written. In dbt_project.yml, keep that setting to other models, or add +' ~ name ~ ': '
-        ~ tojson(safe_value) ~ ' under models: ' ~ model.package_name ~ ': ' ~ model.name ~ '.'
-    ) %}
+{# Where dbt clones with views, it would replace a table that is cloned onto itself with a view of itself, and drop both. #}
+{% macro _pre_hook() %}
+    {% if execute and flags.WHICH == 'clone' and defer_relation | string == this | string %}
+        {% do ranking_metrics._fail('dbt clone would replace ' ~ this ~ ' with a view of itself. Nothing was written. Clone into another target.') %}
+    {% endif %}
+    {% do return(ranking_metrics._before_write(this) if ranking_metrics._is_writing() else '') %}
 {% endmacro %}

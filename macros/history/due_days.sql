@@ -6,49 +6,56 @@
     loaded_through  the newest loaded_at that this run covers
     labels_seen     the digest of the undated judgments that the days were chosen by; none if they played no part
 #}
-{% macro _due_days(plan, schedule, stored, last_run) %}
-    {% set arrivals = ranking_metrics._arrivals(plan, last_run) %}
-    {% if not stored %}
-        {% do ranking_metrics._report('scoring every day in the source (nothing is stored yet, or a full refresh).') %}
-        {% do return({'days': none, 'merged': [], 'loaded_through': arrivals.through, 'labels_seen': none}) %}
+{% macro _due_days(plan, schedule, stored, labels) %}
+    {% if not stored.days %}
+        {% do return(ranking_metrics._every_day(plan)) %}
     {% endif %}
-
-    {% set labels = ranking_metrics._judgment_changes(plan, stored, last_run) if plan.has_judgments else {'changed': [], 'expired': []} %}
-    {% set lookback = ranking_metrics._lookback(stored, schedule.lookback_days) %}
-    {% set unfinished = ranking_metrics._unfinished_ranges() %}
-    {% set present = ranking_metrics._source_days(plan, [lookback] + schedule.backfill + unfinished + ranking_metrics._as_ranges(labels.changed)) %}
-
-    {% set reasons = {'lookback and later': [], 'backfill': [], 'rows loaded late': [], 'judgments changed': [], 'unfinished': []} %}
-    {% set held_back = [] %}
-    {% for day in (present + arrivals.days) | unique %}
-        {% if day in labels.expired %}
-            {% do held_back.append(day) %}
-        {% elif ranking_metrics._is_in_ranges(day, [lookback]) %}
-            {% do reasons['lookback and later'].append(day) %}
-        {% elif ranking_metrics._is_in_ranges(day, schedule.backfill) %}
-            {% do reasons['backfill'].append(day) %}
-        {% elif ranking_metrics._is_in_ranges(day, unfinished) %}
-            {% do reasons['unfinished'].append(day) %}
-        {% else %}
-            {% do reasons['rows loaded late' if day in arrivals.days else 'judgments changed'].append(day) %}
-        {% endif %}
+    {% set arrivals = ranking_metrics._arrivals(plan, stored.last_run) %}
+    {% set relabelled = ranking_metrics._relabelled_days(plan, stored, labels) %}
+    {% set replacing = {'lookback and later': [ranking_metrics._lookback(stored.days, schedule.lookback_days)], 'backfill': schedule.backfill} %}
+    {% set merging = {
+        'unfinished': ranking_metrics._unfinished_ranges(),
+        'rows loaded late': ranking_metrics._as_ranges(arrivals.days),
+        'judgments changed': ranking_metrics._as_ranges(relabelled),
+        'a metric or segment was added': ranking_metrics._as_ranges(ranking_metrics._days_lacking_columns(plan, stored)),
+    } %}
+    {% set reasons, wanted = dict(replacing, **merging), [] %}
+    {% for ranges in reasons.values() %}
+        {% do wanted.extend(ranges) %}
     {% endfor %}
-    {% do ranking_metrics._report_due('scoring', reasons) %}
 
-    {% set gone = [] %}
-    {% for day in stored if day not in present and (day in labels.changed or ranking_metrics._is_in_ranges(day, [lookback] + schedule.backfill)) %}
+    {% set present = ranking_metrics._source_days(plan, wanted) %}
+    {% set held_back = ranking_metrics._days_without_labels(stored, labels) | select('in', present) | list %}
+    {% set due, gone = {}, [] %}
+    {% for day in present if day not in held_back %}
+        {% for reason, ranges in reasons.items() if ranking_metrics._is_in_ranges(day, ranges) %}
+            {% do due.setdefault(day, reason) %}
+        {% endfor %}
+    {% endfor %}
+    {% for day in stored.days if day not in present and ranking_metrics._is_in_ranges(day, wanted) %}
         {% do gone.append(day) %}
     {% endfor %}
+
+    {% do ranking_metrics._report_due('scoring', due, reasons) %}
     {% for days, lack in [(gone, 'the source has no rows'), (held_back, 'the judgments have no rows')] if days %}
         {% do ranking_metrics._report('keeping the stored scores of ' ~ ranking_metrics._days_in_words(days) ~ ', for which ' ~ lack ~ '.') %}
     {% endfor %}
-
     {% do return({
-        'days': reasons.values() | sum(start=[]),
-        'merged': reasons['rows loaded late'] + reasons['judgments changed'] + reasons['unfinished'],
+        'days': due | list,
+        'merged': ranking_metrics._days_with(due, merging),
         'loaded_through': arrivals.through,
-        'labels_seen': labels.get('digest'),
+        'labels_seen': labels.digest or 0 if labels and not labels.is_dated else none,
     }) %}
+{% endmacro %}
+
+
+{# What is due in a table that starts from nothing. Under --empty and --sample it starts empty. #}
+{% macro _every_day(plan) %}
+    {% if ranking_metrics._sees_partial_input() %}
+        {% do return({'days': [], 'merged': [], 'loaded_through': none, 'labels_seen': none}) %}
+    {% endif %}
+    {% do ranking_metrics._report('scoring every day in the source (nothing is stored yet, or a full refresh).') %}
+    {% do return({'days': none, 'merged': [], 'loaded_through': ranking_metrics._arrivals(plan, none).through, 'labels_seen': none}) %}
 {% endmacro %}
 
 
@@ -56,6 +63,7 @@
     {% set first, last = ranking_metrics._setting('backfill_start', surface), ranking_metrics._setting('backfill_end', surface) %}
     {% do return({
         'lookback_days': ranking_metrics._whole_setting('lookback_days', surface, 0, 100000),
+        'discards_history': ranking_metrics._discards_history(surface),
         'backfill': [] if first is none and last is none else [ranking_metrics._day_range(
             ranking_metrics._var_name('backfill_start', surface), first, ranking_metrics._var_name('backfill_end', surface), last
         )],
@@ -69,7 +77,7 @@
     {% if not past %}
         {% do return((none, none)) %}
     {% endif %}
-    {% do return((past[-lookback_days:][0] if lookback_days else ranking_metrics._add_days(past[-1], 1), none)) %}
+    {% do return((past[[past | length - lookback_days, 0] | max] if lookback_days else ranking_metrics._add_days(past[-1], 1), none)) %}
 {% endmacro %}
 
 
@@ -93,8 +101,8 @@
     {% endif %}
     {% set sql = plan.sql %}
     {% set loaded_at = '(' ~ plan.roles.loaded_at ~ ')' if plan.types.loaded_at in ('date', 'timestamp') else sql.timestamp.format(plan.roles.loaded_at) %}
-    {% set is_same_clock = last_run and fromjson(last_run['_settings']).get('columns.loaded_at') == plan.roles.loaded_at %}
-    {% set seen = last_run['_loaded_through'] if is_same_clock else none %}
+    {% set is_same_clock = last_run and last_run.settings.get('columns.loaded_at') == plan.roles.loaded_at %}
+    {% set seen = last_run.loaded_through if is_same_clock else none %}
     {% set select %}
         select arrival_day, {{ sql.instant_as_text.format('max(max(arrived_at)) over ()') }} as loaded_through
         from (

@@ -18,7 +18,7 @@ macros:
     arguments:
       - name: query_daily
         type: relation
-        description: A ref() of the surface's per-query model. The model should refer to nothing else.
+        description: A ref() of the surface's per-query model.
       - *surface
 
   - name: forget_days

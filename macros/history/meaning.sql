@@ -39,19 +39,55 @@
 {% endmacro %}
 
 
-{# Stops the run at a change that was not accepted. Returns the meaning to store. #}
-{% macro _guard_meaning(plan, stored) %}
-    {% set meaning, defaults = ranking_metrics._meaning(plan), ranking_metrics._unstored_meaning() %}
-    {% set accept_var = ranking_metrics._var_name('accept_changes', plan.surface) %}
-    {% set accepted = ranking_metrics._names(accept_var, ranking_metrics._setting('accept_changes', plan.surface)) %}
-    {% set refused = {} %}
+{# What a run puts on record: the meaning, with the settings of columns that are out of use. #}
+{% macro _settings_to_store(plan, last_run) %}
+    {% set retired = {} %}
+    {% for name, value in (last_run.settings if last_run else {}).items() if ranking_metrics._belongs_to_one_column(name) %}
+        {% do retired.update({name: value}) %}
+    {% endfor %}
+    {% do return(dict(retired, column_digest=ranking_metrics._column_digest(plan), **ranking_metrics._meaning(plan))) %}
+{% endmacro %}
 
-    {% for name in (stored | list + meaning | list) | unique if name != 'columns.loaded_at' %}
-        {% if ranking_metrics._belongs_to_one_column(name) %}
-            {% do meaning.setdefault(name, stored.get(name)) %}
-        {% endif %}
-        {% set old, new = stored.get(name, defaults.get(name)), meaning.get(name, defaults.get(name)) %}
-        {% set is_new_column = ranking_metrics._belongs_to_one_column(name) and name not in stored %}
+
+{% macro _accepted_changes(plan) %}
+    {% do return(ranking_metrics._names(
+        ranking_metrics._var_name('accept_changes', plan.surface), ranking_metrics._setting('accept_changes', plan.surface)
+    )) %}
+{% endmacro %}
+
+
+{# What keeps new scores out of the stored table, each in words. #}
+{% macro _conflicts(plan, stored) %}
+    {% do return(dict(ranking_metrics._changed_settings(plan, stored.last_run), **ranking_metrics._changed_types(plan, stored.types))) %}
+{% endmacro %}
+
+
+{% macro _guard_meaning(plan, stored) %}
+    {% set settings = ranking_metrics._changed_settings(plan, stored.last_run) if stored.last_run else {} %}
+    {% set types = ranking_metrics._changed_types(plan, stored.types) %}
+    {% set refresh = 'run with --full-refresh, which moves the days that have left the source to a table of their own' %}
+    {% if settings %}
+        {% do ranking_metrics._fail(
+            'the scores in ' ~ this ~ ' were stored under other settings: ' ~ settings.values() | join('; ') ~ '. Nothing was written. '
+            ~ 'Revert the change; or ' ~ refresh ~ '; or keep the old days as they are with '
+            ~ ranking_metrics._var_name('accept_changes', plan.surface) ~ ': [' ~ settings | join(', ') ~ '].'
+        ) %}
+    {% elif types %}
+        {% do ranking_metrics._fail(
+            'in ' ~ this ~ ', ' ~ types.values() | join('; ') ~ '. Nothing was written. '
+            ~ 'Cast it back in the source; or alter the stored column to a text type, which keeps history; or ' ~ refresh ~ '.'
+        ) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# The changes since the last run that were not accepted. #}
+{% macro _changed_settings(plan, last_run) %}
+    {% set before, now = last_run.settings, ranking_metrics._settings_to_store(plan, last_run) %}
+    {% set defaults, accepted, refused = ranking_metrics._unstored_meaning(), ranking_metrics._accepted_changes(plan), {} %}
+    {% for name in (before | list + now | list) | unique if name not in ('columns.loaded_at', 'column_digest') %}
+        {% set old, new = before.get(name, defaults.get(name)), now.get(name, defaults.get(name)) %}
+        {% set is_new_column = ranking_metrics._belongs_to_one_column(name) and name not in before %}
         {% if (old | string).split() != (new | string).split() and not is_new_column %}
             {% set change = name ~ ' was ' ~ ranking_metrics._shown_setting(old) ~ ' and is now ' ~ ranking_metrics._shown_setting(new) %}
             {% if ([name] + name.split('.')) | select('in', accepted) | list %}
@@ -61,15 +97,7 @@
             {% endif %}
         {% endif %}
     {% endfor %}
-
-    {% if refused %}
-        {% do ranking_metrics._fail(
-            'the scores in ' ~ this ~ ' were stored under other settings: ' ~ refused.values() | join('; ') ~ '. Nothing was written. '
-            ~ 'Revert the change; or run with --full-refresh, which loses the days that have left the source; or keep the old days '
-            ~ 'as they are with ' ~ accept_var ~ ': [' ~ refused | join(', ') ~ '].'
-        ) %}
-    {% endif %}
-    {% do return(meaning) %}
+    {% do return(refused) %}
 {% endmacro %}
 
 
@@ -79,15 +107,20 @@
 
 
 {# An insert would convert a value to the stored type without a word, and turn the id 007 into 7. Text can hold anything. #}
-{% macro _guard_types(plan, stored_types) %}
-    {% for column in ['query_id', 'query_key', 'unit'] + plan.segments | list if column in stored_types and plan.types %}
+{% macro _changed_types(plan, stored_types) %}
+    {% set changes = {} %}
+    {% for column in ranking_metrics._typed_by_user(plan) if column in stored_types and plan.types %}
         {% set old = ranking_metrics._type_family(stored_types[column]) %}
         {% set new = plan.types['segment_' ~ column] if column in plan.segments else plan.types.get(column, plan.types[plan.key_column]) %}
         {% if old not in (new, 'text') %}
-            {% do ranking_metrics._fail(
-                column ~ ' is stored as ' ~ stored_types[column] ~ ' in ' ~ this ~ ', but now arrives as ' ~ new ~ '. Nothing was written. '
-                ~ 'Cast it back in the source, or alter the stored column to a text type, which keeps history.'
-            ) %}
+            {% do changes.update({column: column ~ ' is stored as ' ~ stored_types[column] ~ ', but now arrives as ' ~ new}) %}
         {% endif %}
     {% endfor %}
+    {% do return(changes) %}
+{% endmacro %}
+
+
+{# The columns whose type the user's log decides. #}
+{% macro _typed_by_user(plan) %}
+    {% do return(['query_id', 'query_key', 'unit'] + plan.segments | list) %}
 {% endmacro %}

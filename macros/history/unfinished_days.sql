@@ -5,7 +5,7 @@
 #}
 
 {% macro _unfinished_view() %}
-    {% do return(this.incorporate(path={'identifier': this.identifier ~ '__unfinished'}, type='view')) %}
+    {% do return(ranking_metrics._beside_model('__unfinished', 'view')) %}
 {% endmacro %}
 
 
@@ -33,12 +33,12 @@
 
 {# A post-hook. #}
 {% macro _mark_finished() %}
-    {% do return('drop view if exists ' ~ ranking_metrics._unfinished_view() if execute and ranking_metrics._needs_marking() else '') %}
+    {% do return('drop view if exists ' ~ ranking_metrics._unfinished_view() if ranking_metrics._needs_marking() else '') %}
 {% endmacro %}
 
 
 {% macro _needs_marking() %}
     {% do return(
-        not ranking_metrics._dialect().atomic_writes and ranking_metrics._is_writing() and not ranking_metrics._sees_partial_input()
+        ranking_metrics._is_writing() and not ranking_metrics._dialect().atomic_writes and not ranking_metrics._sees_partial_input()
     ) %}
 {% endmacro %}

@@ -66,7 +66,11 @@ class Client:
     def run(self, sql: str) -> Table:
         sql = LEADING_COMMENTS.sub("", sql).rstrip().removesuffix(";").rstrip()
         for pattern, action in [
-            (rf"create or replace (?P<kind>[a-z ]+) {NAME}(.*?)\sas\s(?P<body>.*)", self._create),
+            (
+                rf"create (?:or replace )?(?P<kind>[a-z ]+) {NAME}(.*?)\sas\s(?P<body>.*)",
+                self._create,
+            ),
+            (rf"drop table if exists {NAME}", lambda name, _: self.tables.pop(name, None)),
             (rf"declare dbt_partitions.*?(?P<merge>merge into {NAME}.*?);.*", self._merge),
             (rf"delete from {NAME} where (?P<condition>.*)", self._delete),
             (rf"alter table {NAME} set OPTIONS\(\)", lambda *_: None),

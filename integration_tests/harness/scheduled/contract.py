@@ -20,6 +20,8 @@ class Day:
     lists: list[Row]
     labels: Labels
     seen: datetime
+    columns: set[str]
+    run: int
 
 
 class History:
@@ -35,33 +37,69 @@ class History:
     def forget(self, first: date, last: date) -> None:
         self.days = {day: kept for day, kept in self.days.items() if not first <= day <= last}
 
+    def _last_run(self) -> list[Day]:
+        newest = max((day.run for day in self.days.values()), default=0)
+        return [day for day in self.days.values() if day.run == newest]
+
+    def stops(self, judgments: Sequence[Row] | None, settings: Mapping[str, Any]) -> bool:
+        """Whether a run must refuse, because the judgments are all gone."""
+        is_accepted = "no_judgments" in settings.get("accept_changes", [])
+        return judgments == [] and any(day.labels for day in self._last_run()) and not is_accepted
+
     def run(
-        self, results: Sequence[Row], judgments: Sequence[Row] | None, settings: Mapping[str, Any]
+        self,
+        results: Sequence[Row],
+        judgments: Sequence[Row] | None,
+        settings: Mapping[str, Any],
+        full_refresh: bool = False,
     ) -> set[date]:
         """Apply a run, and return the days that it writes."""
         now = datetime.now(UTC).replace(tzinfo=None)
-        seen = max((day.seen for day in self.days.values()), default=datetime.min)
+        last_run = next(iter(self._last_run()), None)
+        seen = last_run.seen if last_run and not full_refresh else datetime.min
         stamped = results if "loaded_at" in settings["columns"] else []
         arrivals = [row for row in stamped if row["loaded_at"] > seen]
         seen = max((row["loaded_at"] for row in arrivals if row["loaded_at"] <= now), default=seen)
         late_days = {row["query_date"] for row in arrivals}
         lookback = self._lookback_start(settings.get("lookback_days", 3), now.date())
         backfill = settings.get("backfill_start", date.max), settings.get("backfill_end", date.min)
-        is_dated = "query_date" in settings.get("judgment_columns", {})
+        columns = {*map(reference.column_name, settings["metrics"]), *settings.get("segments", [])}
+        has_other_columns = last_run and last_run.columns != columns
+
+        scored = _score_days(results, judgments, settings)
+        if "query_date" in settings.get("judgment_columns", {}):
+            for day, stored in self.days.items():
+                if stored.labels and not _labels(judgments or [], day):
+                    scored.pop(day, None)  # The day's judgments have expired.
+        cut_short = self._reached_by_expiry(sorted(scored))
 
         written = set()
-        for day, fresh in _score_days(results, judgments, settings).items():
+        for day, fresh in scored.items():
             labels, old = _labels(judgments or [], day), self.days.get(day)
-            if old and is_dated and old.labels and not labels:
-                continue  # The day's judgments have expired.
-            if day >= lookback or backfill[0] <= day <= backfill[1]:
-                self.days[day] = Day(fresh, labels, seen)
-            elif day in late_days or (old and _is_relabelled(old, labels, settings)):
-                self.days[day] = Day(_merge(old.lists if old else [], fresh), labels, seen)
+            if full_refresh:
+                replaces, merges = day not in cut_short, True
             else:
-                continue
-            written.add(day)
+                replaces = day >= lookback or backfill[0] <= day <= backfill[1]
+                merges = day in late_days
+                if old:
+                    lacks_columns = any(columns - row.keys() for row in old.lists)
+                    merges |= _is_relabelled(old, labels, settings)
+                    merges |= bool(has_other_columns) and lacks_columns
+            if replaces or merges:
+                lists = _merge(old.lists, fresh) if old and not replaces else fresh
+                self.days[day] = Day(
+                    lists, labels, seen, columns, last_run.run + 1 if last_run else 1
+                )
+                written.add(day)
         return written
+
+    def _reached_by_expiry(self, logged: list[date]) -> list[date]:
+        """The logged days up to the newest that follows a stored day that is logged no more."""
+        for count in range(len(logged), 0, -1):
+            previous = logged[count - 2] if count > 1 else date.min
+            if any(previous < day < logged[count - 1] for day in self.days):
+                return logged[:count]
+        return []
 
     def _lookback_start(self, n_days: int, today: date) -> date:
         past = sorted((day for day in self.days if day <= today), reverse=True)

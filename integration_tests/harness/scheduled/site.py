@@ -138,25 +138,32 @@ class Site:
         """Run the incremental models, and check both tables and which days were written."""
         outcome = self.dbt("run", "--select", *models, *flags, **once)
         is_partial = any(flag.startswith(("--empty", "--sample")) for flag in flags)
-        if is_partial and "--full-refresh" in flags and self.project.engine.name == "spark":
-            assert not outcome.success and "Leave out --full-refresh" in outcome.text
+        is_refresh = "--full-refresh" in flags and not is_partial
+        if is_refresh and QUERY_DAILY in models and (self.settings | once).get("discard_history"):
+            self.history = History()
+        may_stop = QUERY_DAILY in models and not is_partial
+        if may_stop and self.history.stops(self._judgments(), self.settings | once):
+            assert not outcome.success and "has no judgments" in outcome.text
+            models = []
         else:
             outcome.check()
-        if "--full-refresh" in flags and QUERY_DAILY in models and not is_partial:
-            self.history = History()
         self._built.update(models)
-        due = self.expect([] if is_partial else models, **once)
+        due = self.expect([] if is_partial else models, is_refresh, **once)
         self.check()
         assert self.written == due, self.log
         return outcome
 
-    def expect(self, models: Sequence[str] = (QUERY_DAILY, DAILY), **once: Any) -> set[date]:
+    def _judgments(self) -> list[Row] | None:
+        return None if self.labels == "clicks" else self.judgments
+
+    def expect(
+        self, models: Sequence[str] = (QUERY_DAILY, DAILY), full_refresh: bool = False, **once: Any
+    ) -> set[date]:
         """Take these models to have run. Returns the days that were due."""
         settings, due = self.settings | once, set()
         self._built.update(models)
         if QUERY_DAILY in models:
-            judgments = None if self.labels == "clicks" else self.judgments
-            due = self.history.run(self.results, judgments, settings)
+            due = self.history.run(self.results, self._judgments(), settings, full_refresh)
         if DAILY in models:
             self.daily = roll_up(
                 self.history.lists, settings["metrics"], settings.get("segments", [])

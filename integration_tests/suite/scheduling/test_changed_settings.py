@@ -16,21 +16,33 @@ def refusal(site, *models, **once):
 
 def test_metrics_and_segments_come_and_go(make_site):
     site = make_site(loaded_at=True, lookback_days=1, segments=["locale"])
-    old, expired, recent = site.search(1), site.search(1), site.search(2, device=None)
+    gone, old, expired = site.search(1), site.search(2), site.search(2)
+    recent = site.search(3, device=None)
     site.run()
 
+    site.remove(query_id=gone), site.remove(query_id=expired)
     site.settings |= {"metrics": ["ap@3", "hit@2"], "segments": ["locale", "device"]}
     site.run()
-    assert site.scores("hit_at_2") == {old: None, expired: None, recent: 1}
+    assert "2025-03-02 (a metric or segment was added)" in site.log
+    assert site.scores("hit_at_2") == {gone: None, old: 1, expired: None, recent: 1}
     by_device = [row for row in site.project.rows(DAILY) if row["segment"] == "device"]
-    assert {(row["query_date"], row["segment_value"]) for row in by_device} == {(day(2), "(none)")}
+    values = {(row["query_date"], row["segment_value"]) for row in by_device}
+    assert values == {(day(2), "phone"), (day(3), "(none)")}
 
-    site.settings |= {"metrics": ["hit@2", "rr"], "segments": ["device"]}
-    site.remove(query_id=expired)
+    # The list that can never have the new columns does not keep its day due.
+    site.run(models=[QUERY_DAILY])
+    assert site.written == {day(3)}
+
+    site.settings |= {"metrics": ["hit@2"], "segments": ["device"]}
     site.correct(old, "abC")
+    later = site.search(4)
     site.run()
-    assert site.scores("hit_at_2") == {old: 0, expired: None, recent: 1}
-    assert site.scores("ap_at_3") == {old: None, expired: 0.5, recent: None}
+    assert site.scores() == {gone: 0.5, old: None, expired: 0.5, recent: None, later: None}
+
+    site.settings["metrics"] = ["ap@3", "hit@2"]
+    site.run(models=[QUERY_DAILY])
+    third = pytest.approx(1 / 3)
+    assert site.scores() == {gone: 0.5, old: third, expired: 0.5, recent: 0.5, later: 0.5}
 
 
 def test_a_changed_meaning_stops_the_run_until_it_is_accepted(make_site):

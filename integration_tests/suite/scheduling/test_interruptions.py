@@ -128,7 +128,7 @@ def test_a_killed_run_is_repaired_by_the_next(site, engine):
         other.start(BOTH, site.vars(), hold_after="insert into")
     site.check()
     site.run()
-    assert site.written == days(1, 2, 4, 5)
+    assert site.written == days(1, 2, 3, 4, 5)
 
 
 def test_labels_that_change_during_a_run_are_seen_by_the_next(site, engine):
@@ -200,6 +200,5 @@ def test_overlapping_runs_take_turns(make_site, engine):
 
         # Both build under the name that ends in __dbt_tmp.
         overlap(site, other, [*only_scores, "--full-refresh"], "rm_scores").check()
-        site.history.forget(day(1), day(4))
-        site.expect([QUERY_DAILY])
+        site.expect([QUERY_DAILY], full_refresh=True)
         site.check()

@@ -1,5 +1,7 @@
 """Changed labels score old lists again, and nothing else. Lists show a, b, c unless told."""
 
+import pytest
+
 from harness.scheduled.site import QUERY_DAILY, day, days
 
 
@@ -72,3 +74,23 @@ def test_left_out_keys_on_a_half_expired_day(make_site):
         ("old", "dogs", 0.5),
         ("old", "fish", 0),
     ]
+
+
+@pytest.mark.parametrize("labels", ["judgments", "dated"])
+def test_emptied_judgments_stop_the_run_until_that_is_accepted(make_site, labels):
+    site = make_site(labels, lookback_days=1)
+    old = site.search(1)
+    site.judge("cats", "b", 1, on=1 if labels == "dated" else None)
+    site.run()
+
+    new = site.search(2)
+    site.judgments = []
+    for flags in ([], ["--full-refresh"]):
+        outcome = site.run(*flags)
+        assert not outcome.success
+        assert "ranking_metrics__accept_changes: [no_judgments]" in " ".join(outcome.text.split())
+        assert site.scores() == {old: 0.5}
+
+    site.run(accept_changes=["no_judgments"])
+    assert site.scores() == {old: 0.5 if labels == "dated" else None, new: None}
+    assert site.run(models=[QUERY_DAILY]).success

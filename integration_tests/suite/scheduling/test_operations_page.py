@@ -1,4 +1,4 @@
-"""The examples of docs/operations.md, as they are written."""
+"""The examples of docs/operations.md and docs/history.md, as they are written."""
 
 import shlex
 
@@ -8,11 +8,11 @@ import yaml
 from harness.docs import example, examples
 from harness.scheduled.site import DAILY, QUERY_DAILY, day, days
 
-PAGE = "operations.md"
+PAGE, HISTORY = "operations.md", "history.md"
 
 
-def type_in(project, holding, *more):
-    _, *arguments = shlex.split(example(PAGE, holding))
+def type_in(project, holding, *more, page=PAGE):
+    _, *arguments = shlex.split(example(page, holding))
     vars = {}
     if "--vars" in arguments:
         *arguments, _, text = arguments
@@ -23,7 +23,7 @@ def type_in(project, holding, *more):
 def test_the_commands(make_site, engine):
     if engine.name != "duckdb":
         pytest.skip("the scenarios do the same on every engine")
-    site = make_site(config=yaml.safe_load(example(PAGE, "+full_refresh")))
+    site = make_site()
     project = site.project
     project.set_vars(yaml.safe_load(example(PAGE, "loaded_at: loaded_at"))["vars"])
     # The window tables are slow to build and have tests of their own.
@@ -51,19 +51,28 @@ def test_the_commands(make_site, engine):
     site.remove(query_id=expired)
     site.search(7)
     site.load()
-    type_in(project, "lookback_days: 0", *incremental_only)
+    type_in(project, "lookback_days: 0", *incremental_only, page=HISTORY)
     assert expired in site.scores("status") and day(7) in stored()
 
-    type_in(project, "{start: 2025-03-01, end: 2025-03-02}")
+    type_in(project, "{start: 2025-03-01, end: 2025-03-02}", page=HISTORY)
     assert stored() == stored(DAILY) == days(3, 4, 5, 6, 7)
 
     site.results = [row for row in site.results if row["query_date"] == day(7)]
     site.load()
+    outcome = type_in(project, "--full-refresh\n", *incremental_only, page=HISTORY)
+    assert example(HISTORY, "keeping the stored").strip() in outcome.logs
+
     project.set_vars(project.vars | {"ranking_metrics__columns": {"rank": "rank + 1"}})
-    type_in(project, "accept_changes", "--full-refresh", *incremental_only)
+    type_in(project, "accept_changes", *incremental_only, page=HISTORY)
     assert stored() == stored(DAILY) == days(3, 4, 5, 6, 7)
     by_day = {row["query_date"]: row["rr_at_10"] for row in project.rows(QUERY_DAILY)}
     assert (by_day[day(6)], round(by_day[day(7)], 3)) == (0.5, 0.333)
+
+    settings = yaml.safe_load((project.path / "dbt_project.yml").read_text())
+    for more, left in [(example(HISTORY, "+full_refresh"), days(3, 4, 5, 6, 7)), ("{}", days(7))]:
+        project.write("dbt_project.yml", settings | yaml.safe_load(more))
+        type_in(project, "discard_history", *incremental_only, page=HISTORY)
+        assert stored() == stored(DAILY) == left
 
 
 def test_a_second_surface(make_site):

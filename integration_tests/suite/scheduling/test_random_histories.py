@@ -139,8 +139,13 @@ class Events:
 
     def run_on_empty_source(self):
         rows, self.site.results = self.site.results, []
-        self.site.run()
+        self.site.run(*self.random.choice([[], ["--full-refresh"]]))
         self.site.results = rows
+
+    def run_on_empty_judgments(self):
+        rows, self.site.judgments = self.site.judgments, []
+        self.site.run(*self.random.choice([[], ["--full-refresh"]]))
+        self.site.judgments = rows
 
     def run_on_partial_input(self):
         flag = self.random.choice(["--empty", "--sample=3 days"])
@@ -158,9 +163,10 @@ def weights(labels):
     logs |= {"retracted_list": 3, "stray_row": 1, "day_expires": 3, "half_a_day_expires": 3}
     settings = {"other_metrics": 2, "other_segments": 2}
     judgments = {"judgment_added": 4, "judgment_changed": 4, "judgment_removed": 3}
+    judgments |= {"run_on_empty_judgments": 1}
     dated = {"dated_judgments_expire": 2}
     runs = {"run": 12, "run_one_model": 3, "run_backfill": 2, "run_forget_days": 2}
-    runs |= {"run_on_empty_source": 1, "run_on_partial_input": 1, "run_full_refresh": 0.3}
+    runs |= {"run_on_empty_source": 1, "run_on_partial_input": 1, "run_full_refresh": 2}
     by_labels = {"clicks": {}, "judgments": judgments, "dated": judgments | dated}
     return logs | settings | by_labels[labels] | runs
 

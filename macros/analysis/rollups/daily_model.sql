@@ -6,7 +6,7 @@
     {% if not ranking_metrics._is_configured(surface) %}
         {% do return(config(enabled=false)) %}
     {% endif %}
-    {% do ranking_metrics._configure_day_table(lookups=[['metric', 'segment']], post_hook=['{{ ranking_metrics._drop_lost_days() }}']) %}
+    {% do ranking_metrics._configure_day_table(lookups=[['metric', 'segment']]) %}
     {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
     {% set study = dict(
         ranking_metrics._model_study(plan, dict({'query_date': 'query_date'}, **ranking_metrics._segment_groups())), per_item=false, resamples=0
@@ -14,29 +14,16 @@
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
-    {% set is_partial = ranking_metrics._sees_partial_input() %}
-    {% set unchanged = ranking_metrics._leave_unchanged() if is_partial else none %}
-    {% if unchanged %}
-        {% do return(unchanged) %}
+    {% set is_partial, own = ranking_metrics._sees_partial_input(), ranking_metrics._history_relation() %}
+    {% if is_partial and own is not none %}
+        {% do return(ranking_metrics._leave_unchanged(own, 'under --empty and --sample')) %}
     {% endif %}
 
-    {% set rolled_up = ranking_metrics._own_days(['_run_id', '_n_lists', '_settings']) %}
     {% set columns = ranking_metrics._stored_columns(plan, query_daily) %}
     {% set settings = local_md5(tojson([
         plan.metrics | map(attribute='column') | sort, plan.segments | sort, study.confidence
     ])) %}
-    {% if is_partial %}
-        {% set filter = '1 = 0' %}
-    {% elif ranking_metrics._extends_table() %}
-        {% set days = ranking_metrics._outdated_days(query_daily, rolled_up, settings) %}
-        {% do ranking_metrics._announce_days(days) %}
-        {% do ranking_metrics._mark_unfinished(days) %}
-        {% set filter = ranking_metrics._in_days('query_date', days) %}
-    {% else %}
-        {% do ranking_metrics._report('rolling up every stored day (a first build or a full refresh).') %}
-        {% do ranking_metrics._mark_unfinished(none) %}
-        {% set filter = 'query_date is not null' %}
-    {% endif %}
+    {% set filter = '1 = 0' if is_partial else ranking_metrics._follow_scores(query_daily, settings) %}
 
     {% set sources %}
 rm_day_sources as (
@@ -64,36 +51,4 @@ inner join rm_day_sources as sources on rm_summary.query_date = sources.query_da
         + ranking_metrics._summary_ctes(study, 'rm_segmented_rows', with_sums=true),
         select
     ))) %}
-{% endmacro %}
-
-
-{% macro _outdated_days(query_daily, rolled_up, settings) %}
-    {% set reasons = {'scores are new or changed': [], 'metrics, segments or confidence changed': [], 'unfinished': []} %}
-    {% set unfinished = ranking_metrics._unfinished_ranges() %}
-    {% for day, scores in ranking_metrics._day_states(query_daily, ['_run_id'], counted=true).items() %}
-        {% set own = rolled_up.get(day, {}) %}
-        {% if (own.get('_run_id'), own.get('_n_lists')) != (scores['_run_id'], scores.n_rows) %}
-            {% do reasons['scores are new or changed'].append(day) %}
-        {% elif own['_settings'] != settings %}
-            {% do reasons['metrics, segments or confidence changed'].append(day) %}
-        {% elif ranking_metrics._is_in_ranges(day, unfinished) %}
-            {% do reasons['unfinished'].append(day) %}
-        {% endif %}
-    {% endfor %}
-    {% do ranking_metrics._report_due('rolling up', reasons) %}
-    {% do return(reasons.values() | sum(start=[])) %}
-{% endmacro %}
-
-
-{# The post-hook of daily. A strategy can replace a day but not remove one. #}
-{% macro _drop_lost_days() %}
-    {% if execute and not ranking_metrics._sees_partial_input() %}
-        {% set scored = ranking_metrics._stored_days(ranking_metrics._parents()[0]) %}
-        {% set lost = ranking_metrics._stored_days(this) | reject('in', scored) | list %}
-        {% if lost %}
-            {% do ranking_metrics._report('removing ' ~ ranking_metrics._days_in_words(lost) ~ ' (no longer in the per-query table).') %}
-            {% do ranking_metrics._delete_days(this, lost) %}
-        {% endif %}
-    {% endif %}
-    {% do return('') %}
 {% endmacro %}

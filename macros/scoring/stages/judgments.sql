@@ -7,7 +7,7 @@
     {%- set typed_key = ranking_metrics._typed_key(plan) %}
     {%- do known.extend(typed_key) %}
     {%- if plan.is_model %}
-        {%- do known.append(ranking_metrics._label_digest(plan) ~ ' as digest') %}
+        {%- do known.extend([ranking_metrics._label_digest(plan) ~ ' as digest', 'count(*) as n_labels']) %}
     {%- endif %}
 {{ ranking_metrics._labels_cte(plan) | trim }},
 {% if windows %}

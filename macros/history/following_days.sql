@@ -1,0 +1,39 @@
+{#
+    For a day table that is made from query_daily: removes the days that query_daily has lost, which no incremental strategy
+    can, and returns the condition on query_daily for the days to make again. `settings` is a digest of all else that they depend on.
+#}
+{% macro _follow_scores(query_daily, settings) %}
+    {% if ranking_metrics._is_writing() %}
+        {% do ranking_metrics._take_turn(this) %}
+    {% endif %}
+    {% if not ranking_metrics._extends_table() %}
+        {% do ranking_metrics._report('rolling up every stored day (a first build or a full refresh).') %}
+        {% do ranking_metrics._mark_unfinished(none) %}
+        {% do return('query_date is not null') %}
+    {% endif %}
+
+    {% set rolled_up = ranking_metrics._day_states(this, ['_run_id', '_n_lists', '_settings']) %}
+    {% set scored = ranking_metrics._day_states(query_daily, ['_run_id'], counted=true) %}
+    {% set unfinished, due = ranking_metrics._unfinished_ranges(), {} %}
+    {% set reasons = ['scores are new or changed', 'metrics, segments or confidence changed', 'unfinished'] %}
+    {% for day, scores in scored.items() %}
+        {% set own = rolled_up.get(day, {}) %}
+        {% for reason, applies in zip(reasons, [
+            (own.get('_run_id'), own.get('_n_lists')) != (scores['_run_id'], scores.n_rows),
+            own.get('_settings') != settings,
+            ranking_metrics._is_in_ranges(day, unfinished),
+        ]) if applies %}
+            {% do due.setdefault(day, reason) %}
+        {% endfor %}
+    {% endfor %}
+    {% do ranking_metrics._report_due('rolling up', due, reasons) %}
+
+    {% set lost = rolled_up | reject('in', scored) | list %}
+    {% if lost and ranking_metrics._is_writing() %}
+        {% do ranking_metrics._report('removing ' ~ ranking_metrics._days_in_words(lost) ~ ' (no longer in the per-query table).') %}
+        {% do ranking_metrics._delete_days(this, lost) %}
+    {% endif %}
+    {% do ranking_metrics._announce_days(due | list) %}
+    {% do ranking_metrics._mark_unfinished(due | list) %}
+    {% do return(ranking_metrics._in_days('query_date', due | list)) %}
+{% endmacro %}
