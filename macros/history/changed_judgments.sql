@@ -37,10 +37,10 @@
 
 
 {# Joins stored lists to rm_known. As text, since a key may have been stored in another type. #}
-{% macro _on_stored_key(plan) %}
+{% macro _on_stored_key(plan, lists='stored') %}
     {% do return(
-        plan.sql.text.format('lists.query_key') ~ ' = ' ~ plan.sql.text.format('known.query_key')
-        ~ (' and lists.query_date = known.query_date' if 'query_date' in plan.label_keys else '')
+        plan.sql.text.format(lists ~ '.query_key') ~ ' = ' ~ plan.sql.text.format('known.query_key')
+        ~ (' and ' ~ lists ~ '.query_date = known.query_date' if 'query_date' in plan.label_keys else '')
     ) %}
 {% endmacro %}
 
@@ -84,7 +84,7 @@
 
 select distinct lists.query_date
 from {{ stored.relation }} as lists
-left join rm_known as known on {{ ranking_metrics._on_stored_key(plan) }}
+left join rm_known as known on {{ ranking_metrics._on_stored_key(plan, 'lists') }}
 where
     {{ ranking_metrics._in_days('lists.query_date', suspects) }}
     and coalesce(lists._key_judgments, -1) <> coalesce(known.digest, -1)

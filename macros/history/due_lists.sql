@@ -41,7 +41,7 @@ select
 from rm_kept_lists as lists
 {{- ranking_metrics._join_day_digests(plan) }}
 {%- if plan.has_judgments %}
-left join rm_known as known on {{ ranking_metrics._on_stored_key(plan) }}
+left join rm_known as known on {{ ranking_metrics._on_stored_key(plan, 'lists') }}
 {%- endif %}
 {%- endif %}
 {%- if carried_days or retired %}

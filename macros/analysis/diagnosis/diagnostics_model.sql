@@ -20,7 +20,8 @@
     {% set ctes = [
         ranking_metrics._random_lists_ctes(query_daily, recent_days, sample_size) if sampled else '',
         ranking_metrics._sampled_rows_cte(plan, query_daily, recent_days) if sampled else '',
-    ] + ranking_metrics._measure_ctes(plan, window, measures) + [ranking_metrics._findings_cte(findings)] %}
+    ] + ranking_metrics._measure_ctes(plan, window, measures)
+        + ranking_metrics._stored_state_ctes(plan, query_daily, window, measures) + [ranking_metrics._findings_cte(findings)] %}
     {% do return(ranking_metrics._over_window(plan, query_daily, window, ctes, 'rm_findings')) %}
 {% endmacro %}
 

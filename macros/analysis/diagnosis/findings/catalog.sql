@@ -47,6 +47,22 @@
             'remedy': 'Run explain on one list, and compare its doc_id and its query key with those of the judgments. '
                 ~ 'Look for chunk suffixes, prefixes, case and 7 against 007, and map an expression that makes them alike.',
         },
+        'judgments_lost': {
+            'applies': plan.has_judgments, 'about': 'day', 'measure': 'label_counts',
+            'figure': share('most_labels - n_labels', 'most_labels'), 'threshold': '> 0.25',
+            'observation': 'The day was scored with {n_labels:count} labels, where there had been {most_labels:count}: {figure:percent} are gone.',
+            'why': 'If a load failed, the scores follow the missing labels and not the ranker. They cannot be repaired once the raw rows expire.',
+            'remedy': 'Load the judgments again, and the next run repairs the scores. If the loss was meant, let the day leave '
+                ~ 'the window or, if the source has all of it, backfill it with '
+                ~ ranking_metrics._var_name('accept_changes', plan.surface) ~ ': [fewer_judgments].',
+        },
+        'partly_scored': {
+            'about': 'all', 'metric': 'metric_name', 'measure': 'lacking_columns',
+            'figure': share('n_lacking', 'n_lists'), 'threshold': '> 0',
+            'observation': '{n_lacking:count} of {n_lists:count} lists ({figure:percent}) were scored without {shown_name:text}.',
+            'why': 'Its figures cover fewer days or lists than the others beside it, so the two cannot be compared.',
+            'remedy': 'A run scores again all that the source still has. For the rest, shorten window_days, or wait until those days leave the window.',
+        },
         'one_relevant_document': {
             'applies': ap, 'about': 'all', 'metric': ap, 'measure': 'window_tallies',
             'figure': share('n_one_relevant', 'n_scored'), 'threshold': '> 0.5',
