@@ -14,7 +14,7 @@
         'more_keywords': ['at', 'current', 'groups', 'hash', 'interval', 'lookup', 'new', 'no', 'partition', 'range', 'rows', 'set'],
         'raise_error': 'case when {condition} then error({message} || {detail}) else 0 end',
         'hex_integer': "cast('0x' || {0} as int64)",
-        'integers': 'select n from unnest(generate_array(1, {0})) as n',
+        'integers': '(select n from unnest(generate_array(1, {0})) as n) as {1}',
         'with_optional_date': 'select * from {0} full outer union all by name (select cast(null as date) as query_date limit 0)',
         'unsafe_configs': ['partitions', 'hours_to_expiration', 'partition_expiration_days'],
         'refresh_drops_first': true,

@@ -26,7 +26,7 @@
         'plain_table': 'engine = MergeTree order by query_date ',
         'raise_error': "toInt8(cast(ifNull(if({condition}, {message} || {detail}, ''), '') as Enum8('' = 0)))",
         'hex_integer': 'toInt64(reinterpretAsUInt32(reverse(unhex({0}))))',
-        'integers': 'select toInt64(number) as n from numbers(1, {0})',
+        'integers': '(select toInt64(number) as n from numbers(1, {0})) as {1}',
     }) %}
 {% endmacro %}
 

@@ -36,7 +36,7 @@
     lookup_join         a left join whose right side only has keys that the left side has
     raise_error         0, or where {condition} holds, a failure of the query with the literal {message} and the column {detail}
     hex_integer         seven hex digits as an integer; none to add up the digits one by one
-    integers            a select of the column n, from 1 to {0}; none for dbt's long way
+    integers            a table called {1} whose column n runs from 1 to {0}; none for dbt's long way
     with_optional_date  a select of a relation that adds a null query_date if it has no such column
     atomic_writes       whether a run writes all its days or none (see history/unfinished_days.sql)
     refresh_drops_first whether a full refresh may drop the table before it runs the select

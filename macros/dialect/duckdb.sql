@@ -8,7 +8,7 @@
         'rescanned': 'not materialized ',
         'raise_error': 'case when {condition} then error({message} || {detail}) else 0 end',
         'hex_integer': "cast('0x' || {0} as bigint)",
-        'integers': 'select series.n from generate_series(1, {0}) as series (n)',
+        'integers': 'generate_series(1, {0}) as {1} (n)',
         'equals_digit': "{0} = '{1}'",
         'rank_masks': {
             'bit': '(cast(1 as ubigint) << cast({0} & 63 as ubigint))',

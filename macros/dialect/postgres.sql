@@ -13,7 +13,7 @@
         'rescanned': 'not materialized ',
         'stored': 'materialized ',
         'hex_integer': "cast(cast('x' || {0} as bit(28)) as bigint)",
-        'integers': 'select series.n from generate_series(1, {0}) as series (n)',
+        'integers': 'generate_series(1, {0}) as {1} (n)',
         'lookup_join': 'full join',
         'unsafe_configs': ['unlogged'],
         'equals_digit': "{0} = '{1}'",

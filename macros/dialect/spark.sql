@@ -19,7 +19,7 @@
         'more_escapes': {'${': '$\\{'},
         'raise_error': 'case when {condition} then raise_error({message} || {detail}) else 0 end',
         'hex_integer': 'cast(conv({0}, 16, 10) as bigint)',
-        'integers': 'select explode(sequence(1, {0})) as n',
+        'integers': '(select explode(sequence(1, {0})) as n) as {1}',
         'equals_digit': "{0} = '{1}'",
         'rank_masks': {
             'bit': 'shiftleft(cast(1 as bigint), cast({0} & 63 as int))',

@@ -78,14 +78,14 @@
     select
         n as resample,
         {{ ranking_metrics._two_hashes(dbt.concat(["'" ~ study.seed ~ ":'", sql.text.format('n')])) }}
-    from {{ ranking_metrics._integers(study.resamples) }} as resamples
+    from {{ ranking_metrics._integers(study.resamples, 'resamples') }}
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_bucket_hashes', 'A bucket, with two hashes of its number.', 'stored') %}
     select
         n - 1 as bucket,
         {{ ranking_metrics._two_hashes(sql.text.format('n - 1')) }}
-    from {{ ranking_metrics._integers(64) }} as buckets
+    from {{ ranking_metrics._integers(64, 'buckets') }}
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_uniform_draws', 'A bucket in a resample, with a random integer.', 'stored') %}

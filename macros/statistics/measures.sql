@@ -51,7 +51,7 @@
 
 
 {% macro _measure_numbers(study) %}
-    {% do return(ranking_metrics._integers(study.measures | length) ~ ' as measures') %}
+    {% do return(ranking_metrics._integers(study.measures | length, 'measures')) %}
 {% endmacro %}
 
 

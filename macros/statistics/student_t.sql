@@ -18,7 +18,7 @@
     select
         exp({{ step }} - exp(-{{ step }})) as node,
         exp({{ step }} - exp(-{{ step }})) * (1 + exp(-{{ step }})) / 6 as node_weight
-    from {{ ranking_metrics._integers(43) }} as steps
+    from {{ ranking_metrics._integers(43, 'steps') }}
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_t_guesses_0', "An estimate, with the areas under Student's curve and a first guess at each quantile.") %}

@@ -17,7 +17,7 @@
         {% do columns.append(sql.text.format(ranking_metrics._text(words)) ~ ' as ' ~ name) %}
     {% endfor %}
     {% do return(ranking_metrics._complete_select(
-        'select\n    ' ~ ranking_metrics._lines(columns, 4) ~ '\nfrom ' ~ ranking_metrics._integers(plan.metrics | length) ~ ' as metrics'
+        'select\n    ' ~ ranking_metrics._lines(columns, 4) ~ '\nfrom ' ~ ranking_metrics._integers(plan.metrics | length, 'metrics')
     ) ~ '\n') %}
 {% endmacro %}
 

@@ -26,7 +26,7 @@
         sides.n - 1 as is_baseline,
         {{ ranking_metrics._choice('sides.n', ['run_ranker', baseline]) }} as listed_ranker
     from rm_runs
-    cross join {{ ranking_metrics._integers(2) }} as sides
+    cross join {{ ranking_metrics._integers(2, 'sides') }}
     where
         run_ranker <> {{ baseline }}
         and {{ sql.raise_error.format(

@@ -51,7 +51,7 @@
         {{ text.format(ranking_metrics._choice('segments.n', ranking_metrics._each("'{0}'", names))) }} as _segment,
         {{ text.format(value) }} as _segment_value
     from {{ 'rm_tiered_rows' if with_tiers else lists }} as lists
-    cross join {{ ranking_metrics._integers(names | length) }} as segments
+    cross join {{ ranking_metrics._integers(names | length, 'segments') }}
     where {{ value }} is not null
 {% endcall %}
 {% endmacro %}
