@@ -117,7 +117,9 @@
     {% set catalog = ranking_metrics._sum_catalog(plan) %}
     {% set sums, formulas, windows = {}, {}, [] %}
     {% for metric in plan.metrics %}
-        {% set formula = plan.sql.double.format(metric.formula) if metric.formula is string else ranking_metrics._ratio(*metric.formula) %}
+        {% set formula = plan.sql.double.format(metric.formula) if metric.formula is string
+            else plan.sql.double.format(metric.formula[0]) ~ ' / {k}' if metric.formula[1] == '{k}'
+            else ranking_metrics._ratio(*metric.formula) %}
         {% set columns = {'k': metric.k} %}
         {% for name, entry in catalog.items() if '{' ~ name ~ '}' in formula %}
             {% set column = name ~ ('_to_' ~ metric.k if metric.k else '') %}

@@ -6,9 +6,9 @@
     {% set term = ranking_metrics._sum_catalog(plan).precision_sum.term %}
     {% set select %}
 select
-    rm_ranked.*,
+    rm_ranked_slots.*,
     {{ term.format(rank='rank', relevant_so_far='relevant_so_far') }} as precision_at_rank
-from rm_ranked
+from rm_ranked_slots
 where is_relevant
     {% endset %}
     {% do return(ranking_metrics._statement(ranking_metrics._ranked_ctes(plan), select)) %}

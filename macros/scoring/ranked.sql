@@ -3,5 +3,5 @@
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
-    {% do return(ranking_metrics._statement(ranking_metrics._ranked_ctes(plan), 'select * from rm_ranked')) %}
+    {% do return(ranking_metrics._statement(ranking_metrics._ranked_ctes(plan), 'select * from rm_ranked_slots')) %}
 {% endmacro %}

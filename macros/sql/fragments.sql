@@ -9,6 +9,7 @@
 {#
     One CTE, written as a call block around its select. `about` says in a line what a row is.
     `reuse` is 'stored' if it must be computed once, and 'rescanned' if it is as long as the log and so cheaper to read again.
+    It is 'long' if it is that long but costs a sort or a join: no engine is then told to hold it, or to compute it again.
 #}
 {% macro _cte(name, about, reuse='any') -%}
 -- {{ about }}
@@ -21,6 +22,16 @@
 {# A select list, one item on each line. #}
 {% macro _lines(items, indent=8) %}
     {% do return(items | join(',\n' ~ ' ' * indent)) %}
+{% endmacro %}
+
+
+{# The items of a select list, from the SQL of each column by name. A plain column, also one of `table`, needs no alias. #}
+{% macro _aliased(columns, table=none) %}
+    {% set items = [] %}
+    {% for name, value in columns.items() %}
+        {% do items.append(value if value == name or (table and value == table ~ '.' ~ name) else value ~ ' as ' ~ name) %}
+    {% endfor %}
+    {% do return(items) %}
 {% endmacro %}
 
 

@@ -32,8 +32,7 @@
             ranking_metrics._sampled_rows_cte(plan, query_daily, days),
             ranking_metrics._rows_cte(sample),
             ranking_metrics._labels_cte(sample) if plan.has_judgments else '',
-            ranking_metrics._order_by_score_ctes(sample) if 'score' in plan.roles else '',
-            ranking_metrics._collapse_ctes(sample) if plan.options.repeated_docs == 'collapse' else '',
+        ] + ranking_metrics._placing_ctes(sample) + [
             ranking_metrics._exposure_ctes(sample, query_daily, queue),
             ranking_metrics._priority_ctes(plan),
         ],

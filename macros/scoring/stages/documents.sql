@@ -2,20 +2,27 @@
     rm_documents: one row for each document whose label can matter, with its first rank and its highest label.
     Most results earn nothing, so the sorts that metrics need run on a small part of the log.
 #}
-
 {% macro _document_ctes(plan) %}
-    {% if plan.has_judgments %}
-        {% set documents = ranking_metrics._judged_documents_cte(plan) %}
-    {% elif 'doc_id' in plan.roles %}
-        {% set documents = ranking_metrics._logged_documents_ctes(plan) %}
-    {% else %}
-        {% set documents %}
-rm_documents as (
-    {{ ranking_metrics._rows_as_documents(plan) | trim }}
-)
-        {% endset %}
-    {% endif %}
-    {% do return([documents, ranking_metrics._sums_ctes(plan)]) %}
+    {%- if 'doc_id' in plan.roles and not plan.has_judgments %}
+{% call ranking_metrics._cte('rm_labels', 'A document of a list, with its highest label if that can matter.') %}
+    select
+        {{ ranking_metrics._lines(plan.list_keys + ['doc_id', 'max(grade) as grade']) }}
+    from rm_rows
+    where {{ ranking_metrics._label_matters(plan) }}
+    group by {{ plan.list_keys | join(', ') }}, doc_id
+{% endcall %},
+{% endif %}
+{% call ranking_metrics._cte('rm_documents', 'A document of a list whose label can matter, with its first rank and that label.') %}
+    {%- if plan.has_judgments %}
+    {{ ranking_metrics._select_judged_documents(plan) | trim }}
+    {%- elif 'doc_id' in plan.roles %}
+    {{ ranking_metrics._select_logged_documents(plan) | trim }}
+    union all
+    {{ ranking_metrics._select_rows_as_documents(plan) | trim }} and doc_id is null
+    {%- else %}
+    {{ ranking_metrics._select_rows_as_documents(plan) | trim }}
+    {%- endif %}
+{% endcall %}
 {% endmacro %}
 
 
@@ -36,22 +43,19 @@ rm_documents as (
 
 
 {# The case is always true. It ties the aggregate to both sides of the join, or DuckDB would group the whole log before joining. #}
-{% macro _first_rank_and_label() %}
-    {% do return(['min(case when labels.grade is not null then results.rank end) as rank', 'max(labels.grade) as grade']) %}
+{% macro _document_columns(plan) %}
+    {% do return(
+        ranking_metrics._each('results.{0}', plan.list_keys)
+        + ['min(case when labels.grade is not null then results.rank end) as rank', 'max(labels.grade) as grade']
+        + ranking_metrics._aliased(ranking_metrics._slot_counts(plan, 'judged_slots', 'results.rank'))
+    ) %}
 {% endmacro %}
 
 
-{% macro _judged_documents_cte(plan) %}
-    {%- set keys = ranking_metrics._each('results.{0}', plan.list_keys) %}
+{% macro _select_judged_documents(plan) %}
     {%- set totals = plan.windows | select('in', ['all_relevant', 'all_nonrelevant']) | list %}
-rm_documents as (
     select
-        {{ ranking_metrics._lines(
-            keys
-            + ranking_metrics._first_rank_and_label()
-            + ranking_metrics._each('max(labels.{0}) as {0}', totals)
-            + ranking_metrics._slots_of_document(plan)
-        ) }}
+        {{ ranking_metrics._lines(ranking_metrics._document_columns(plan) + ranking_metrics._each('max(labels.{0}) as {0}', totals)) }}
     from {{ ranking_metrics._placed(plan) }} as results
     inner join {{ 'rm_ordered_labels' if totals else 'rm_labels' }} as labels
         on {{ ranking_metrics._on_judgments(plan, 'results', 'labels', by_doc=true) }}
@@ -59,40 +63,24 @@ rm_documents as (
         results.query_id is not null
         and {{ ranking_metrics._can_earn(plan, 'results.rank') }}
         and {{ ranking_metrics._label_matters(plan, 'labels.') }}
-    group by {{ keys | join(', ') }}, labels.doc_id
-)
+    group by {{ ranking_metrics._each('results.{0}', plan.list_keys) | join(', ') }}, labels.doc_id
 {% endmacro %}
 
 
 {# A document can be labelled on one row and first shown on another, so the rows that can earn are looked up too. #}
-{% macro _logged_documents_ctes(plan) %}
-    {%- set keys = ranking_metrics._each('results.{0}', plan.list_keys) %}
-rm_labels as (
+{% macro _select_logged_documents(plan) %}
     select
-        {{ ranking_metrics._lines(plan.list_keys + ['doc_id', 'max(grade) as grade']) }}
-    from rm_rows
-    where {{ ranking_metrics._label_matters(plan) }}
-    group by {{ plan.list_keys | join(', ') }}, doc_id
-),
-
-rm_documents as (
-    select
-        {{ ranking_metrics._lines(
-            keys + ranking_metrics._first_rank_and_label() + ranking_metrics._slots_of_document(plan)
-        ) }}
+        {{ ranking_metrics._lines(ranking_metrics._document_columns(plan)) }}
     from {{ ranking_metrics._placed(plan) }} as results
     inner join rm_labels as labels
         on {{ ranking_metrics._on('results', 'labels', plan.list_keys + ['doc_id'], plan.nullable_keys) }}
     where {{ ranking_metrics._can_earn(plan, 'results.rank') }} or {{ ranking_metrics._label_matters(plan, 'results.') }}
-    group by {{ keys | join(', ') }}, results.doc_id
-    union all
-    {{ ranking_metrics._rows_as_documents(plan) | trim }} and doc_id is null
-)
+    group by {{ ranking_metrics._each('results.{0}', plan.list_keys) | join(', ') }}, results.doc_id
 {% endmacro %}
 
 
 {# A row without a doc_id is a document of its own. #}
-{% macro _rows_as_documents(plan) %}
+{% macro _select_rows_as_documents(plan) %}
     {%- set columns = plan.list_keys + ['rank', 'grade'] %}
     {%- for sum in plan.sums if sum.name == 'judged_slots' and 'doc_id' in plan.roles %}
         {%- do columns.append('case when rank <= ' ~ sum.k ~ ' then 1 else 0 end as ' ~ sum.column) %}
@@ -101,13 +89,4 @@ rm_documents as (
         {{ ranking_metrics._lines(columns) }}
     from {{ ranking_metrics._placed(plan) }}
     where query_id is not null and {{ ranking_metrics._label_matters(plan) }}
-{% endmacro %}
-
-
-{% macro _slots_of_document(plan) %}
-    {% set columns = [] %}
-    {% for sum in plan.sums if sum.name == 'judged_slots' %}
-        {% do columns.append(ranking_metrics._count_ranks(plan, 'results.rank', sum.k) ~ ' as ' ~ sum.column) %}
-    {% endfor %}
-    {% do return(columns) %}
 {% endmacro %}

@@ -3,26 +3,24 @@
 {% macro _judgment_ctes(plan) %}
     {%- set keys = plan.label_keys %}
     {%- set windows = ranking_metrics._label_windows(plan, keys) %}
-    {%- set known = ranking_metrics._known_aggregates(plan) + ['max(grade) as top_grade'] %}
-    {%- set typed_key = ranking_metrics._typed_key(plan) %}
-    {%- do known.extend(typed_key) %}
+    {%- set known = ranking_metrics._aliased(ranking_metrics._known_aggregates(plan)) + ['max(grade) as top_grade'] + ranking_metrics._typed_key(plan) %}
     {%- if plan.is_model %}
         {%- do known.extend([ranking_metrics._label_digest(plan) ~ ' as digest', 'count(*) as n_labels']) %}
     {%- endif %}
 {{ ranking_metrics._labels_cte(plan) | trim }},
 {% if windows %}
-rm_ordered_labels as (
+{% call ranking_metrics._cte('rm_ordered_labels', 'A label, with its place among those of its query key.') %}
     select
         {{ ranking_metrics._lines(['rm_labels.*'] + windows) }}
     from rm_labels
-),
+{% endcall %},
 {% endif %}
-rm_known as (
+{% call ranking_metrics._cte('rm_known', 'A query key, with what all its labels imply.') %}
     select
         {{ ranking_metrics._lines(keys + known) }}
     from {{ 'rm_ordered_labels' if windows else 'rm_labels' }}
     group by {{ keys | join(', ') }}
-)
+{% endcall %}
 {% endmacro %}
 
 
@@ -30,19 +28,19 @@ rm_known as (
     {%- set keys = plan.label_keys + ['doc_id'] %}
 {{ ranking_metrics._judgment_rows_cte(plan) | trim }},
 
-rm_labels as (
+{% call ranking_metrics._cte('rm_labels', 'A judged document of a query key, with its highest grade.') %}
     select
         {{ ranking_metrics._lines(keys + ['max(grade) as grade'] + ranking_metrics._typed_key(plan)) }}
     from rm_judgment_rows
     where {{ ranking_metrics._each('{0} is not null', keys + ['grade']) | join(' and ') }}
     group by {{ keys | join(', ') }}
-)
+{% endcall %}
 {% endmacro %}
 
 
 {% macro _judgment_rows_cte(plan) %}
     {%- set roles = plan.judgment_roles %}
-rm_judgment_rows as (
+{% call ranking_metrics._cte('rm_judgment_rows', 'A row of the judgments, with a column for each role.', reuse='long') %}
     select
         {%- if 'query_date' in roles %}
         {{ plan.sql.date.format(roles.query_date) }} as query_date,
@@ -57,7 +55,7 @@ rm_judgment_rows as (
     {%- if plan.judgment_filter %}
     where {{ plan.judgment_filter }}
     {%- endif %}
-)
+{% endcall %}
 {% endmacro %}
 
 

@@ -1,21 +1,21 @@
-{# rm_sums: the sums of catalog/sums.sql for each list, over its documents. #}
+{# rm_list_sums: the sums of catalog/sums.sql for each list, over its documents. #}
 
 {% macro _sums_ctes(plan) %}
     {%- set keys = plan.list_keys | join(', ') %}
     {%- set windows = ranking_metrics._rank_windows(plan) + ([] if plan.has_judgments else ranking_metrics._label_windows(plan, plan.list_keys)) %}
     {%- if windows %}
-rm_ordered_documents as (
+{% call ranking_metrics._cte('rm_ordered_documents', 'A document, with running totals down its list.') %}
     select
         {{ ranking_metrics._lines(['rm_documents.*'] + windows) }}
     from rm_documents
-),
+{% endcall %},
 {% endif %}
-rm_sums as (
+{% call ranking_metrics._cte('rm_list_sums', 'A list, with the sums over its documents.') %}
     select
-        {{ ranking_metrics._lines(plan.list_keys + ranking_metrics._list_aggregates(plan)) }}
+        {{ ranking_metrics._lines(plan.list_keys + ranking_metrics._aliased(ranking_metrics._list_aggregates(plan))) }}
     from {{ 'rm_ordered_documents' if windows else 'rm_documents' }}
     group by {{ keys }}
-)
+{% endcall %}
 {% endmacro %}
 
 
@@ -71,18 +71,18 @@ rm_sums as (
 
 
 {% macro _list_aggregates(plan) %}
-    {% set columns = [] if plan.has_judgments else ranking_metrics._known_aggregates(plan) %}
+    {% set columns = {} if plan.has_judgments else ranking_metrics._known_aggregates(plan) %}
     {% for sum in plan.sums if not sum.ideal and sum.name != 'shown_slots' %}
-        {% do columns.append(ranking_metrics._aggregate(plan, sum, 'rank') ~ ' as ' ~ sum.column) %}
+        {% do columns.update({ranking_metrics._mask_column(sum) if sum.unrolled else sum.column: ranking_metrics._aggregate(plan, sum, 'rank')}) %}
     {% endfor %}
     {% do return(columns) %}
 {% endmacro %}
 
 
 {% macro _known_aggregates(plan) %}
-    {% set columns = [plan.sql.count_if.format(plan.relevant) ~ ' as n_relevant'] %}
+    {% set columns = {'n_relevant': plan.sql.count_if.format(plan.relevant)} %}
     {% for sum in plan.sums if sum.ideal and not sum.unrolled %}
-        {% do columns.append(ranking_metrics._aggregate(plan, sum, 'ideal_rank') ~ ' as ' ~ sum.column) %}
+        {% do columns.update({sum.column: ranking_metrics._aggregate(plan, sum, 'ideal_rank')}) %}
     {% endfor %}
     {% do return(columns) %}
 {% endmacro %}
@@ -94,7 +94,7 @@ rm_sums as (
     {% if sum.slots %}
         {% do return('sum(' ~ sum.column ~ ')' if 'doc_id' in plan.roles else 'count(case when ' ~ counts ~ ' then 1 end)') %}
     {% elif sum.unrolled %}
-        {% do return(ranking_metrics._rank_mask(plan, rank, counts)) %}
+        {% do return(plan.sql.integer.format(ranking_metrics._rank_mask(plan, rank, counts))) %}
     {% elif sum.best_first %}
         {% do return(plan.sql.best_first_sum.sum.format(term=sum.term.format(**plan.sql.best_first_sum.names), k=sum.k)) %}
     {% endif %}

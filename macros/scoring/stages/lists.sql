@@ -5,16 +5,17 @@
     A list whose attributes vary then comes out in several parts, which are put together again.
 #}
 {% macro _list_ctes(plan) %}
-    {%- set tallies = ranking_metrics._list_tallies(plan) %}
-    {%- set grouping = plan.list_keys + plan.attributes | list %}
-{{ ranking_metrics._list_parts(plan) }} as (
+    {%- set tallies, grouping = ranking_metrics._list_tallies(plan), plan.list_keys + plan.attributes | list %}
+    {%- set about = 'A list, with the tallies of its rows.' if not plan.attributes
+        else 'The rows of a list that agree on what must be constant within it, with their tallies.' %}
+{% call ranking_metrics._cte(ranking_metrics._list_parts(plan), about) %}
     select
-        {{ ranking_metrics._lines(grouping + tallies) }}
+        {{ ranking_metrics._lines(grouping + ranking_metrics._aliased(tallies)) }}
     from {{ ranking_metrics._placed(plan) }}
     group by {{ grouping | join(', ') }}
-)
+{% endcall %}
     {%- if plan.attributes %},
-{{ ranking_metrics._rejoin_parts_ctes(plan, tallies) }}
+{{ ranking_metrics._rejoin_parts_ctes(plan, tallies | list) }}
     {%- endif %}
 {% endmacro %}
 
@@ -24,73 +25,59 @@
 {% endmacro %}
 
 
+{# The aggregates over a list's rows, by column. #}
 {% macro _list_tallies(plan) %}
-    {% set rank = ranking_metrics._logged_rank(plan) %}
-    {% set tallies = ['min(' ~ rank ~ ') as lowest_rank'] + ranking_metrics._rank_tallies(plan) %}
+    {% set tallies = dict({'lowest_rank': 'min(' ~ ranking_metrics._logged_rank(plan) ~ ')'}, **ranking_metrics._rank_tallies(plan)) %}
     {% if plan.options.repeated_docs == 'collapse' %}
-        {% do tallies.append('count(distinct rank) as n_collapsed_ranks') %}
+        {% do tallies.update({'n_collapsed_ranks': 'count(distinct rank)'}) %}
     {% endif %}
     {% if not plan.has_judgments and ranking_metrics._grade_problems(plan) %}
-        {% do tallies.append('max(grade) as top_grade') %}
+        {% do tallies.update({'top_grade': 'max(grade)'}) %}
     {% endif %}
-    {% for sum in plan.sums if sum.name == 'shown_slots' %}
-        {% do tallies.append(ranking_metrics._count_ranks(plan, 'rank', sum.k) ~ ' as ' ~ sum.column) %}
-    {% endfor %}
-    {% do return(tallies + (ranking_metrics._list_aggregates(plan) if plan.one_pass else [])) %}
+    {% do tallies.update(ranking_metrics._slot_counts(plan, 'shown_slots', 'rank')) %}
+    {% do return(dict(tallies, **(ranking_metrics._list_aggregates(plan) if plan.one_pass else {}))) %}
 {% endmacro %}
 
 
 {# Lists in one part are passed on as they are, unless picking them out would mean reading the log again. #}
 {% macro _rejoin_parts_ctes(plan, tallies) %}
-    {%- set keys = ranking_metrics._each('parts.{0}', plan.list_keys) %}
-    {%- set names = [] %}
-    {%- for tally in tallies %}
-        {%- do names.append(tally.rpartition(' as ')[2]) %}
-    {%- endfor %}
+    {%- set sql, keys = plan.sql, ranking_metrics._each('parts.{0}', plan.list_keys) %}
     {%- set same_list = ranking_metrics._on('parts', 'split', plan.list_keys, plan.nullable_keys + ['query_id']) %}
-    {%- if plan.sql.reruns_ctes %}
-rm_lists as (
-    {{ ranking_metrics._regrouped_parts(plan, names) | trim }}
-    group by {{ keys | join(', ') }}
-)
-    {%- else %}
-rm_split_lists as (
+    {%- if not sql.reruns_ctes %}
+{% call ranking_metrics._cte('rm_split_lists', 'A list that came out in several parts.') %}
     select
         {{ ranking_metrics._lines(plan.list_keys + ['count(*) as n_parts']) }}
     from rm_list_parts
     group by {{ plan.list_keys | join(', ') }}
     having count(*) > 1
-),
-
-rm_lists as (
+{% endcall %},
+{% endif %}
+{% call ranking_metrics._cte('rm_lists', 'A list, with its tallies, or else with the name of what varies within it.') %}
+    {%- if not sql.reruns_ctes %}
     select
-        {{ ranking_metrics._lines(keys + ranking_metrics._each('parts.{0}', plan.attributes | list + names)) }},
-        {{ plan.sql.text.format('null') }} as varying_attribute
+        {{ ranking_metrics._lines(keys + ranking_metrics._each('parts.{0}', plan.attributes | list + tallies)) }},
+        {{ sql.text.format('null') }} as varying_attribute
     from rm_list_parts as parts
     left join rm_split_lists as split on {{ same_list }}
     {#- Not `is null`, for which Postgres expects next to no rows and plans every later join badly. #}
     where coalesce(split.n_parts, 1) < 2
     union all
-    {{ ranking_metrics._regrouped_parts(plan, names) | trim }}
-    inner join rm_split_lists as split on {{ same_list }}
-    group by {{ keys | join(', ') }}
-)
     {%- endif %}
-{% endmacro %}
-
-
-{# A select that lacks its group by. A list in several parts is invalid, so its tallies are not needed. #}
-{% macro _regrouped_parts(plan, tally_names) %}
     select
-        {{ ranking_metrics._lines(ranking_metrics._each('parts.{0}', plan.list_keys)) }},
+        {{ ranking_metrics._lines(keys) }},
         {%- for column in plan.attributes %}
-        case when not ({{ plan.sql.varies.format('parts.' ~ column) }}) then {{ plan.sql.any_value.format('parts.' ~ column) }} end as {{ column }},
+        case when not ({{ sql.varies.format('parts.' ~ column) }}) then {{ sql.any_value.format('parts.' ~ column) }} end as {{ column }},
         {%- endfor %}
-        {{ ranking_metrics._lines(ranking_metrics._each('case when count(*) = 1 then max(parts.{0}) end as {0}', tally_names)) }},
+        {{ ranking_metrics._lines(ranking_metrics._each('case when count(*) = 1 then max(parts.{0}) end as {0}', tallies)) }},
         case
             {%- for column, description in plan.attributes.items() %}
-            when {{ plan.sql.varies.format('parts.' ~ column) }} then '{{ description }}'
+            when {{ sql.varies.format('parts.' ~ column) }} then '{{ description }}'
             {%- endfor %}
         end as varying_attribute
     from rm_list_parts as parts
+    {%- if not sql.reruns_ctes %}
+    inner join rm_split_lists as split on {{ same_list }}
+    {%- endif %}
+    group by {{ keys | join(', ') }}
+{% endcall %}
 {% endmacro %}

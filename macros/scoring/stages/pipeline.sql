@@ -5,14 +5,17 @@
         [
             ranking_metrics._rows_cte(plan),
             ranking_metrics._judgment_ctes(plan) if plan.has_judgments else '',
-            ranking_metrics._order_by_score_ctes(plan) if 'score' in plan.roles else '',
-            ranking_metrics._collapse_ctes(plan) if plan.options.repeated_docs == 'collapse' else '',
+        ]
+        + ranking_metrics._placing_ctes(plan)
+        + [
             ranking_metrics._list_ctes(plan),
             ranking_metrics._recount_ctes(plan) if ranking_metrics._needs_recount(plan) else '',
             ranking_metrics._clash_ctes(plan) if 'doc_id' in plan.roles else '',
+            '' if plan.one_pass else ranking_metrics._document_ctes(plan),
+            '' if plan.one_pass else ranking_metrics._sums_ctes(plan),
+            ranking_metrics._totals_ctes(plan),
+            ranking_metrics._score_ctes(plan),
         ]
-        + ([] if plan.one_pass else ranking_metrics._document_ctes(plan))
-        + [ranking_metrics._totals_ctes(plan), ranking_metrics._score_ctes(plan)]
     ) %}
 {% endmacro %}
 
@@ -24,38 +27,26 @@
 
 {% macro _score_ctes(plan) %}
     {%- set options, integer = plan.options, plan.sql.integer %}
-    {%- set excluded = ["'invalid'"]
-        + (["'unjudged'"] if plan.has_judgments and options.if_unjudged == 'exclude' else [])
-        + (["'no_relevant'"] if options.if_no_relevant == 'exclude' else []) %}
-rm_checked as (
+    {%- set status = "case when problem is not null then 'invalid'"
+        ~ (" when top_grade is null then 'unjudged'" if plan.has_judgments else '')
+        ~ " when n_results = 0 then 'no_results' when n_relevant = 0 then 'no_relevant' else 'scored' end" %}
+    {%- set is_scored = ['problem is null']
+        + (['top_grade is not null'] if plan.has_judgments and options.if_unjudged == 'exclude' else [])
+        + ([status ~ " <> 'no_relevant'"] if options.if_no_relevant == 'exclude' else []) %}
+{% call ranking_metrics._cte('rm_checked_lists', 'A list, with the problem that makes it invalid, if it has one.') %}
     select
-        rm_totals.*,
+        rm_list_totals.*,
         {{ ranking_metrics._problem(plan) }} as problem
-    from rm_totals
-),
+    from rm_list_totals
+{% endcall %},
 
-rm_statuses as (
-    select
-        rm_checked.*,
-        case
-            when problem is not null then 'invalid'
-            {%- if plan.has_judgments %}
-            when top_grade is null then 'unjudged'
-            {%- endif %}
-            when n_results = 0 then 'no_results'
-            when n_relevant = 0 then 'no_relevant'
-            else 'scored'
-        end as status
-    from rm_checked
-),
-
-rm_scores as (
+{% call ranking_metrics._cte('rm_scores', 'A list, with its status and its metrics.') %}
     select
         {{ ranking_metrics._lines(ranking_metrics._identity_columns(plan)) }},
         {%- for name in plan.segments %}
         segment_{{ name }} as {{ ranking_metrics._column_name(name) }},
         {%- endfor %}
-        status,
+        {{ status }} as status,
         problem,
         {%- if plan.is_model %}
         {{ integer.format('is_left_out' if options.population == 'judgments' else 0) }} as _is_left_out,
@@ -64,10 +55,10 @@ rm_scores as (
         case when problem is null then {{ integer.format('n_results') }} end as n_results,
         case when problem is null then {{ integer.format('n_relevant') }} end as n_relevant
         {%- for column, formula in plan.formulas.items() %},
-        case when status not in ({{ excluded | join(', ') }}) then {{ formula }} end as {{ column }}
+        case when {{ is_scored | join(' and ') }} then {{ formula }} end as {{ column }}
         {%- endfor %}
-    from rm_statuses
-)
+    from rm_checked_lists
+{% endcall %}
 {% endmacro %}
 
 

@@ -3,6 +3,14 @@
     Later stages read the CTE that _placed() names.
 #}
 
+{% macro _placing_ctes(plan) %}
+    {% do return([
+        ranking_metrics._order_by_score_ctes(plan) if 'score' in plan.roles else '',
+        ranking_metrics._collapse_ctes(plan) if plan.options.repeated_docs == 'collapse' else '',
+    ]) %}
+{% endmacro %}
+
+
 {% macro _placed(plan) %}
     {% if plan.options.repeated_docs == 'collapse' %}
         {% do return('rm_collapsed_rows') %}
@@ -28,7 +36,7 @@
     {%- set by_label = {'best': 'tie_label desc nulls last', 'worst': 'tie_label asc nulls first'}.get(plan.options.tie_break) %}
     {%- set order = ['score desc nulls last', by_label, sql.bytewise.format(sql.text.format('doc_id')) ~ ' desc nulls last'] %}
     {%- if by_label %}
-rm_labelled_rows as (
+{% call ranking_metrics._cte('rm_labelled_rows', 'A row, with the label of its document, which breaks ties.', reuse='long') %}
     select
         {{ ranking_metrics._lines(ranking_metrics._each('results.{0}', columns + ['score'])) }},
         {%- if plan.has_judgments %}
@@ -42,9 +50,9 @@ rm_labelled_rows as (
         end as tie_label
     from rm_rows as results
         {%- endif %}
-),
+{% endcall %},
 {% endif %}
-rm_ordered_rows as (
+{% call ranking_metrics._cte('rm_ordered_rows', 'A row, with the rank that its score gives it.', reuse='long') %}
     select
         {{ ranking_metrics._lines(columns) }},
         score,
@@ -55,7 +63,7 @@ rm_ordered_rows as (
             when score is not null then {{ ranking_metrics._markers().nan_position }}
         end as rank
     from {{ 'rm_labelled_rows' if by_label else 'rm_rows' }}
-)
+{% endcall %}
 {% endmacro %}
 
 
@@ -63,15 +71,15 @@ rm_ordered_rows as (
 {% macro _collapse_ctes(plan) %}
     {%- set columns = ranking_metrics._carried_columns(plan) + (['score'] if 'score' in plan.roles else []) %}
     {%- set list = plan.list_keys | join(', ') %}
-rm_marked_rows as (
+{% call ranking_metrics._cte('rm_marked_rows', 'A row, marked if its document was shown higher up too.', reuse='long') %}
     select
         {{ ranking_metrics._lines(columns) }},
         rank as logged_rank,
         case when doc_id is not null and rank > min(rank) over (partition by {{ list }}, doc_id) then 1 else 0 end as is_repeat
     from {{ 'rm_ordered_rows' if 'score' in plan.roles else 'rm_rows' }}
-),
+{% endcall %},
 
-rm_collapsed_rows as (
+{% call ranking_metrics._cte('rm_collapsed_rows', 'A row, moved up past the repeats above it. A repeat has no rank.', reuse='long') %}
     select
         {{ ranking_metrics._lines(columns) }},
         logged_rank,
@@ -81,5 +89,5 @@ rm_collapsed_rows as (
                 + dense_rank() over (partition by {{ list }}, is_repeat order by logged_rank nulls last)
         end as rank
     from rm_marked_rows
-)
+{% endcall %}
 {% endmacro %}

@@ -1,7 +1,7 @@
 {# What makes a list invalid: pairs of a condition and a message with cause and remedy. The first that holds is reported. #}
 
 {% macro _problem(plan) %}
-    {% set text, markers = ranking_metrics._text, ranking_metrics._markers() %}
+    {% set text = ranking_metrics._text %}
     {% set problems = [('query_id is null' ~ (' and is_left_out = 0' if plan.options.population == 'judgments' else ''), text(
         'query_id is null, so these rows belong to no list. Give every row an id, or filter them out.'
     ))] %}

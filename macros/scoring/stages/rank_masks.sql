@@ -14,13 +14,17 @@
 {% endmacro %}
 
 
-{# The number of distinct ranks from 1 to k. #}
-{% macro _count_ranks(plan, rank, k) %}
-    {% set in_top = rank ~ ' between 1 and ' ~ k %}
-    {% if ranking_metrics._fits_mask(plan, k) %}
-        {% do return('coalesce(' ~ plan.sql.rank_masks.count.format(ranking_metrics._rank_mask(plan, rank, in_top)) ~ ', 0)') %}
-    {% endif %}
-    {% do return('count(distinct case when ' ~ in_top ~ ' then ' ~ rank ~ ' end)') %}
+{# For each sum called `name`, an aggregate that counts the distinct ranks from 1 to its k. #}
+{% macro _slot_counts(plan, name, rank) %}
+    {% set counts = {} %}
+    {% for sum in plan.sums if sum.name == name %}
+        {% set in_top = rank ~ ' between 1 and ' ~ sum.k %}
+        {% do counts.update({
+            sum.column: 'coalesce(' ~ plan.sql.rank_masks.count.format(ranking_metrics._rank_mask(plan, rank, in_top)) ~ ', 0)'
+                if ranking_metrics._fits_mask(plan, sum.k) else 'count(distinct case when ' ~ in_top ~ ' then ' ~ rank ~ ' end)'
+        }) %}
+    {% endfor %}
+    {% do return(counts) %}
 {% endmacro %}
 
 
@@ -38,9 +42,14 @@
 {% endmacro %}
 
 
+{% macro _mask_column(sum) %}
+    {% do return('hit_ranks_to_' ~ sum.k) %}
+{% endmacro %}
+
+
 {# The sum's own term, written out for each rank to k. `row` is the alias that holds the mask and n_relevant. #}
 {% macro _unrolled_sum(plan, sum, row) %}
-    {% set mask = plan.sql.integer.format(row ~ '.' ~ sum.column) %}
+    {% set mask = row ~ '.' ~ ranking_metrics._mask_column(sum) %}
     {% set terms = [] %}
     {% for rank in range(1, sum.k + 1) %}
         {% set is_hit = row ~ '.n_relevant >= ' ~ rank if sum.ideal else '(' ~ mask ~ ' & ' ~ 2 ** rank ~ ') <> 0' %}

@@ -1,4 +1,4 @@
-{# rm_ranked: the slots to k of the valid lists, with the credit that scoring gives each. #}
+{# rm_ranked_slots: the slots to k of the valid lists, with the credit that scoring gives each. #}
 
 {% macro _ranked_plan(results, k, columns, judgments, judgment_columns, segments, options) %}
     {% set cutoff = ranking_metrics._cutoff('k', k) %}
@@ -19,14 +19,14 @@
         {%- do list_columns.append(ranking_metrics._column_name(name)) %}
     {%- endfor %}
     {%- set ranked %}
-rm_slots as (
+{% call ranking_metrics._cte('rm_slots', 'A rank of a list, down to the cutoff.') %}
     select distinct
         {{ ranking_metrics._lines(plan.list_keys + doc_id + ['rank']) }}
     from {{ ranking_metrics._placed(plan) }}
     where rank between 1 and {{ plan.metrics[0].k }}
-),
+{% endcall %},
 
-rm_credited_slots as (
+{% call ranking_metrics._cte('rm_credited_slots', 'A rank of a valid list, with the label that it earns.') %}
     select
         {{ ranking_metrics._lines(ranking_metrics._each('scores.{0}', list_columns) + ranking_metrics._each('slots.{0}', doc_id)) }},
         {{ plan.sql.integer.format('slots.rank') }} as rank,
@@ -35,15 +35,15 @@ rm_credited_slots as (
     inner join rm_scores as scores on {{ ranking_metrics._on('slots', 'scores', plan.list_keys, plan.nullable_keys) }}
     left join rm_documents as documents on {{ ranking_metrics._on('slots', 'documents', plan.list_keys + ['rank'], plan.nullable_keys) }}
     where scores.status <> 'invalid'
-),
+{% endcall %},
 
-rm_ranked as (
+{% call ranking_metrics._cte('rm_ranked_slots', 'A rank of a valid list, with the hits down to it.') %}
     select
         rm_credited_slots.*,
         coalesce({{ plan.relevant }}, false) as is_relevant,
         {{ ranking_metrics._relevant_so_far(plan) }} as relevant_so_far
     from rm_credited_slots
-)
+{% endcall %}
     {%- endset %}
     {%- do return(ranking_metrics._scoring_ctes(plan) + [ranked]) %}
 {% endmacro %}

@@ -5,22 +5,21 @@
     for each list finds: see problems.sql.
 #}
 {% macro _rows_cte(plan) %}
-    {%- set columns = [] %}
+    {%- set columns = {} %}
     {%- for role, entry in ranking_metrics._role_catalog().items() if role in plan.roles and entry.scope != 'load' %}
-        {%- set value, column = ranking_metrics._role_value(plan.sql, entry.type, plan.roles[role], plan.types.get(role)), entry.get('column', role) %}
-        {%- do columns.append(column if value == column else value ~ ' as ' ~ column) %}
+        {%- do columns.update({entry.get('column', role): ranking_metrics._role_value(plan.sql, entry.type, plan.roles[role], plan.types.get(role))}) %}
     {%- endfor %}
     {%- for name, expression in plan.segments.items() %}
-        {%- do columns.append(expression ~ ' as segment_' ~ name) %}
+        {%- do columns.update({'segment_' ~ name: expression}) %}
     {%- endfor %}
-rm_rows as {{ plan.sql.rescanned }}(
+{% call ranking_metrics._cte('rm_rows', 'A row of the results, with a column for each role.', reuse='rescanned') %}
     select
-        {{ ranking_metrics._lines(columns) }}
+        {{ ranking_metrics._lines(ranking_metrics._aliased(columns)) }}
     from {{ plan.results }}
     {%- if plan.row_filter %}
     where {{ plan.row_filter }}
     {%- endif %}
-)
+{% endcall %}
 {% endmacro %}
 
 

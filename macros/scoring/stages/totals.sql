@@ -1,44 +1,37 @@
-{# rm_totals: each list with everything that its status and its metrics are computed from. #}
+{# rm_list_totals: each list with everything that its status and its metrics are computed from. #}
 
 {% macro _totals_ctes(plan) %}
-    {%- set columns = ranking_metrics._total_columns(plan) %}
     {%- set with_left_out = plan.options.population == 'judgments' %}
-    {%- set lookups = {
-        'recounts': ranking_metrics._needs_recount(plan),
-        'clashes': 'doc_id' in plan.roles,
-        'sums': not plan.one_pass,
-    } %}
-    {%- set selected = [] %}
-    {%- for name, expression in columns.items() %}
-        {%- do selected.append(expression if expression == 'lists.' ~ name else expression ~ ' as ' ~ name) %}
-    {%- endfor %}
-{{ 'rm_shown_totals' if with_left_out else 'rm_totals' }} as (
+    {%- set columns = dict(ranking_metrics._shown_totals(plan), **ranking_metrics._label_totals(plan)) %}
+    {%- set about = 'A list, with the sums that its metrics are made of.'
+        ~ (' Bit r of hit_ranks is set if rank r is a hit.' if plan.sums | selectattr('unrolled') | rejectattr('ideal') | list else '') %}
+{% call ranking_metrics._cte('rm_shown_lists' if with_left_out else 'rm_list_totals', about) %}
     select
-        {{ ranking_metrics._lines(selected) }}
+        {{ ranking_metrics._lines(ranking_metrics._aliased(columns, 'lists')) }}
     from rm_lists as lists
-    {%- for name, is_used in lookups.items() if is_used %}
-    {{ plan.sql.lookup_join }} rm_{{ name }} as {{ name }} on {{ ranking_metrics._on('lists', name, plan.list_keys, plan.nullable_keys) }}
+    {%- for name, alias, is_used in [
+        ('rm_recounted_lists', 'recounts', ranking_metrics._needs_recount(plan)),
+        ('rm_clashing_lists', 'clashes', 'doc_id' in plan.roles),
+        ('rm_list_sums', 'sums', not plan.one_pass),
+    ] if is_used %}
+    {{ plan.sql.lookup_join }} {{ name }} as {{ alias }} on {{ ranking_metrics._on('lists', alias, plan.list_keys, plan.nullable_keys) }}
     {%- endfor %}
     {%- if plan.has_judgments %}
     left join rm_known as known on {{ ranking_metrics._on_judgments(plan, 'lists', 'known') }}
     {%- endif %}
-)
+{% endcall %}
     {%- if with_left_out %},
-{{ ranking_metrics._left_out_ctes(plan, columns) }}
+{{ ranking_metrics._left_out_ctes(plan, columns | list) }}
     {%- endif %}
 {% endmacro %}
 
 
-{# The SQL of each column, by name. #}
-{% macro _total_columns(plan) %}
-    {% set sql, roles = plan.sql, plan.roles %}
-    {% set ranks = ranking_metrics._rank_totals(plan) %}
-    {% set sums = 'lists' if plan.one_pass else 'sums' %}
-    {% set known = 'known' if plan.has_judgments else sums %}
-
+{# The SQL of each column that depends on what the ranker showed, by name. #}
+{% macro _shown_totals(plan) %}
+    {% set sql, roles, ranks = plan.sql, plan.roles, ranking_metrics._rank_totals(plan) %}
     {% set columns = {'query_date': 'lists.query_date'} if 'query_date' in roles else {} %}
     {% do columns.update({
-        'ranker': 'lists.ranker' if 'ranker' in roles else sql.text.format("'default'"),
+        'ranker': 'lists.ranker' if 'ranker' in roles else ranking_metrics._default_ranker(plan),
         'query_id': 'lists.query_id',
         'query_key': 'lists.' ~ plan.key_column,
         'unit': 'lists.' ~ ('unit' if 'unit' in roles else plan.key_column),
@@ -47,22 +40,40 @@
         'lowest_rank': 'lists.lowest_rank',
         'n_clashes': ranks.n_clashes,
         'n_results': 'lists.n_collapsed_ranks' if plan.options.repeated_docs == 'collapse' else ranks.n_ranks,
-        'n_relevant': 'coalesce(' ~ known ~ '.n_relevant, 0)',
     }) %}
-    {% for name in ranking_metrics._each('segment_{0}', plan.segments) + (['varying_attribute'] if plan.attributes else []) %}
-        {% do columns.update({name: 'lists.' ~ name}) %}
+    {% for name in plan.attributes | list + (['varying_attribute'] if plan.attributes else []) %}
+        {% do columns.setdefault(name, 'lists.' ~ name) %}
     {% endfor %}
+    {% for sum in plan.sums if not sum.ideal %}
+        {% set row = 'lists' if plan.one_pass or sum.name == 'shown_slots' else 'sums' %}
+        {% do columns.update({sum.column: ranking_metrics._sum_total(plan, sum, row)}) %}
+    {% endfor %}
+    {% do return(columns) %}
+{% endmacro %}
+
+
+{# The same for the columns that the labels settle, whatever was shown. #}
+{% macro _label_totals(plan) %}
+    {% set row = 'known' if plan.has_judgments else 'lists' if plan.one_pass else 'sums' %}
+    {% set columns = {'n_relevant': 'coalesce(' ~ row ~ '.n_relevant, 0)'} %}
     {% if ranking_metrics._grade_problems(plan) %}
         {% do columns.update({'top_grade': ('known' if plan.has_judgments else 'lists') ~ '.top_grade'}) %}
     {% endif %}
     {% if plan.is_model and plan.has_judgments %}
         {% do columns.update({'digest': 'known.digest'}) %}
     {% endif %}
-    {% for sum in plan.sums %}
-        {% set row = 'lists' if sum.name == 'shown_slots' else known if sum.ideal else sums %}
-        {% do columns.update({
-            sum.column: ranking_metrics._unrolled_sum(plan, sum, row) if sum.unrolled else 'coalesce(' ~ row ~ '.' ~ sum.column ~ ', 0)'
-        }) %}
+    {% for sum in plan.sums if sum.ideal %}
+        {% do columns.update({sum.column: ranking_metrics._sum_total(plan, sum, row)}) %}
     {% endfor %}
     {% do return(columns) %}
+{% endmacro %}
+
+
+{% macro _sum_total(plan, sum, row) %}
+    {% do return(ranking_metrics._unrolled_sum(plan, sum, row) if sum.unrolled else 'coalesce(' ~ row ~ '.' ~ sum.column ~ ', 0)') %}
+{% endmacro %}
+
+
+{% macro _default_ranker(plan) %}
+    {% do return(plan.sql.text.format("'default'")) %}
 {% endmacro %}

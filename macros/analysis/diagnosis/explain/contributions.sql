@@ -73,7 +73,7 @@ rm_running_sums as (
     select
         {{ ranking_metrics._lines(['earnings.*'] + ranking_metrics._each('totals.{0}', scales)) }}
     from rm_earnings as earnings
-    cross join rm_totals as totals
+    cross join rm_list_totals as totals
 ),
 
 rm_running_scores as (
