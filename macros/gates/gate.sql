@@ -37,11 +37,11 @@
 {% macro _gate(name, rows, filter, rankers, failures, shown, can_log) %}
     {% set sql, text = ranking_metrics._dialect(), ranking_metrics._text %}
     {% set gated %}
-rm_gate_input as (
+{% call ranking_metrics._cte('rm_tested_figures', 'A row of the summary or comparison.') %}
     {{ rows | trim }}
-),
+{% endcall %},
 
-rm_gated as (
+{% call ranking_metrics._cte('rm_gated_figures', 'A row that the gate looks at, with why it fails, if it does.') %}
     select
         {{ ranking_metrics._lines(shown) }},
         case
@@ -49,31 +49,31 @@ rm_gated as (
             when {{ condition }} then {{ text(words) }}
             {%- endfor %}
         end as failure
-    from rm_gate_input
+    from rm_tested_figures
     where {{ filter }}
-),
+{% endcall %},
 
-rm_found as (
+{% call ranking_metrics._cte('rm_expected_rankers', 'A ranker that must be there, or all of them, with the number of rows that were looked at.') %}
     {%- for ranker in rankers or [none] %}
     select
         {{ sql.text.format(text(ranker) if rankers else 'null') }} as expected_ranker,
         count({{ 'case when ranker = ' ~ text(ranker) ~ ' then 1 end' if rankers else '*' }}) as n_rows
-    from rm_gated
+    from rm_gated_figures
     {%- if not loop.last %}
     union all
     {%- endif %}
     {%- endfor %}
-)
+{% endcall %}
     {% endset %}
     {% set select %}
 select {{ (['failure'] + shown) | join(', ') }}
-from rm_gated
+from rm_gated_figures
 where failure is not null
 union all
 select
     {{ text('Nothing to check: no row has ' ~ filter ~ '.') }} as failure,
     {{ ranking_metrics._lines(['expected_ranker as ranker'] + ranking_metrics._each('null as {0}', shown[1:]), 4) }}
-from rm_found
+from rm_expected_rankers
 where n_rows = 0
     {% endset %}
     {% set statement = ranking_metrics._statement([gated], select) %}
@@ -82,7 +82,7 @@ where n_rows = 0
         {% for row in run_query(statement).rows[:20] %}
             {% set figures = [] %}
             {% for column, value in row.items()[1:] if value is not none %}
-                {% do figures.append(column | lower ~ '=' ~ ('%.4g' % value if value is number and value != value | int else value)) %}
+                {% do figures.append(column | lower ~ '=' ~ (ranking_metrics._short_number(value) if value is number else value)) %}
             {% endfor %}
             {% do log('ranking_metrics: ' ~ name ~ ': ' ~ row[0] ~ ' ' ~ figures | join(' '), info=true) %}
         {% endfor %}
@@ -92,9 +92,9 @@ where n_rows = 0
 
 
 {# The columns of the tested model, or none of them if it cannot be inspected. A test's `where` wraps the model in a subquery. #}
-{% macro _gate_columns(model) %}
-    {% set filtered = modules.re.fullmatch('(?s)\\(select \\* from (.+?) where .*\\) dbt_subquery', model | string | trim) %}
-    {% do return(ranking_metrics._describe(model) | list if ranking_metrics._can_inspect(filtered[1] if filtered else model) else []) %}
+{% macro _gate_columns(tested) %}
+    {% set relations = ranking_metrics._parents() if tested is string and model.get('config', {}).get('where') else [] %}
+    {% do return(ranking_metrics._describe(tested) | list if ranking_metrics._can_inspect(relations[-1] if relations else tested) else []) %}
 {% endmacro %}
 
 

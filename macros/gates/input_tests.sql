@@ -7,6 +7,9 @@
 {% endmacro %}
 
 
-{% macro _tested_days(surface) %}
-    {% do return(ranking_metrics._in_ranges('query_date', [(ranking_metrics._day_setting('tests_since', surface), none)])) %}
+{# The plan of a test that reads the inputs. It is none while parsing, when making it only tells dbt what the test depends on. #}
+{% macro _input_test_plan(surface) %}
+    {% do ranking_metrics._configure_input_test(surface) %}
+    {% set plan = ranking_metrics._model_plan(surface) if ranking_metrics._is_configured(surface) else none %}
+    {% do return(plan if execute else none) %}
 {% endmacro %}

@@ -9,7 +9,7 @@
 {#
     One CTE, written as a call block around its select. `about` says in a line what a row is.
     `reuse` is 'stored' if it must be computed once, and 'rescanned' if it is as long as the log and so cheaper to read again.
-    It is 'long' if it is that long but costs a sort or a join: no engine is then told to hold it, or to compute it again.
+    It is 'long' if it is that long but may be costly to compute: no engine is then told to hold it, or to compute it again.
 #}
 {% macro _cte(name, about, reuse='any') -%}
 -- {{ about }}

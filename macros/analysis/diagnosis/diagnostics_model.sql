@@ -4,14 +4,14 @@
     {% endif %}
     {% do ranking_metrics._configure_table() %}
     {% set plan = ranking_metrics._model_plan(surface) %}
-    {% set findings = ranking_metrics._wanted_findings(plan) %}
-    {% set sample_size = ranking_metrics._whole_setting('diagnostics_sample', surface, 1, 10 ** 9) %}
-    {% set window = ranking_metrics._window(query_daily, surface) %}
-    {% set recent_days = ranking_metrics._recent_days(query_daily, surface, window) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
 
+    {% set findings = ranking_metrics._wanted_findings(plan) %}
+    {% set sample_size = ranking_metrics._whole_setting('diagnostics_sample', surface, 1, 10 ** 9) %}
+    {% set window = ranking_metrics._window(query_daily, surface) %}
+    {% set recent_days = ranking_metrics._recent_days(query_daily, surface, window) %}
     {% set measures = findings.values() | map(attribute='measure') | list %}
     {% set sampled = ranking_metrics._measures_from_raw_rows(plan) | select('in', measures) | list %}
     {% if sampled or (plan.has_judgments and ('coverage' in measures or 'answers' in measures)) %}
@@ -43,7 +43,7 @@
     {%- set sql, text = ranking_metrics._dialect(), ranking_metrics._text %}
     {#- A figure that is at its threshold must not pass it by a rounding error. #}
     {%- set margins = {'>': ' + 1e-9', '<': ' - 1e-9', '=': ''} %}
-rm_findings as (
+{% call ranking_metrics._cte('rm_findings', 'A finding that was raised.') %}
     {%- for name, finding in findings.items() %}
     select
         {{ sql.text.format(text(name)) }} as finding,
@@ -60,5 +60,5 @@ rm_findings as (
     union all
     {%- endif %}
     {%- endfor %}
-)
+{% endcall %}
 {% endmacro %}

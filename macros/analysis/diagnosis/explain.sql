@@ -38,7 +38,7 @@
         'list': list.name,
         'metric': metric,
         'status': scored.status,
-        'score': scored.score | float(none),
+        'score': ranking_metrics._float_or_none(scored.score),
         'stored_score': list.score,
         'n_results': scored.n_results | int,
         'n_relevant': scored.n_relevant | int,
@@ -56,7 +56,7 @@
         {% do slots.update({entry.rank: {
             'rank': entry.rank | int,
             'doc_id': entry.doc_id,
-            'grade': entry.grade | float(none),
+            'grade': ranking_metrics._float_or_none(entry.grade),
             'is_relevant': entry.is_relevant == 1,
             'repeats': first_ranks.get(entry.doc_id),
             'contribution': none if entry.score is none else so_far - running.score,
@@ -78,7 +78,7 @@
     {% endfor %}
     {% set missed = [] %}
     {% for entry in documents.values() if entry.rank is none or (depth is not none and entry.rank > depth) %}
-        {% do missed.append({'doc_id': entry.doc_id, 'grade': entry.grade | float, 'rank': entry.rank | int(none)}) %}
+        {% do missed.append({'doc_id': entry.doc_id, 'grade': entry.grade | float, 'rank': none if entry.rank is none else entry.rank | int}) %}
     {% endfor %}
     {% do return(missed | sort(attribute='grade', reverse=true)) %}
 {% endmacro %}

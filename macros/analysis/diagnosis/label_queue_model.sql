@@ -12,19 +12,24 @@
         {% do return(config(enabled=false)) %}
     {% endif %}
     {% do ranking_metrics._configure_table() %}
-    {% set queue = {
-        'limit': ranking_metrics._whole_setting('label_queue_limit', surface, 1, 10 ** 7),
-        'depth': plan.metrics | map(attribute='k') | select | max | default(10) if ranking_metrics._setting('label_queue_depth', surface) is none
-            else ranking_metrics._whole_setting('label_queue_depth', surface, 1, 100000),
-        'by_traffic': not ranking_metrics._model_study(plan).per_item,
-    } %}
-    {% set window = ranking_metrics._window(query_daily, surface) %}
-    {% set days = ranking_metrics._recent_days(query_daily, surface, window) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
+    {% do return(ranking_metrics._select_label_queue(plan, query_daily)) %}
+{% endmacro %}
 
-    {% set plan = ranking_metrics._prepare_for_days(plan, (days[0], days[-1]) if days else window.range) %}
+
+{% macro _select_label_queue(model_plan, query_daily) %}
+    {% set surface = model_plan.surface %}
+    {% set queue = {
+        'limit': ranking_metrics._whole_setting('label_queue_limit', surface, 1, 10 ** 7),
+        'depth': model_plan.metrics | map(attribute='k') | select | max | default(10) if ranking_metrics._setting('label_queue_depth', surface) is none
+            else ranking_metrics._whole_setting('label_queue_depth', surface, 1, 100000),
+        'by_traffic': not ranking_metrics._model_study(model_plan).per_item,
+    } %}
+    {% set window = ranking_metrics._window(query_daily, surface) %}
+    {% set days = ranking_metrics._recent_days(query_daily, surface, window) %}
+    {% set plan = ranking_metrics._prepare_for_days(model_plan, (days[0], days[-1]) if days else window.range) %}
     {% set sample = ranking_metrics._sample_plan(plan, plan.metrics) %}
     {% do return(ranking_metrics._statement(
         [
@@ -36,7 +41,7 @@
             ranking_metrics._exposure_ctes(sample, query_daily, queue),
             ranking_metrics._priority_ctes(plan),
         ],
-        'select * from rm_queue\nwhere place <= ' ~ queue.limit
+        'select * from rm_queued_pairs\nwhere place <= ' ~ queue.limit
     )) %}
 {% endmacro %}
 
@@ -50,14 +55,14 @@
     {%- set coverage = plan.metrics | selectattr('family', 'equalto', 'judged') | selectattr('k', 'ge', queue.depth)
         | map(attribute='column') | select('in', ranking_metrics._stored_columns(plan, query_daily)) | first | default(none) %}
     {%- set key_order = ranking_metrics._without_noise('traffic') ~ ' desc, ' ~ sql.bytewise.format(sql.text.format('query_key')) %}
-rm_recent_lists as {{ sql.rescanned }}(
+{% call ranking_metrics._cte('rm_recent_lists', 'A recent list with results.', reuse='rescanned') %}
     select
         {{ ranking_metrics._lines(['query_date', 'ranker', 'query_id', 'query_key', 'weight', 'status'] + ([coverage] if coverage else [])) }}
     from {{ query_daily }}
     where {{ ranking_metrics._in_days('query_date', days) }} and n_results > 0 and weight > 0 and query_key is not null
-),
+{% endcall %},
 
-rm_open_keys as (
+{% call ranking_metrics._cte('rm_open_keys', 'A query key that may lack a label, with its traffic.') %}
     select
         query_key,
         {{ 'sum(weight)' if queue.by_traffic else sql.double.format(1) }} as traffic,
@@ -67,15 +72,15 @@ rm_open_keys as (
     {%- if coverage %}
     having min(coalesce({{ coverage }}, 0)) < 1
     {%- endif %}
-),
+{% endcall %},
 
-rm_busy_keys as {{ sql.stored }}(
+{% call ranking_metrics._cte('rm_busy_keys', 'One of the busiest of those keys.', reuse='stored') %}
     select * from rm_open_keys
     order by {{ key_order }}
     limit {{ 2 * queue.limit }}
-),
+{% endcall %},
 
-rm_drawn_lists as (
+{% call ranking_metrics._cte('rm_drawn_lists', 'A list of such a key, numbered in an order that is the same in every run.') %}
     select
         {{ ranking_metrics._lines(ranking_metrics._each('lists.{0}', ['query_date', 'ranker', 'query_id', 'query_key', 'weight'])) }},
         row_number() over (
@@ -84,12 +89,12 @@ rm_drawn_lists as (
         ) as draw
     from rm_recent_lists as lists
     inner join rm_busy_keys as busy on lists.query_key = busy.query_key
-),
+{% endcall %},
 
-rm_sampled_lists as {{ sql.stored }}(
+{% call ranking_metrics._cte('rm_sampled_lists', 'A list whose rows are read.', reuse='stored') %}
     select * from rm_drawn_lists
     where draw <= 10
-)
+{% endcall %}
 {% endmacro %}
 
 
@@ -98,7 +103,7 @@ rm_sampled_lists as {{ sql.stored }}(
     {%- set id = ranking_metrics._stored_id_form(plan, query_daily) %}
     {%- set in_depth = 'results.rank between 1 and ' ~ queue.depth %}
     {%- set list = ['query_date', 'ranker', 'query_id', 'query_key', 'weight'] %}
-rm_listed_documents as (
+{% call ranking_metrics._cte('rm_listed_documents', 'A document of such a list, with its first rank and its labels.') %}
     select
         {{ ranking_metrics._lines(ranking_metrics._each('lists.{0}', list)) }},
         results.doc_id,
@@ -113,14 +118,14 @@ rm_listed_documents as (
     {%- endif %}
     where {{ in_depth }}{{ ' or results.grade is not null' if not plan.has_judgments }}
     group by {{ ranking_metrics._each('lists.{0}', list) | join(', ') }}, results.doc_id
-),
+{% endcall %},
 
-rm_read_lists as (
+{% call ranking_metrics._cte('rm_read_lists', 'A list whose rows are still there.') %}
     select distinct {{ list | join(', ') }}
     from rm_listed_documents
-),
+{% endcall %},
 
-rm_key_rankers as (
+{% call ranking_metrics._cte('rm_key_rankers', 'A ranker of a query key, with the weight of those lists.') %}
     select
         query_key,
         ranker,
@@ -128,9 +133,9 @@ rm_key_rankers as (
         count(*) over (partition by query_key) as key_rankers
     from rm_read_lists
     group by query_key, ranker
-),
+{% endcall %},
 
-rm_exposures as (
+{% call ranking_metrics._cte('rm_exposures', 'A document that a ranker showed for a query key, with how visible it was.') %}
     select
         documents.query_key,
         documents.doc_id,
@@ -145,14 +150,14 @@ rm_exposures as (
     inner join rm_key_rankers as rankers on {{ ranking_metrics._on('documents', 'rankers', ['query_key', 'ranker']) }}
     where documents.doc_id is not null
     group by documents.query_key, documents.doc_id, documents.ranker
-)
+{% endcall %}
 {% endmacro %}
 
 
 {# A label moves the rankers' mean DCG by the mean exposure, and the widest gap between two of them by its range. Both count alike. #}
 {% macro _priority_ctes(plan) %}
     {%- set sql = plan.sql %}
-rm_unjudged_pairs as (
+{% call ranking_metrics._cte('rm_unjudged_pairs', 'A query key and a document that has no label.') %}
     select
         query_key,
         doc_id,
@@ -164,9 +169,9 @@ rm_unjudged_pairs as (
     from rm_exposures
     group by query_key, doc_id
     having sum(ranker_labels) = 0
-),
+{% endcall %},
 
-rm_priorities as (
+{% call ranking_metrics._cte('rm_priorities', 'Such a pair, with its priority.') %}
     select
         pairs.query_key,
         pairs.doc_id,
@@ -180,9 +185,9 @@ rm_priorities as (
         cast(busy.has_labels = 1 as boolean) as is_key_judged
     from rm_unjudged_pairs as pairs
     inner join rm_busy_keys as busy on pairs.query_key = busy.query_key
-),
+{% endcall %},
 
-rm_queue as (
+{% call ranking_metrics._cte('rm_queued_pairs', 'Such a pair, with its place in the queue.') %}
     select
         row_number() over (
             order by {{ ranking_metrics._without_noise('priority') }} desc,
@@ -190,7 +195,7 @@ rm_queue as (
         ) as place,
         rm_priorities.*
     from rm_priorities
-)
+{% endcall %}
 {% endmacro %}
 
 

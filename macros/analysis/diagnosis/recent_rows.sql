@@ -4,10 +4,10 @@
 {% macro _recent_days(query_daily, surface, window) %}
     {% set count = ranking_metrics._whole_setting('recent_days', surface, 1, 100000) %}
     {% if not ranking_metrics._can_inspect(query_daily) %}
-        {% do return([window.range[1]] if window else []) %}
+        {% do return([window.range[1]]) %}
     {% endif %}
     {% set days = ranking_metrics._by_day('select distinct query_date from ' ~ query_daily ~ ' where ' ~ window.filter) %}
-    {% do return((days | sort)[-count:]) %}
+    {% do return((days | sort)[[days | length - count, 0] | max:]) %}
 {% endmacro %}
 
 
@@ -21,18 +21,18 @@
         {%- do columns.append(expression ~ ' as role_segment_' ~ name) %}
     {%- endfor %}
     {%- set id = ranking_metrics._stored_id_form(plan, query_daily) %}
-rm_recent_rows as (
+{% call ranking_metrics._cte('rm_recent_rows', 'A row of the results on the recent days.', reuse='rescanned') %}
     select
         {{ ranking_metrics._lines(columns) }}
     from {{ plan.results }}
     where {{ ranking_metrics._in_days(ranking_metrics._day_column(plan.roles, plan.types), days) }}
-),
+{% endcall %},
 
-rm_sampled_rows as {{ plan.sql.stored }}(
+{% call ranking_metrics._cte('rm_sampled_rows', 'A row of a list that was drawn.', reuse='stored') %}
     select recent.*
     from rm_recent_rows as recent
     where {{ id.format('recent.role_query_id') }} in (select {{ id.format('sampled.query_id') }} from rm_sampled_lists as sampled)
-)
+{% endcall %}
 {% endmacro %}
 
 

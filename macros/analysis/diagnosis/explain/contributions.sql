@@ -28,7 +28,7 @@
 #}
 {% macro _select_explained_rows(plan) %}
     {%- set sql, metric = plan.sql, plan.metrics[0] %}
-    {%- set first_sum = modules.re.findall('\\{(\\w+)\\}', metric.formula | string) | reject('equalto', 'k') | first %}
+    {%- set first_sum = (metric.formula | string).split('{')[1].split('}')[0] %}
     {%- set earned = plan.sums | selectattr('name', 'equalto', first_sum) | first %}
     {%- set scales = ['n_relevant'] + plan.sums | rejectattr('name', 'equalto', first_sum) | map(attribute='column') | list %}
     {%- if earned.slots %}
@@ -40,7 +40,7 @@
     {%- endif %}
     {%- set has_ids = 'doc_id' in plan.roles %}
     {%- set steps %}
-rm_entries as (
+{% call ranking_metrics._cte('rm_entries', 'A row of the list, or a relevant judgment of its key.') %}
     select
         results.rank,
         {{ sql.text.format('results.doc_id' if has_ids else 'null') }} as doc_id,
@@ -59,31 +59,31 @@ rm_entries as (
         {{ 'case when results.doc_id is null then results.grade else max(results.grade) over (partition by results.doc_id) end' if has_ids else 'results.grade' }} as grade
     from {{ ranking_metrics._placed(plan) }} as results
         {%- endif %}
-),
+{% endcall %},
 
-rm_earnings as (
+{% call ranking_metrics._cte('rm_earnings', 'A rank, with what the list has earned down to it.') %}
     select
         rank,
         coalesce({{ running }} over (order by rank rows between unbounded preceding and current row), 0) as {{ earned.column }}
     from {{ earners }}
     where rank >= 1
-),
+{% endcall %},
 
-rm_running_sums as (
+{% call ranking_metrics._cte('rm_running_sums', 'A rank, with the totals that scale those earnings.') %}
     select
         {{ ranking_metrics._lines(['earnings.*'] + ranking_metrics._each('totals.{0}', scales)) }}
     from rm_earnings as earnings
     cross join rm_list_totals as totals
-),
+{% endcall %},
 
-rm_running_scores as (
+{% call ranking_metrics._cte('rm_running_scores', 'A rank, with the score down to it.') %}
     select
         rank as earning_rank,
         {{ plan.formulas[metric.column] }} as score_so_far
     from rm_running_sums
-),
+{% endcall %},
 
-rm_explained as (
+{% call ranking_metrics._cte('rm_explained_entries', 'An entry, with the score of the list and the score so far.') %}
     select
         {{ ranking_metrics._lines(ranking_metrics._each('scores.{0}', ['status', 'problem', 'n_results', 'n_relevant'])) }},
         scores.{{ metric.column }} as score,
@@ -95,10 +95,10 @@ rm_explained as (
     from rm_entries as entries
     cross join rm_scores as scores
     left join rm_running_scores as running on entries.rank = running.earning_rank
-)
+{% endcall %}
     {%- endset %}
     {%- do return(ranking_metrics._statement(
         ranking_metrics._scoring_ctes(plan) + [steps],
-        'select ' ~ ranking_metrics._explained_columns() | join(', ') ~ '\nfrom rm_explained\norder by rank nulls last, ' ~ sql.bytewise.format('doc_id')
+        'select ' ~ ranking_metrics._explained_columns() | join(', ') ~ '\nfrom rm_explained_entries\norder by rank nulls last, ' ~ sql.bytewise.format('doc_id')
     )) %}
 {% endmacro %}

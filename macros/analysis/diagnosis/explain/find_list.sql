@@ -29,7 +29,7 @@ limit 11
     {% for day, ranker, status, problem, score, is_left_out in run_query(ranking_metrics._complete_select(select)).rows %}
         {% set day = (day | string)[:10] %}
         {% do found.append({
-            'query_id': query_id, 'ranker': ranker, 'query_date': day, 'status': status, 'problem': problem, 'score': score | float(none),
+            'query_id': query_id, 'ranker': ranker, 'query_date': day, 'status': status, 'problem': problem, 'score': ranking_metrics._float_or_none(score),
             'is_left_out': is_left_out == 1,
             'run': 'ranker ' ~ ranking_metrics._quoted(ranker) ~ ' on ' ~ day,
             'name': 'query_id ' ~ ranking_metrics._quoted(query_id) ~ ', ranker ' ~ ranking_metrics._quoted(ranker) ~ ', ' ~ day,
@@ -60,7 +60,7 @@ limit 11
 
 {# Compares in the column's own type where it can, so that an index helps. Nothing that is given can fail a cast. #}
 {% macro _has_id(column, family, id) %}
-    {% if family == 'integer' and modules.re.fullmatch('0|-?[1-9][0-9]{0,17}', id | string) %}
+    {% if family == 'integer' and modules.re.fullmatch('(?:0|-?[1-9][0-9]{0,17})$', id | string) %}
         {% do return(column ~ ' = ' ~ id) %}
     {% endif %}
     {% do return((column if family == 'text' else ranking_metrics._dialect().text.format(column)) ~ ' = ' ~ ranking_metrics._text(id)) %}

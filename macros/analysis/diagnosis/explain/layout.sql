@@ -17,7 +17,7 @@
         {% do ranks.append([
             slot.rank,
             ranking_metrics._shown_id(slot.doc_id),
-            '-' if slot.grade is none else '%g' % slot.grade,
+            '-' if slot.grade is none else ranking_metrics._short_number(slot.grade),
             '-' if slot.contribution is none else '%.4f' % slot.contribution,
             'repeats rank ' ~ slot.repeats if slot.repeats else 'relevant' if slot.is_relevant else 'unjudged' if slot.grade is none else '',
         ]) %}
@@ -29,7 +29,9 @@
     {% set missed, most = [], 20 %}
     {% for document in explanation.missed[:most] %}
         {% do missed.append([
-            ranking_metrics._shown_id(document.doc_id), '%g' % document.grade, 'at rank ' ~ document.rank if document.rank else 'not shown'
+            ranking_metrics._shown_id(document.doc_id),
+            ranking_metrics._short_number(document.grade),
+            'at rank ' ~ document.rank if document.rank else 'not shown'
         ]) %}
     {% endfor %}
     {% set count = explanation.missed | length %}
@@ -60,6 +62,7 @@
 {% endmacro %}
 
 
+{# A list prints its text in quotes and with escapes. #}
 {% macro _quoted(value) %}
-    {% do return('%r' % (value | string)) %}
+    {% do return(([value | string] | string)[1:-1]) %}
 {% endmacro %}

@@ -16,7 +16,7 @@
     {% set ap_label = ap.label if ap else '' %}
     {% set share = ranking_metrics._ratio %}
     {# A held-out set lists relevant documents alone, so its coverage is only its precision. #}
-    {% set has_verdicts = not modules.re.fullmatch('[0-9.]+|true', plan.judgment_roles.get('grade', '') | lower) %}
+    {% set has_verdicts = not modules.re.fullmatch('(?:[0-9.]+|true)$', plan.judgment_roles.get('grade', '') | lower) %}
     {# Many searches end without a click. A log of clicked rows alone holds each of those as an empty list. #}
     {% set without_clicks = '0.8' %}
     {% set is_paired = ranking_metrics._setting('baseline', plan.surface) is not none and ranking_metrics._model_design(plan) == 'paired' %}
@@ -193,7 +193,7 @@
         'quality': quality,
         'first': (quality or plan.metrics)[0],
         'ap': quality | selectattr('family', 'in', ['ap', 'ap_capped', 'ap_hits']) | first | default(none),
-        'deepest': cut | max(attribute='k') if cut else none,
+        'deepest': cut | selectattr('k', 'equalto', cut | map(attribute='k') | max) | first if cut else none,
         'judged': plan.metrics | selectattr('family', 'equalto', 'judged') | first | default(none)
             or ranking_metrics._metrics('judged@' ~ (cut[0].k if cut else 10))[0],
     }) %}

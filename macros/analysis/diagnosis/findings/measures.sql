@@ -6,7 +6,8 @@
     {% set averaged = [telling.first, telling.ap, telling.judged if stored_coverage] | select | unique(attribute='name') | list %}
     {% do return([
         ranking_metrics._tally_ctes(plan, telling.deepest, by_ranker='ranker_tallies' in measures),
-        ranking_metrics._means_cte(plan, 'rm_means', averaged, 'rm_stored') if 'means' in measures or stored_coverage else '',
+        ranking_metrics._means_cte(plan, 'rm_means', 'A ranker, with its means and its units.', averaged, 'rm_stored')
+            if 'means' in measures or stored_coverage else '',
         ranking_metrics._volume_ctes(window) if 'volumes' in measures else '',
         ranking_metrics._pairing_cte(plan, telling.first) if 'pairing' in measures else '',
         ranking_metrics._shared_day_ctes(plan) if 'days' in measures else '',
@@ -22,8 +23,10 @@
     A CTE with steps of its own, so that the stages of scoring and statistics can be used more than once in a statement.
     Their names must not be used outside it: Spark refuses to shadow one.
 #}
-{% macro _nested_cte(name, ctes, select) %}
-    {% do return(name ~ ' as (\n' ~ ranking_metrics._with(ctes) ~ '\n\n' ~ select | trim ~ '\n)') %}
+{% macro _nested_cte(name, about, ctes, select) %}
+{%- call ranking_metrics._cte(name, about) %}
+{{ ranking_metrics._with(ctes) ~ '\n\n' if ctes }}{{ select | trim }}
+{% endcall -%}
 {% endmacro %}
 
 
@@ -50,7 +53,7 @@
     {%- if deepest %}
         {%- do counts.update({'n_short': 'n_results > 0 and n_results < ' ~ deepest.k}) %}
     {%- endif %}
-rm_day_tallies as (
+{% call ranking_metrics._cte('rm_day_tallies', 'A ranker on a day, with the number of its lists of each kind.') %}
     select
         query_date,
         ranker,
@@ -60,9 +63,9 @@ rm_day_tallies as (
         max(n_results) as longest
     from rm_stored
     group by query_date, ranker
-),
+{% endcall %},
 {% if by_ranker %}
-rm_ranker_tallies as (
+{% call ranking_metrics._cte('rm_ranker_tallies', 'A ranker, with those numbers for the window.') %}
     select
         tallies.ranker,
         {{ ranking_metrics._lines(ranking_metrics._each('sum(tallies.{0}) as {0}', counts)) }},
@@ -71,13 +74,13 @@ rm_ranker_tallies as (
         {{ 1 if plan.has_judgments else 'least(sum(tallies.n_with_misses), 1)' }} as logs_every_result
     from rm_day_tallies as tallies
     group by tallies.ranker
-),
+{% endcall %},
 {% endif %}
-rm_window_tallies as (
+{% call ranking_metrics._cte('rm_window_tallies', 'One row, with those numbers for all rankers.') %}
     select
         {{ ranking_metrics._lines(ranking_metrics._each('coalesce(sum(tallies.{0}), 0) as {0}', ['n_lists', 'n_scored', 'n_one_relevant'])) }}
     from rm_day_tallies as tallies
-)
+{% endcall %}
 {% endmacro %}
 
 
@@ -86,7 +89,7 @@ rm_window_tallies as (
     a day is normal, so it counts only if the ranker's other days would give it ten matches, or if no day has any.
 #}
 {% macro _match_ctes() %}
-    {%- call ranking_metrics._cte('rm_match_days', 'A ranker on a day, beside its totals on the days when some result met a label.') %}
+{% call ranking_metrics._cte('rm_match_days', 'A ranker on a day, beside its totals on the days when some result met a label.') %}
     select
         ranker,
         n_valid - n_empty as n_answers,
@@ -95,7 +98,7 @@ rm_window_tallies as (
         sum(n_matched) over (partition by ranker) as all_matched,
         sum(case when n_matched > 0 then n_matchable end) over (partition by ranker) as all_matchable
     from rm_day_tallies
-    {%- endcall %},
+{% endcall %},
 
 {% call ranking_metrics._cte('rm_matches', 'A ranker, with its lists on the days when no result met a label.') %}
     select
@@ -108,12 +111,12 @@ rm_window_tallies as (
         end) as n_unmatched
     from rm_match_days
     group by ranker
-    {%- endcall %}
+{% endcall %}
 {% endmacro %}
 
 
 {# For each ranker, the means and the units of `scores` as the summary counts them. `steps` are the CTEs that make the scores. #}
-{% macro _means_cte(plan, name, metrics, scores, steps=[]) %}
+{% macro _means_cte(plan, name, about, metrics, scores, steps=[]) %}
     {%- set study, columns = ranking_metrics._model_study(plan, metrics=metrics), ['ranker'] %}
     {%- for metric in metrics %}
         {%- set number = loop.index %}
@@ -127,31 +130,31 @@ rm_window_tallies as (
     {%- endfor %}
     {%- do return(ranking_metrics._nested_cte(
         name,
+        about,
         steps + [ranking_metrics._list_rows_cte(study, scores), ranking_metrics._unit_sum_ctes(study)],
         'select\n    ' ~ ranking_metrics._lines(columns, 4) ~ '\nfrom rm_unit_sums\ngroup by ranker'
     )) %}
 {% endmacro %}
 
 
-{# For each other ranker, the days on which it or the baseline ran, and those on which both did. #}
 {% macro _shared_day_ctes(plan) %}
     {%- set baseline = ranking_metrics._text(ranking_metrics._setting('baseline', plan.surface)) %}
-rm_days_run as (
+{% call ranking_metrics._cte('rm_days_run', 'A ranker on a day, with whether the baseline ran too.') %}
     select
         ranker,
         max(case when ranker = {{ baseline }} then 1 else 0 end) over (partition by query_date) as baseline_ran,
         count(case when ranker = {{ baseline }} then 1 end) over () as n_baseline_days
     from rm_day_tallies
-),
+{% endcall %},
 
-rm_days as (
+{% call ranking_metrics._cte('rm_days', 'A ranker, with the days on which it or the baseline ran, and those on which both did.') %}
     select
         ranker,
         count(case when baseline_ran = 1 then 1 end) as n_shared_days,
         count(case when baseline_ran = 0 then 1 end) + max(n_baseline_days) as n_days
     from rm_days_run
     group by ranker
-)
+{% endcall %}
 {% endmacro %}
 
 
@@ -161,7 +164,7 @@ rm_days as (
         ranking_metrics._model_study(plan, metrics=[metric]), ranking_metrics._setting('baseline', plan.surface), 'paired'
     ) %}
     {%- set compared %}
-rm_compared_runs as (
+{% call ranking_metrics._cte('rm_compared_runs', 'A ranker on a day, provided that the baseline has lists.') %}
     select runs.ranker
     from rm_day_tallies as runs
     cross join (
@@ -170,7 +173,7 @@ rm_compared_runs as (
         where tallies.ranker = {{ ranking_metrics._text(study.baseline) }}
     ) as baseline_runs
     where baseline_runs.ranker is not null
-)
+{% endcall %}
     {%- endset %}
     {%- set select %}
 select
@@ -183,6 +186,7 @@ group by ranker
     {%- endset %}
     {%- do return(ranking_metrics._nested_cte(
         'rm_pairing',
+        'A ranker, with the query keys that it shares with the baseline, and those that only one has.',
         [compared, ranking_metrics._side_ctes(study, 'rm_stored', 'rm_compared_runs'), ranking_metrics._unit_sum_ctes(study), ranking_metrics._pair_ctes(study)],
         select
     )) %}

@@ -1,13 +1,17 @@
 {# SQL for a sentence in which {column:form} stands for a value. The forms are count, percent, score and text. #}
 {% macro _sentence(template, figure) %}
     {% set pieces = [] %}
-    {% for words, column, form in modules.re.findall('([^{]*)(?:\\{(\\w+):(\\w+)\\})?', template) %}
-        {% set value = figure if column == 'figure' else column %}
-        {% do pieces.extend([ranking_metrics._text(words)] if words else []) %}
-        {% if form == 'percent' %}
-            {% do pieces.extend(ranking_metrics._digits('100 * ' ~ value, 1) + ["'%'"]) %}
-        {% elif form %}
-            {% do pieces.extend([value] if form == 'text' else ranking_metrics._digits(value, {'count': 0, 'score': 4}[form])) %}
+    {% for part in template.replace('}', '{').split('{') %}
+        {% if loop.index is odd %}
+            {% do pieces.extend([ranking_metrics._text(part)] if part else []) %}
+        {% else %}
+            {% set column, form = part.split(':') %}
+            {% set value = figure if column == 'figure' else column %}
+            {% do pieces.extend(
+                [value] if form == 'text'
+                else ranking_metrics._digits('100 * ' ~ value, 1) + ["'%'"] if form == 'percent'
+                else ranking_metrics._digits(value, {'count': 0, 'score': 4}[form])
+            ) %}
         {% endif %}
     {% endfor %}
     {% do return(dbt.concat(pieces)) %}

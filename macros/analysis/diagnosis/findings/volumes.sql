@@ -9,22 +9,22 @@
     {%- set last = [window.range[1], ranking_metrics._add_days(ranking_metrics._today(), -1)] | min %}
     {%- set last_number = (modules.datetime.date.fromisoformat(last) - modules.datetime.date.fromisoformat(first)).days %}
     {%- set start = sql.date.format("'" ~ first ~ "'") %}
-rm_day_volumes as (
+{% call ranking_metrics._cte('rm_day_volumes', 'A finished day, with the number of its lists.') %}
     select
         {{ ranking_metrics._one_line(dbt.datediff(start, 'tallies.query_date', 'day')) }} as day_number,
         sum(tallies.n_lists) as n_lists
     from rm_day_tallies as tallies
     where {{ ranking_metrics._in_ranges('tallies.query_date', [(none, last)]) }}
     group by tallies.query_date
-),
+{% endcall %},
 
-rm_steps as (
+{% call ranking_metrics._cte('rm_steps', 'A distance in days at which two days are compared.') %}
     {%- for step in [-7] + range(8) | list %}
     {{ 'union all\n    ' if not loop.first }}select {{ step }} as days_later
     {%- endfor %}
-),
+{% endcall %},
 
-rm_lent_volumes as (
+{% call ranking_metrics._cte('rm_lent_volumes', 'A day, once for each day that is compared with it.') %}
     select
         volumes.day_number + steps.days_later as compared_day,
         steps.days_later,
@@ -36,9 +36,9 @@ rm_lent_volumes as (
         ) as place
     from rm_day_volumes as volumes
     cross join rm_steps as steps
-),
+{% endcall %},
 
-rm_volumes as (
+{% call ranking_metrics._cte('rm_volumes', 'A day, with its lists, the usual number, and that of a week away.') %}
     select
         {{ sql.date.format(dbt.dateadd('day', 'compared_day', start) | trim) }} as query_date,
         max(case when days_later = 0 then lent_lists else 0 end) as n_lists,
@@ -50,5 +50,5 @@ rm_volumes as (
     from rm_lent_volumes
     where compared_day between 0 and {{ last_number }}
     group by compared_day
-)
+{% endcall %}
 {% endmacro %}
