@@ -3,22 +3,6 @@
     and each stored day that of all the labels that applied to it. The day's digest settles most runs without reading a list.
 #}
 
-{# An aggregate over rm_labels. Sums do not depend on the order of the rows. #}
-{% macro _label_digest(plan) %}
-    {% set text = plan.sql.text %}
-    {% set md5 = dbt.hash(dbt.concat([text.format('query_key'), "'|'", text.format('doc_id'), "'|'", text.format('grade')])) | trim %}
-    {% do return(ranking_metrics._fold_digest(ranking_metrics._hash_integer(md5, 1), ranking_metrics._hash_integer(md5, 8))) %}
-{% endmacro %}
-
-
-{# Sums modulo two primes below 2^28, in one integer. #}
-{% macro _fold_digest(first, second) %}
-    {% do return(ranking_metrics._dialect().integer.format(
-        'mod(sum(mod({0}, {2})), {2}) * {3} + mod(sum(mod({1}, {3})), {3})'.format(first, second, 268435399, 268435367)
-    )) %}
-{% endmacro %}
-
-
 {% macro _day_digests_cte(plan) %}
     {%- set is_dated = 'query_date' in plan.label_keys %}
 {% call ranking_metrics._cte('rm_day_digests', ('A day' if is_dated else 'All days') ~ ': the digest and the number of the labels that apply.') %}

@@ -12,16 +12,15 @@
     {% set sample_size = ranking_metrics._whole_setting('diagnostics_sample', surface, 1, 10 ** 9) %}
     {% set window = ranking_metrics._window(query_daily, surface) %}
     {% set recent_days = ranking_metrics._recent_days(query_daily, surface, window) %}
-    {% set measures = findings.values() | map(attribute='measure') | list %}
-    {% set sampled = ranking_metrics._measures_from_raw_rows(plan) | select('in', measures) | list %}
-    {% if sampled or (plan.has_judgments and ('coverage' in measures or 'answers' in measures)) %}
+    {% set wanted = findings.values() | map(attribute='evidence') | list %}
+    {% set is_sampled = 'rm_widest_tie_gaps' in wanted or ('rm_ranker_coverage' in wanted and not ranking_metrics._stores_coverage(plan)) %}
+    {% if is_sampled or (plan.has_judgments and ('rm_ranker_coverage' in wanted or 'rm_ranker_answers' in wanted)) %}
         {% set plan = ranking_metrics._prepare_for_days(plan, window.range) %}
     {% endif %}
     {% set ctes = [
-        ranking_metrics._random_lists_ctes(query_daily, recent_days, sample_size) if sampled else '',
-        ranking_metrics._sampled_rows_cte(plan, query_daily, recent_days) if sampled else '',
-    ] + ranking_metrics._measure_ctes(plan, window, measures)
-        + ranking_metrics._stored_state_ctes(plan, query_daily, window, measures) + [ranking_metrics._findings_cte(findings)] %}
+        ranking_metrics._random_lists_ctes(query_daily, recent_days, sample_size) if is_sampled else '',
+        ranking_metrics._sampled_rows_cte(plan, query_daily, recent_days) if is_sampled else '',
+    ] + ranking_metrics._evidence_ctes(plan, query_daily, window, wanted) + [ranking_metrics._findings_cte(findings)] %}
     {% do return(ranking_metrics._over_window(plan, query_daily, window, ctes, 'rm_findings')) %}
 {% endmacro %}
 
@@ -54,7 +53,7 @@
         {{ sql.text.format(ranking_metrics._sentence(finding.observation, finding.figure)) }} as observation,
         {{ sql.text.format(text(finding.why)) }} as why_it_matters,
         {{ sql.text.format(text(finding.remedy)) }} as what_to_do
-    from rm_{{ finding.measure }}{{ ' as measured' if finding.about in ('ranker', 'day') }}
+    from {{ finding.evidence }}{{ ' as measured' if finding.about in ('ranker', 'day') }}
     where {{ finding.figure }} {{ finding.threshold }}{{ margins[finding.threshold[0]] }}{{ ' and ' ~ finding.provided if finding.provided }}
     {%- if not loop.last %}
     union all

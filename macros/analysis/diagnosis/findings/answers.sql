@@ -1,5 +1,5 @@
 {#
-    rm_answers: the judged queries that each ranker was expected to answer, and how many it has no list for.
+    rm_ranker_answers: the judged queries that each ranker was expected to answer, and how many it has no list for.
 
     Live traffic owes nothing to the judgments: nobody may have searched for a judged query. So unless population says that
     every judged key is due, only a ranker that looks like an evaluation run is held to them. Such a run asks each key
@@ -8,7 +8,7 @@
 {% macro _answer_ctes(plan) %}
     {%- set about = 'A ranker, with the judged queries that it owed an answer, and those that it left out.' %}
     {%- if plan.options.population == 'judgments' %}
-{% call ranking_metrics._cte('rm_answers', about) %}
+{% call ranking_metrics._cte('rm_ranker_answers', about) %}
     select
         ranker,
         count(case when _is_left_out = 1 then 1 end) as n_missing,
@@ -72,6 +72,6 @@ from rm_ranker_keys as asked
 inner join rm_ranker_days as ran on asked.ranker = ran.ranker
 where {{ 'asked.most_asked = 1' if is_dated else 'asked.most_asked <= ran.n_days and ran.most_lists between 0.9 * asked.n_keys and asked.n_keys' }}
         {%- endset %}
-{{ ranking_metrics._nested_cte('rm_answers', about, [ranking_metrics._labels_cte(plan), ranking_metrics._judged_keys_cte(plan), steps], select) }}
+{{ ranking_metrics._nested_cte('rm_ranker_answers', about, [ranking_metrics._labels_cte(plan), ranking_metrics._judged_keys_cte(plan), steps], select) }}
     {%- endif %}
 {% endmacro %}

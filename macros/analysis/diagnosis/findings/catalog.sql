@@ -4,7 +4,7 @@
     applies      whether the configuration gives it a meaning; if not, nothing is computed for it
     about        ranker, day or all: what has a row of its own
     metric       one of the configured metrics, or the column that names one
-    measure      the CTE rm_<measure>, from measures.sql, whose columns the next four read
+    evidence     a CTE of evidence.sql, whose columns the next four read
     figure, threshold
                  the finding is raised where the figure passes the threshold
     provided     a further condition, where a healthy log can pass the threshold
@@ -23,14 +23,14 @@
 
     {% do return({
         'no_lists': {
-            'about': 'all', 'measure': 'window_tallies',
+            'about': 'all', 'evidence': 'rm_window_tallies',
             'figure': 'n_lists', 'threshold': '= 0',
             'observation': 'The window holds no list.',
             'why': 'Nothing was measured, so the lack of other findings says nothing.',
             'remedy': 'Check that the source has rows with a date that is not in the future, and that window_end is not before or long after them.',
         },
         'ranks_start_at_zero': {
-            'applies': 'rank' in plan.roles, 'about': 'ranker', 'measure': 'ranker_tallies',
+            'applies': 'rank' in plan.roles, 'about': 'ranker', 'evidence': 'rm_ranker_tallies',
             'figure': share('n_from_zero', 'n_with_rows'), 'threshold': '> 0', 'provided': 'counts_from_zero = 1',
             'observation': 'Ranks seem to start at zero: {n_from_zero:count} of {n_with_rows:count} lists with results '
                 ~ '({figure:percent}) have a rank below 1.',
@@ -39,7 +39,7 @@
                 ~ 'number below 1 means not shown. Then score the stored days again.',
         },
         'no_judgment_matched': {
-            'applies': plan.has_judgments, 'about': 'ranker', 'measure': 'matches',
+            'applies': plan.has_judgments, 'about': 'ranker', 'evidence': 'rm_ranker_matches',
             'figure': share('n_unmatched', 'n_shown'), 'threshold': '> 0',
             'observation': '{n_unmatched:count} of {n_shown:count} lists with results ({figure:percent}) are from days on which '
                 ~ 'no document of this ranker earned anything from the judgments.',
@@ -48,7 +48,7 @@
                 ~ 'Look for chunk suffixes, prefixes, case and 7 against 007, and map an expression that makes them alike.',
         },
         'judgments_lost': {
-            'applies': plan.has_judgments, 'about': 'day', 'measure': 'label_counts',
+            'applies': plan.has_judgments, 'about': 'day', 'evidence': 'rm_label_counts',
             'figure': share('most_labels - n_labels', 'most_labels'), 'threshold': '> 0.25',
             'observation': 'The day was scored with {n_labels:count} labels, where there had been {most_labels:count}: {figure:percent} are gone.',
             'why': 'If a load failed, the scores follow the missing labels and not the ranker. They cannot be repaired once the raw rows expire.',
@@ -57,14 +57,14 @@
                 ~ ranking_metrics._var_name('accept_changes', plan.surface) ~ ': [fewer_judgments].',
         },
         'partly_scored': {
-            'about': 'all', 'metric': 'metric_name', 'measure': 'lacking_columns',
+            'about': 'all', 'metric': 'metric_name', 'evidence': 'rm_lacking_columns',
             'figure': share('n_lacking', 'n_lists'), 'threshold': '> 0',
             'observation': '{n_lacking:count} of {n_lists:count} lists ({figure:percent}) were scored without {shown_name:text}.',
             'why': 'Its figures cover fewer days or lists than the others beside it, so the two cannot be compared.',
             'remedy': 'A run scores again all that the source still has. For the rest, shorten window_days, or wait until those days leave the window.',
         },
         'one_relevant_document': {
-            'applies': ap, 'about': 'all', 'metric': ap, 'measure': 'window_tallies',
+            'applies': ap, 'about': 'all', 'metric': ap, 'evidence': 'rm_window_tallies',
             'figure': share('n_one_relevant', 'n_scored'), 'threshold': '> 0.5',
             'observation': '{figure:percent} of the {n_scored:count} lists with a relevant document have exactly one.',
             'why': 'With one relevant document, average precision is the reciprocal rank. MAP then says little more than MRR, '
@@ -72,14 +72,14 @@
             'remedy': 'Report MRR and take MAP out of the metrics, or label more documents for each query.',
         },
         'low_label_coverage': {
-            'applies': has_verdicts, 'about': 'ranker', 'metric': judged, 'measure': 'coverage',
+            'applies': has_verdicts, 'about': 'ranker', 'metric': judged, 'evidence': 'rm_ranker_coverage',
             'figure': 'coverage', 'threshold': '< 0.7',
             'observation': '{figure:percent} of the results in the top ' ~ judged.k ~ ' have a label.',
             'why': 'An unjudged result earns nothing, so the scores describe the labels as much as the ranker.',
             'remedy': 'Label the pairs in label_queue. Until then, read bpref, which ignores unjudged results.',
         },
         'uneven_label_coverage': {
-            'applies': has_verdicts and 'ranker' in plan.roles, 'about': 'ranker', 'metric': judged, 'measure': 'coverage',
+            'applies': has_verdicts and 'ranker' in plan.roles, 'about': 'ranker', 'metric': judged, 'evidence': 'rm_ranker_coverage',
             'figure': '(best_coverage - coverage)', 'threshold': '> 0.1',
             'observation': '{coverage:percent} of the results in the top ' ~ judged.k ~ ' have a label, '
                 ~ 'against {best_coverage:percent} for the best covered ranker.',
@@ -88,7 +88,7 @@
         },
         'missing_judged_queries': {
             'applies': plan.has_judgments and (plan.options.population == 'judgments' or ranking_metrics._model_design(plan) == 'paired'),
-            'about': 'ranker', 'measure': 'answers',
+            'about': 'ranker', 'evidence': 'rm_ranker_answers',
             'figure': share('n_missing', 'n_expected'), 'threshold': '> 0.01',
             'observation': 'The ranker has no list for {n_missing:count} of {n_expected:count} judged queries ({figure:percent}).',
             'why': 'They count as 0, so the scores mix a failure to answer with the quality of the answers.'
@@ -98,14 +98,14 @@
                 ~ ('' if plan.options.population == 'judgments' else ' To count them as 0, set population to judgments.'),
         },
         'many_invalid_lists': {
-            'about': 'ranker', 'measure': 'ranker_tallies',
+            'about': 'ranker', 'evidence': 'rm_ranker_tallies',
             'figure': share('n_invalid', 'n_lists'), 'threshold': '> 0.01',
             'observation': '{n_invalid:count} of {n_lists:count} lists ({figure:percent}) are invalid.',
             'why': 'Invalid lists are left out of every mean, and they are seldom a random sample.',
             'remedy': 'Read the column problem of query_daily, which names each cause and its remedy. Then backfill those days.',
         },
         'many_empty_lists': {
-            'about': 'ranker', 'measure': 'ranker_tallies',
+            'about': 'ranker', 'evidence': 'rm_ranker_tallies',
             'figure': share('n_empty', 'n_valid'), 'threshold': '> 0.2',
             'provided': '(logs_every_result = 1 or ' ~ share('n_empty', 'n_valid') ~ ' > ' ~ without_clicks ~ ')',
             'observation': '{n_empty:count} of {n_valid:count} valid lists ({figure:percent}) show no result.',
@@ -113,7 +113,7 @@
             'remedy': 'Look at the lists of query_daily with n_results = 0 for timeouts, strict filters, or a null rank or score on rows that were shown.',
         },
         'many_lists_without_relevant': {
-            'about': 'ranker', 'measure': 'ranker_tallies',
+            'about': 'ranker', 'evidence': 'rm_ranker_tallies',
             'figure': share('n_no_relevant', 'n_no_relevant + n_scored'), 'threshold': '> ' ~ ('0.2' if plan.has_judgments else without_clicks),
             'observation': '{n_no_relevant:count} lists, {figure:percent} of those with results to score, have no known relevant document.',
             'why': 'No order can score on them, so they pull every mean towards 0.' if plan.options.if_no_relevant == 'zero'
@@ -121,7 +121,7 @@
             'remedy': 'Check that the labels arrive, and that min_grade is not too high. The option if_no_relevant decides whether these lists count.',
         },
         'ties_decide_score': {
-            'applies': 'score' in plan.roles and telling.quality, 'about': 'ranker', 'metric': 'measured.metric', 'measure': 'ties',
+            'applies': 'score' in plan.roles and telling.quality, 'about': 'ranker', 'metric': 'measured.metric', 'evidence': 'rm_widest_tie_gaps',
             'figure': 'gap', 'threshold': '> 0.01',
             'observation': 'On recent lists, {metric_label:text} is {best_value:score} with tied results in their best order '
                 ~ 'and {worst_value:score} in their worst.',
@@ -129,7 +129,7 @@
             'remedy': 'Log the position that was shown and map it as rank, or store the scores with all their digits.',
         },
         'few_shared_days': {
-            'applies': is_paired, 'about': 'ranker', 'measure': 'days',
+            'applies': is_paired, 'about': 'ranker', 'evidence': 'rm_ranker_overlaps',
             'figure': share('n_shared_days', 'n_days'), 'threshold': '< 0.9', 'provided': 'n_shared_days > 0',
             'observation': 'This ranker and the baseline both ran on {n_shared_days:count} of the {n_days:count} days on which either did.',
             'why': 'A paired comparison pools all the days of each, so a change over time passes for a difference between the two.',
@@ -137,7 +137,7 @@
         },
         'few_paired_keys': {
             'applies': is_paired,
-            'about': 'ranker', 'metric': telling.first, 'measure': 'pairing',
+            'about': 'ranker', 'metric': telling.first, 'evidence': 'rm_ranker_pairing',
             'figure': share('n_pairs', 'n_pairs + n_unmatched'), 'threshold': '< 0.5', 'provided': 'n_unmatched > 0',
             'observation': '{n_pairs:count} query keys ({figure:percent}) were scored for both this ranker and the baseline, '
                 ~ 'and {n_unmatched:count} for only one.',
@@ -145,21 +145,21 @@
             'remedy': 'Run both rankers on the same queries, and map query_key to what was asked. For an A/B test, set design to unpaired.',
         },
         'map_near_zero': {
-            'applies': ap, 'about': 'ranker', 'metric': ap, 'measure': 'means',
+            'applies': ap, 'about': 'ranker', 'metric': ap, 'evidence': 'rm_ranker_means',
             'figure': (ap.column if ap else '') ~ '_mean', 'threshold': '< 0.005',
             'observation': ap_label ~ ' is {figure:score}.',
             'why': 'Few working rankers score so low. More often the labels do not meet the results.',
             'remedy': 'Run explain on one list. Look for ids that are spelt differently on the two sides, and for a distance mapped as score without a minus sign.',
         },
         'map_near_one': {
-            'applies': ap, 'about': 'ranker', 'metric': ap, 'measure': 'means',
+            'applies': ap, 'about': 'ranker', 'metric': ap, 'evidence': 'rm_ranker_means',
             'figure': (ap.column if ap else '') ~ '_mean', 'threshold': '> 0.98',
             'observation': ap_label ~ ' is {figure:score}.',
             'why': 'Few rankers score so high, and a metric at its ceiling cannot show an improvement.',
             'remedy': 'Run explain on one list. Look for labels that leak into the ranking, and for ranks that were renumbered after dropping irrelevant rows.',
         },
         'k_deeper_than_lists': {
-            'applies': deepest, 'about': 'ranker', 'metric': deepest, 'measure': 'ranker_tallies',
+            'applies': deepest, 'about': 'ranker', 'metric': deepest, 'evidence': 'rm_ranker_tallies',
             'figure': share('n_short', 'n_valid - n_empty'), 'threshold': '> 0.9', 'provided': 'logs_every_result = 1',
             'observation': '{figure:percent} of the lists with results have fewer than ' ~ (deepest.k if deepest else '')
                 ~ '. The longest has {longest:count}.',
@@ -167,14 +167,14 @@
             'remedy': 'Log or retrieve more results, or lower the cutoff to what is shown.',
         },
         'few_units': {
-            'about': 'ranker', 'metric': telling.first, 'measure': 'means',
+            'about': 'ranker', 'metric': telling.first, 'evidence': 'rm_ranker_means',
             'figure': 'measured.' ~ telling.first.column ~ '_effective_units', 'threshold': '< 19.5',
             'observation': 'The mean rests on {' ~ telling.first.column ~ '_units:count} units, which weigh as much as {figure:count} of equal traffic.',
             'why': 'With so few independent units the interval is rough, and one of them can move the mean.',
             'remedy': 'Add queries or lengthen the window. If a few keys hold most of the traffic, set average_over to query_key.',
         },
         'volume_collapsed': {
-            'about': 'day', 'measure': 'volumes',
+            'about': 'day', 'evidence': 'rm_compared_volumes',
             'figure': share('n_lists', 'usual_lists'), 'threshold': '< 0.25',
             'provided': 'usual_lists >= 20 and (lists_a_week_apart is null or n_lists < 0.25 * lists_a_week_apart)',
             'observation': 'The day has {n_lists:count} lists, {figure:percent} of the usual {usual_lists:count}.',

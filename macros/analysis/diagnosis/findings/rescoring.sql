@@ -1,8 +1,7 @@
-{# The measures that stored scores cannot give. They come from scoring a sample of recent lists again under other settings. #}
+{# The evidence that stored scores cannot give. It comes from scoring a sample of recent lists again under other settings. #}
 
-{% macro _measures_from_raw_rows(plan) %}
-    {% set stores_coverage = 'judged' in plan.metrics | map(attribute='family') %}
-    {% do return(['ties'] + ([] if stores_coverage else ['coverage'])) %}
+{% macro _stores_coverage(plan) %}
+    {% do return('judged' in plan.metrics | map(attribute='family')) %}
 {% endmacro %}
 
 
@@ -41,7 +40,7 @@
 {% endmacro %}
 
 
-{# rm_ties: for each ranker, the metric that ties move most. Above 1, which only DCG reaches, the gap is a share of the best value. #}
+{# rm_widest_tie_gaps: for each ranker, the metric that ties move most. Above 1, which only DCG reaches, the gap is a share of the best value. #}
 {% macro _tie_ctes(plan, metrics) %}
     {%- set study, columns = {'measures': metrics, 'sql': plan.sql}, metrics | map(attribute='column') | list %}
     {%- for order in ['best', 'worst'] %}
@@ -76,7 +75,7 @@
     from rm_tie_gaps
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_ties', 'A ranker, with the metric that ties move most.') %}
+{% call ranking_metrics._cte('rm_widest_tie_gaps', 'A ranker, with the metric that ties move most.') %}
     select * from rm_placed_gaps
     where place = 1
 {% endcall %}
@@ -84,12 +83,12 @@
 
 
 {#
-    rm_coverage: each ranker's judged@k. Where every label is a relevant one, as with a held-out set or with clicks and nulls,
+    rm_ranker_coverage: each ranker's judged@k. Where every label is a relevant one, as with a held-out set or with clicks and nulls,
     no label means not relevant, and there is no row. In a log that holds its own labels, a list with more labels than
     relevant documents shows that this is not so, which needs no raw rows.
 #}
 {% macro _coverage_ctes(plan, judged) %}
-    {%- set is_sampled = 'coverage' in ranking_metrics._measures_from_raw_rows(plan) %}
+    {%- set is_sampled = not ranking_metrics._stores_coverage(plan) %}
     {%- if is_sampled %}
 {{ ranking_metrics._rescored_means_cte(plan, 'rm_sampled_coverage', 'A ranker, with the share of its sampled results that have a label.', [judged]) }},
 {% endif %}
@@ -107,12 +106,12 @@
     'rm_negative_labels', 'One row, which says whether any label is not a relevant one.', steps, 'select count(*) as n_found\n' ~ evidence
 ) }},
 
-{% call ranking_metrics._cte('rm_coverage', 'A ranker, with the share of its results that have a label, and the best such share.') %}
+{% call ranking_metrics._cte('rm_ranker_coverage', 'A ranker, with the share of its results that have a label, and the best such share.') %}
     select
         means.ranker,
         means.{{ judged.column }}_mean as coverage,
         max(means.{{ judged.column }}_mean) over () as best_coverage
-    from {{ 'rm_sampled_coverage' if is_sampled else 'rm_means' }} as means
+    from {{ 'rm_sampled_coverage' if is_sampled else 'rm_ranker_means' }} as means
     cross join rm_negative_labels as negatives
     where negatives.n_found > 0
 {% endcall %}

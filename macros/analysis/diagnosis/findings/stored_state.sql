@@ -1,14 +1,5 @@
 {# What the private columns of query_daily say about how the window's lists were scored. A table from an earlier release lacks some. #}
 
-{% macro _stored_state_ctes(plan, query_daily, window, measures) %}
-    {% set columns = ranking_metrics._describe(query_daily) if ranking_metrics._can_inspect(query_daily) else {} %}
-    {% do return([
-        ranking_metrics._label_count_cte(query_daily, window, '_most_labels' in columns) if 'label_counts' in measures else '',
-        ranking_metrics._lacking_column_ctes(plan, query_daily, window, columns) if 'lacking_columns' in measures else '',
-    ]) %}
-{% endmacro %}
-
-
 {% macro _label_count_cte(query_daily, window, is_stored) %}
     {%- set now, most = ('_n_labels', '_most_labels') if is_stored else (0, 0) %}
 {% call ranking_metrics._cte('rm_label_counts', 'A day, with the labels that it was scored with and the most that it has had.') %}

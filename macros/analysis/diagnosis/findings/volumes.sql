@@ -1,5 +1,5 @@
 {#
-    rm_volumes: each finished day's lists, beside the median of the seven days before it and the same weekday a week away.
+    rm_compared_volumes: each finished day's lists, beside the median of the seven days before it and the same weekday a week away.
 
     Each day lends its count to the days that are compared with it, so a day without lists gets a row too. Such days count
     as 0, which makes the median of seven the fourth highest count, and leaves a log of occasional runs with no usual volume.
@@ -38,7 +38,7 @@
     cross join rm_steps as steps
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_volumes', 'A day, with its lists, the usual number, and that of a week away.') %}
+{% call ranking_metrics._cte('rm_compared_volumes', 'A day, with its lists, the usual number, and that of a week away.') %}
     select
         {{ sql.date.format(dbt.dateadd('day', 'compared_day', start) | trim) }} as query_date,
         max(case when days_later = 0 then lent_lists else 0 end) as n_lists,
