@@ -3,7 +3,7 @@
 {% macro _metrics(given, has_judgments=false) %}
     {% set defaults = ['ap@10', 'rr@10', 'ndcg@10', 'precision@10', 'hit@10'] + (['recall@10', 'judged@10'] if has_judgments else []) %}
     {% set names = defaults if given is none else ranking_metrics._names('metrics', given) %}
-    {% if not 1 <= names | length <= 100 %}
+    {% if not names or names | length > 100 %}
         {% do ranking_metrics._fail(names | length ~ ' metrics were given, but from 1 to 100 are allowed.') %}
     {% endif %}
     {% set catalog = ranking_metrics._metric_catalog() %}
