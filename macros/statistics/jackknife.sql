@@ -39,16 +39,16 @@
     A unit that is alone in its arm that day has no peers to differ from, so it is set against the other arm.
 #}
 {% macro _arm_shifts(study, residual, shift) %}
-    {%- set scaled = 'coalesce(sum({{other}}peer_weight_{{m}} / nullif(peer_weight_{{m}} + base_peer_weight_{{m}}, 0) * {0}), 0)' %}
+    {%- set scaled = 'coalesce(sum({other}peer_weight_{m} / nullif(peer_weight_{m} + base_peer_weight_{m}, 0) * {0}), 0)' %}
     {%- set if_alone = '({side}peer_mean_{m} - {other}peer_mean_{m}) / sqrt(1 + {other}peer_squares_{m} / nullif(power({other}peer_weight_{m}, 2), 0))' %}
     select
         {{ ranking_metrics._lines(
             study.cell + ['unit'] + ranking_metrics._each('sum(units.{0}) as {0}', study.counts) + ranking_metrics._for_measures(study, {
-                '{side}sum': scaled.format('units.{side}sum_{m}'),
-                '{side}weight': scaled.format('units.{side}weight_{m}'),
-                '{side}residual': scaled.format(residual),
-                '{side}shift': scaled.format(
-                    '{side}peer_weight_{m} * case when {side}weight_{m} < {side}peer_weight_{m} then ' ~ shift ~ ' else ' ~ if_alone ~ ' end'
+                '{side}sum': scaled.replace('{0}', 'units.{side}sum_{m}'),
+                '{side}weight': scaled.replace('{0}', 'units.{side}weight_{m}'),
+                '{side}residual': scaled.replace('{0}', residual),
+                '{side}shift': scaled.replace(
+                    '{0}', '{side}peer_weight_{m} * case when {side}weight_{m} < {side}peer_weight_{m} then ' ~ shift ~ ' else ' ~ if_alone ~ ' end'
                 ),
             })
         ) }}

@@ -4,10 +4,10 @@
     {%- set is_mean, shares_weight = study.design == 'mean', study.per_item and study.design != 'paired' %}
     {%- set known = 'case when measure_{m} is not null then weight end' %}
     {%- set weight = 'share_{m}' if shares_weight else known %}
-    {%- set total = 'coalesce(sum({0}), 0)' if is_mean else 'coalesce(sum(case when is_baseline = {{is_baseline}} then {0} end), 0)' %}
+    {%- set total = 'coalesce(sum({0}), 0)' if is_mean else 'coalesce(sum(case when is_baseline = {is_baseline} then {0} end), 0)' %}
     {%- set sums = {
-        '{side}sum': total.format((weight if shares_weight else 'weight') ~ ' * measure_{m}'),
-        '{side}weight': total.format(weight),
+        '{side}sum': total.replace('{0}', (weight if shares_weight else 'weight') ~ ' * measure_{m}'),
+        '{side}weight': total.replace('{0}', weight),
     } %}
     {%- set keys = study.cell + (['observed_on'] if study.by_day else []) + ['unit'] %}
     {%- if shares_weight %}
