@@ -35,6 +35,8 @@ evaluate: $(UV)
 
 test: lint
 	UV_PROJECT_ENVIRONMENT=.venv-dbt111 $(SYNC) --no-default-groups --group dbt111
+	$(UV) venv --quiet --allow-existing .venv-dbt2
+	$(UV) pip sync --quiet --python .venv-dbt2 --require-hashes integration_tests/requirements-dbt2.txt
 	$(PYTEST) -m "not sqlfluff and not cloud"
 
 # make test-engines ENGINE=spark
