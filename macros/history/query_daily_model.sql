@@ -1,6 +1,5 @@
 {% macro query_daily_model(surface=none) %}
     {% do ranking_metrics._warn_of_misspelt_vars(surface) %}
-    {% do ranking_metrics._warn_of_misspelt_vars(surface) %}
     {% if not ranking_metrics._is_configured(surface) %}
         {% do return(config(enabled=false)) %}
     {% endif %}
