@@ -1,7 +1,7 @@
 """How often intervals miss and comparisons raise a false alarm, by simulation through the real SQL.
 
 Each trial is a small generated experiment whose true means are known. Many trials go through one
-query, as the groups of summarize and compare.
+query, as the groups of a macro or as the experiments of a model.
 """
 
 import argparse
@@ -9,6 +9,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +22,7 @@ from scipy import stats
 from harness.engines import Row, start_engine
 from harness.jinja import braces, call, source
 from harness.project import Project
+from harness.reference_statistics import grouped
 
 Array = NDArray[Any]
 
@@ -183,28 +185,179 @@ def faults(rates: dict[str, float], allowed: tuple[float, float] = ALLOWED) -> l
     return found + ["power"] * (gap > POWER_GAP)
 
 
+# Experiments, read after each of their days.
+N_DAYS = 28
+RAMP = np.repeat([0.01, 0.1, 0.5, 0.5], 7)
+DRIFT = 0.2  # What the scores gain from the first day to the last.
+MOST_EVER, END_POWER_GAP = 0.06, 0.12
+FIRST_DAY = date(2000, 1, 1)
+STORED = {"day": "integer"} | {name: kind for name, kind in COLUMNS.items() if name != "trial"}
+AS_QUERY_DAILY = f"""
+    select date '{FIRST_DAY}' + day as query_date, ranker, unit, unit as query_key, 1 as weight,
+        'scored' as status, '' as problem, 1 as n_results, 1 as n_relevant, ap_at_10, ndcg_at_10,
+        0 as _is_left_out, 1 as _run_id
+"""
+EXPERIMENT_DAYS = """
+    {% set plan = ranking_metrics._model_plan(none, reads_inputs=false) %}
+    {{ ranking_metrics._select_experiments(
+        plan, source('raw', 'results'), ranking_metrics._experiment_day_ctes(plan),
+        'rm_daily_answers'
+    ) }}
+"""
+
+
+@dataclass
+class Live:
+    """Repeat users with uneven activity. A ramp moves some from one arm to the other."""
+
+    title: str
+    users: int
+    lift: float
+    has_ramp: bool
+
+    @property
+    def true_delta(self) -> float:
+        return (1 - DRIFT) * FINDS_SOMETHING * self.lift * (1 - MEAN_EASE)
+
+    def draw(self, rng: np.random.Generator) -> tuple[Array, Array, Arm]:
+        """Each list's day, whether it is the new ranker's, and its scores."""
+        units = np.repeat(
+            np.arange(self.users), np.ceil(rng.lognormal(1, 1, self.users)).astype(int)
+        )
+        days, ease = rng.integers(N_DAYS, size=len(units)), rng.beta(*EASE, self.users)[units]
+        is_new = rng.random(self.users)[units] < (RAMP[days] if self.has_ramp else 0.5)
+        equal = draw_scores(rng, ease)
+        gain = np.where(is_new, draw_scores(rng, ease, self.lift), equal)
+        drift = DRIFT * days / N_DAYS * self.has_ramp
+        return days, is_new, Arm(units, *((1 - DRIFT) * each + drift for each in (equal, gain)))
+
+
+LIVE = {
+    "small": Live("200 users", 200, 0.23, has_ramp=False),
+    "small_ramp": Live("200 users, ramp and drift", 200, 0.23, has_ramp=True),
+    "large": Live("5,000 users", 5000, 0.05, has_ramp=False),
+    "large_ramp": Live("5,000 users, ramp and drift", 5000, 0.05, has_ramp=True),
+}
+
+
+def single_t_test_finds(days: Array, is_new: Array, lists: Arm) -> bool:
+    """One look at the end: the regression with a term for each day, clustered by user."""
+    x, y = (
+        each - (np.bincount(days, each) / np.maximum(np.bincount(days), 1))[days]
+        for each in (is_new.astype(float), lists.gain)
+    )
+    delta, n_units = x @ y / (x @ x), len(set(lists.units))
+    error = np.linalg.norm(np.bincount(lists.units, x * (y - delta * x))) / (x @ x)
+    return bool(delta / error > stats.t.isf(ALPHA / 2, n_units - 1))
+
+
+def read_daily(project: Project, live: Live, trials: int, seed: int = 0) -> dict[str, float]:
+    """Each trial is an experiment on days of its own."""
+    counts: Counter[str] = Counter()
+    deltas, size = [], min(ROWS_PER_QUERY // (5 * live.users), 100)
+    for first in range(0, trials, size):
+        rows, experiments = [], []
+        for place, trial in enumerate(range(first, min(first + size, trials))):
+            days, is_new, drawn = live.draw(np.random.default_rng([seed, trial]))
+            counts["t-test power"] += single_t_test_finds(days, is_new, drawn)
+            rankers = np.where(is_new, "new", "old")
+            columns = (days + place * N_DAYS, rankers, drawn.units, drawn.equal, drawn.gain)
+            rows += list(zip(*(column.tolist() for column in columns), strict=True))
+            start, even, end = (FIRST_DAY + timedelta(place * N_DAYS + n) for n in (0, 14, 27))
+            experiments.append(
+                {"name": str(trial), "baseline": "old", "start": start, "end": end}
+                | {"split": {"old": 1, "new": 1}, "split_from": even if live.has_ramp else start}
+            )
+        # A later day shows that the last experiment has ended.
+        project.load("scores", STORED, [*rows, (size * N_DAYS, "old", 0, 0, 0)])
+        stored = project.table("results")
+        project.engine.execute(f"drop table if exists {stored}")
+        project.engine.execute(
+            f"create table {stored} as {AS_QUERY_DAILY} from {project.table('scores')}"
+        )
+        settings: dict[str, Any] = {"columns": {"ranker": "ranker", "unit": "unit"}}
+        settings |= {"results": "unused", "metrics": [EQUAL, GAIN], "experiments": experiments}
+        vars = {f"ranking_metrics__{name}": value for name, value in settings.items()}
+        found = grouped(project.select(EXPERIMENT_DAYS, vars), ["experiment", "metric"])
+        assert len(found) == 2 * len(experiments)
+        for (_, metric), looks in found.items():
+            if metric == EQUAL:
+                counts["ever a verdict"] += any(row["verdict"] != "inconclusive" for row in looks)
+            else:
+                last = max(looks, key=lambda row: row["query_date"])
+                counts["power at the end"] += last["verdict"] == "better"
+                deltas.append(last["delta"] / live.true_delta - 1)
+    bias = {"bias": float(np.mean(deltas)), "its error": float(stats.sem(deltas))}
+    return {name: count / trials for name, count in counts.items()} | bias
+
+
+def live_faults(rates: dict[str, float]) -> list[str]:
+    is_out = {
+        "ever a verdict": rates["ever a verdict"] > MOST_EVER,
+        "bias": abs(rates["bias"]) > 3 * rates["its error"],
+        "power at the end": rates["t-test power"] - rates["power at the end"] > END_POWER_GAP,
+    }
+    return [name for name in is_out if is_out[name]]
+
+
+def interleave(project: Project, users: int, trials: int, seed: int = 0) -> dict[str, float]:
+    """Each user leans to one team, and as many lean one way as the other."""
+    rows: list[tuple[Any, ...]] = []
+    for trial in range(trials):
+        rng = np.random.default_rng([seed, trial])
+        units = np.repeat(np.arange(users), np.ceil(rng.lognormal(1, 1, users)).astype(int))
+        is_new = rng.random(len(units)) < rng.beta(2, 2, users)[units]
+        clicked = rng.random(len(units)) < 0.6
+        rows += [
+            (trial, len(rows) + n, unit, "new" if new else "old", click)
+            for n, (unit, new, click) in enumerate(zip(units, is_new, clicked, strict=True))
+        ]
+    columns = dict.fromkeys(["trial", "query_id", "unit"], "integer")
+    project.load("results", columns | {"team": "text", "is_relevant": "boolean"}, rows)
+    roles = {"unit": "unit", "rank": "1"}
+    tests = project.select(call("interleaving", source("results"), "old", roles, ["trial"]))
+    assert len(tests) == trials
+    return {"false alarm": sum(row["p_value"] < ALPHA for row in tests) / trials}
+
+
+INTERLEAVED = {"interleaved_small": 30, "interleaved": 200}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m calibration", description=__doc__)
     parser.add_argument("--engine", default="duckdb")
     parser.add_argument("--trials", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--resamples", type=int, default=1000)
-    parser.add_argument("--scenarios", nargs="+", choices=SCENARIOS, default=list(SCENARIOS))
+    known = [*SCENARIOS, *LIVE, *INTERLEAVED]
+    parser.add_argument("--scenarios", nargs="+", choices=known, default=known)
     arguments = parser.parse_args()
     if arguments.trials < 1 or arguments.seed < 0:
         parser.error("--trials must be 1 or more, and --seed 0 or more")
 
-    names, failed = [*ERRORS, "power", "t-test power"], []
-    print(f"| scenario | {' | '.join(names)} |\n{'|---' * (len(names) + 1)}|")
+    trials, seed, failed = arguments.trials, arguments.seed, []
+    heading: list[str] = []
     with start_engine(arguments.engine) as engine, TemporaryDirectory() as folder:
         project = Project(engine, Path(folder))
-        for scenario in map(SCENARIOS.__getitem__, arguments.scenarios):
-            rates = calibrate(
-                project, scenario, arguments.trials, arguments.seed, arguments.resamples
-            )
-            cells = [f"{rates[name]:.1%}" if name in rates else "n/a" for name in names]
-            print(f"| {scenario.title} | {' | '.join(cells)} |", flush=True)
-            failed += [f"{scenario.title}: {name} is out of bounds" for name in faults(rates)]
+        for name in arguments.scenarios:
+            if name in SCENARIOS:
+                title, names = SCENARIOS[name].title, [*ERRORS, "power", "t-test power"]
+                rates = calibrate(project, SCENARIOS[name], trials, seed, arguments.resamples)
+                found = faults(rates)
+            elif name in LIVE:
+                title, rates = LIVE[name].title, read_daily(project, LIVE[name], trials, seed)
+                names = ["ever a verdict", "bias", "its error", "power at the end", "t-test power"]
+                found = live_faults(rates)
+            else:
+                title, names = f"Interleaving, {INTERLEAVED[name]} users", ["false alarm"]
+                rates = interleave(project, INTERLEAVED[name], trials, seed)
+                found = [] if ALLOWED[0] <= rates["false alarm"] <= ALLOWED[1] else names
+            if names != heading:
+                heading = names
+                print(f"\n| scenario | {' | '.join(names)} |\n{'|---' * (len(names) + 1)}|")
+            cells = [f"{rates[rate]:.1%}" if rate in rates else "n/a" for rate in names]
+            print(f"| {title} | {' | '.join(cells)} |", flush=True)
+            failed += [f"{title}: {rate} is out of bounds" for rate in found]
     for line in failed:
         print(line, file=sys.stderr)
     return 1 if failed else 0

@@ -10,17 +10,21 @@ macros:
   - {name: _all_judgment_ctes, config: {docs: {show: false}}}
   - {name: _announce_days, config: {docs: {show: false}}}
   - {name: _answer_ctes, config: {docs: {show: false}}}
+  - {name: _arm_ctes, config: {docs: {show: false}}}
   - {name: _arm_shifts, config: {docs: {show: false}}}
   - {name: _arm_variance_cte, config: {docs: {show: false}}}
   - {name: _arrivals, config: {docs: {show: false}}}
   - {name: _as_comparison, config: {docs: {show: false}}}
+  - {name: _as_list, config: {docs: {show: false}}}
   - {name: _as_measures, config: {docs: {show: false}}}
   - {name: _as_ranges, config: {docs: {show: false}}}
   - {name: _as_stored, config: {docs: {show: false}}}
+  - {name: _assignment_ctes, config: {docs: {show: false}}}
   - {name: _before_write, config: {docs: {show: false}}}
   - {name: _belongs_to_one_column, config: {docs: {show: false}}}
   - {name: _beside_model, config: {docs: {show: false}}}
   - {name: _bootstrap_ctes, config: {docs: {show: false}}}
+  - {name: _broken_split, config: {docs: {show: false}}}
   - {name: _built_relation, config: {docs: {show: false}}}
   - {name: _busy_lists_ctes, config: {docs: {show: false}}}
   - {name: _by_day, config: {docs: {show: false}}}
@@ -30,8 +34,10 @@ macros:
   - {name: _can_query, config: {docs: {show: false}}}
   - {name: _carried_columns, config: {docs: {show: false}}}
   - {name: _cell_totals, config: {docs: {show: false}}}
+  - {name: _cells_cte, config: {docs: {show: false}}}
   - {name: _changed_settings, config: {docs: {show: false}}}
   - {name: _changed_types, config: {docs: {show: false}}}
+  - {name: _chi_squared_tail, config: {docs: {show: false}}}
   - {name: _choice, config: {docs: {show: false}}}
   - {name: _clash_ctes, config: {docs: {show: false}}}
   - {name: _clickhouse_exact_functions, config: {docs: {show: false}}}
@@ -51,6 +57,7 @@ macros:
   - {name: _configure_self_test, config: {docs: {show: false}}}
   - {name: _configure_table, config: {docs: {show: false}}}
   - {name: _conflicts, config: {docs: {show: false}}}
+  - {name: _contest_ctes, config: {docs: {show: false}}}
   - {name: _copy_days, config: {docs: {show: false}}}
   - {name: _count_nonrelevant, config: {docs: {show: false}}}
   - {name: _count_relevant, config: {docs: {show: false}}}
@@ -76,6 +83,7 @@ macros:
   - {name: _default_options, config: {docs: {show: false}}}
   - {name: _default_ranker, config: {docs: {show: false}}}
   - {name: _default_settings, config: {docs: {show: false}}}
+  - {name: _definition_ctes, config: {docs: {show: false}}}
   - {name: _delete_days, config: {docs: {show: false}}}
   - {name: _describe, config: {docs: {show: false}}}
   - {name: _dialect, config: {docs: {show: false}}}
@@ -99,6 +107,15 @@ macros:
   - {name: _example_metrics, config: {docs: {show: false}}}
   - {name: _example_scores, config: {docs: {show: false}}}
   - {name: _exp, config: {docs: {show: false}}}
+  - {name: _experiment, config: {docs: {show: false}}}
+  - {name: _experiment_answer_ctes, config: {docs: {show: false}}}
+  - {name: _experiment_ctes, config: {docs: {show: false}}}
+  - {name: _experiment_day_ctes, config: {docs: {show: false}}}
+  - {name: _experiment_health_ctes, config: {docs: {show: false}}}
+  - {name: _experiment_look_ctes, config: {docs: {show: false}}}
+  - {name: _experiment_study, config: {docs: {show: false}}}
+  - {name: _experiment_verdict, config: {docs: {show: false}}}
+  - {name: _experiments, config: {docs: {show: false}}}
   - {name: _explained_columns, config: {docs: {show: false}}}
   - {name: _explained_slots, config: {docs: {show: false}}}
   - {name: _explanation, config: {docs: {show: false}}}
@@ -125,9 +142,9 @@ macros:
   - {name: _gate_columns, config: {docs: {show: false}}}
   - {name: _gate_filter, config: {docs: {show: false}}}
   - {name: _gate_groups, config: {docs: {show: false}}}
-  - {name: _gate_rankers, config: {docs: {show: false}}}
   - {name: _grade_problems, config: {docs: {show: false}}}
   - {name: _grade_value, config: {docs: {show: false}}}
+  - {name: _group_names, config: {docs: {show: false}}}
   - {name: _guard_config, config: {docs: {show: false}}}
   - {name: _guard_labels, config: {docs: {show: false}}}
   - {name: _guard_meaning, config: {docs: {show: false}}}
@@ -148,6 +165,7 @@ macros:
   - {name: _interval_ctes, config: {docs: {show: false}}}
   - {name: _is_configured, config: {docs: {show: false}}}
   - {name: _is_dated, config: {docs: {show: false}}}
+  - {name: _is_deciding, config: {docs: {show: false}}}
   - {name: _is_in_ranges, config: {docs: {show: false}}}
   - {name: _is_nested, config: {docs: {show: false}}}
   - {name: _is_noise, config: {docs: {show: false}}}
@@ -163,6 +181,7 @@ macros:
   - {name: _keeps_history, config: {docs: {show: false}}}
   - {name: _kept_ctes, config: {docs: {show: false}}}
   - {name: _known_aggregates, config: {docs: {show: false}}}
+  - {name: _known_digests, config: {docs: {show: false}}}
   - {name: _known_names, config: {docs: {show: false}}}
   - {name: _label_count_cte, config: {docs: {show: false}}}
   - {name: _label_digest, config: {docs: {show: false}}}
@@ -183,6 +202,7 @@ macros:
   - {name: _list_rows_cte, config: {docs: {show: false}}}
   - {name: _list_tallies, config: {docs: {show: false}}}
   - {name: _logged_rank, config: {docs: {show: false}}}
+  - {name: _look_ctes, config: {docs: {show: false}}}
   - {name: _lookback, config: {docs: {show: false}}}
   - {name: _mark_finished, config: {docs: {show: false}}}
   - {name: _mark_unfinished, config: {docs: {show: false}}}
@@ -198,6 +218,7 @@ macros:
   - {name: _measure_text, config: {docs: {show: false}}}
   - {name: _metric, config: {docs: {show: false}}}
   - {name: _metric_catalog, config: {docs: {show: false}}}
+  - {name: _metric_name, config: {docs: {show: false}}}
   - {name: _metrics, config: {docs: {show: false}}}
   - {name: _missed_documents, config: {docs: {show: false}}}
   - {name: _model_design, config: {docs: {show: false}}}
@@ -212,6 +233,7 @@ macros:
   - {name: _needs_recount, config: {docs: {show: false}}}
   - {name: _nested_cte, config: {docs: {show: false}}}
   - {name: _next_run_id, config: {docs: {show: false}}}
+  - {name: _nodes_cte, config: {docs: {show: false}}}
   - {name: _number, config: {docs: {show: false}}}
   - {name: _of_measure, config: {docs: {show: false}}}
   - {name: _on, config: {docs: {show: false}}}
@@ -230,6 +252,7 @@ macros:
   - {name: _parents, config: {docs: {show: false}}}
   - {name: _placed, config: {docs: {show: false}}}
   - {name: _placing_ctes, config: {docs: {show: false}}}
+  - {name: _plain_name, config: {docs: {show: false}}}
   - {name: _plan, config: {docs: {show: false}}}
   - {name: _policies, config: {docs: {show: false}}}
   - {name: _portable_dialect, config: {docs: {show: false}}}
@@ -252,6 +275,7 @@ macros:
   - {name: _ranked_plan, config: {docs: {show: false}}}
   - {name: _ratio, config: {docs: {show: false}}}
   - {name: _readable_history, config: {docs: {show: false}}}
+  - {name: _reason, config: {docs: {show: false}}}
   - {name: _recent_days, config: {docs: {show: false}}}
   - {name: _recount_ctes, config: {docs: {show: false}}}
   - {name: _recounts_all, config: {docs: {show: false}}}
@@ -264,15 +288,18 @@ macros:
   - {name: _relevant_so_far, config: {docs: {show: false}}}
   - {name: _report, config: {docs: {show: false}}}
   - {name: _report_due, config: {docs: {show: false}}}
+  - {name: _require_baseline, config: {docs: {show: false}}}
   - {name: _rescored_means_cte, config: {docs: {show: false}}}
   - {name: _result_roles, config: {docs: {show: false}}}
   - {name: _role_catalog, config: {docs: {show: false}}}
   - {name: _role_value, config: {docs: {show: false}}}
   - {name: _rounding_noise, config: {docs: {show: false}}}
   - {name: _rows_cte, config: {docs: {show: false}}}
+  - {name: _running_cell_ctes, config: {docs: {show: false}}}
   - {name: _sample_plan, config: {docs: {show: false}}}
   - {name: _sampled_rows_cte, config: {docs: {show: false}}}
   - {name: _schedule, config: {docs: {show: false}}}
+  - {name: _scheduled_experiments, config: {docs: {show: false}}}
   - {name: _score_columns, config: {docs: {show: false}}}
   - {name: _score_ctes, config: {docs: {show: false}}}
   - {name: _score_days, config: {docs: {show: false}}}
@@ -285,7 +312,10 @@ macros:
   - {name: _segment_groups, config: {docs: {show: false}}}
   - {name: _segmented_ctes, config: {docs: {show: false}}}
   - {name: _segments, config: {docs: {show: false}}}
+  - {name: _select_constants, config: {docs: {show: false}}}
   - {name: _select_due_lists, config: {docs: {show: false}}}
+  - {name: _select_experiment_rows, config: {docs: {show: false}}}
+  - {name: _select_experiments, config: {docs: {show: false}}}
   - {name: _select_explained_rows, config: {docs: {show: false}}}
   - {name: _select_judged_documents, config: {docs: {show: false}}}
   - {name: _select_label_queue, config: {docs: {show: false}}}
@@ -309,6 +339,8 @@ macros:
   - {name: _slot_counts, config: {docs: {show: false}}}
   - {name: _source_days, config: {docs: {show: false}}}
   - {name: _spellings, config: {docs: {show: false}}}
+  - {name: _split, config: {docs: {show: false}}}
+  - {name: _split_ctes, config: {docs: {show: false}}}
   - {name: _statement, config: {docs: {show: false}}}
   - {name: _stop_chance, config: {docs: {show: false}}}
   - {name: _stored_columns, config: {docs: {show: false}}}
@@ -343,6 +375,7 @@ macros:
   - {name: _unfinished_ranges, config: {docs: {show: false}}}
   - {name: _unfinished_view, config: {docs: {show: false}}}
   - {name: _unit_sum_ctes, config: {docs: {show: false}}}
+  - {name: _unit_terms, config: {docs: {show: false}}}
   - {name: _unrendered, config: {docs: {show: false}}}
   - {name: _unrolled_sum, config: {docs: {show: false}}}
   - {name: _unstored_meaning, config: {docs: {show: false}}}

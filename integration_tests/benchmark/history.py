@@ -84,14 +84,14 @@ def time_daily_runs(project: Project, lists_a_day: int, n_days: int) -> float:
     for day in (FIRST_DAY + timedelta(n_days + run) for run in range(RUNS)):
         new_day = f"select * from {project.table('coming')} where query_date = '{day}'"
         engine.execute(f"insert into {results} {new_day}")
-        seconds.append(seconds_in_database(project))
+        seconds.append(seconds_in_database(project, RUN))
     expected = [{"n": lists_a_day * (n_days + RUNS)}]
     if engine.query(f"select count(ap_at_10) as n from {scores}") != expected:
         raise AssertionError("Not every generated list was scored once.")
     return min(seconds)
 
 
-def seconds_in_database(project: Project) -> float:
+def seconds_in_database(project: Project, command: list[str]) -> float:
     """Every statement counts: those that choose the days, the writes and the commits."""
     send, spent = SQLConnectionManager.add_query, []
 
@@ -102,5 +102,5 @@ def seconds_in_database(project: Project) -> float:
         return answer
 
     with mock.patch.object(SQLConnectionManager, "add_query", timed):
-        project.dbt(*RUN).check()
+        project.dbt(*command).check()
     return sum(spent)

@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-VERDICT_STYLES = {"better": "green", "worse": "bold red"}
+VERDICT_STYLES = {"better": "green", "worse": "bold red", "invalid": "yellow"}
 
 LOG = """
     select count(distinct search_id), count(distinct query_text), count(distinct searched_at::date)
@@ -51,6 +51,18 @@ MOVERS = """
     where metric = 'ndcg@10' and place <= 3
     order by ranker, contribution desc
 """
+EXPERIMENTS = """
+    select
+        experiment,
+        state,
+        format('{:+.3f}', delta) as delta,
+        format('{:+.3f} to {:+.3f}', ci_low, ci_high) as "95% interval",
+        reason,
+        verdict
+    from ranking_metrics__experiments
+    where is_deciding
+    order by experiment
+"""
 FINDINGS = """
     select finding, concat_ws(', ', ranker, metric, query_date), observation, what_to_do
     from ranking_metrics__diagnostics
@@ -79,6 +91,7 @@ def print_report(database: Path) -> None:
             f"Ranking quality, {start} to {end}": HEADLINE,
             "NDCG@10 against the baseline, bm25": VERDICTS,
             "The queries that moved NDCG@10 the most": MOVERS,
+            "Experiments, decided by NDCG@10": EXPERIMENTS,
         }.items():
             console.print(title, style="bold")
             console.print(table(tables.execute(sql)))

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
@@ -14,6 +15,7 @@ from harness.engines import Row
 from harness.reference import column_name
 
 STATUSES = ["no_relevant", "no_results", "unjudged", "invalid"]
+PAIR_COUNTS = ["n_pairs", "n_unmatched", "n_missing", "wins", "ties", "losses"]
 TIE = 1e-12
 UNTESTED: Row = dict.fromkeys(["ci_low", "ci_high", "p_value", "min_detectable_delta"])
 
@@ -70,12 +72,14 @@ def freedom(scores: Sequence[Score]) -> float:
 
 def shifts(scores: Sequence[Score]) -> dict[Any, float]:
     """How far the mean moves without each unit, scaled so that the squares sum to its variance."""
-    found = {}
-    for unit in unit_weights(scores):
-        others = [score for score in scores if score.unit != unit]
-        m = effective_units(others)
-        found[unit] = math.sqrt(m / (m + 1)) * (mean(others) - mean(scores))
-    return found
+    units, sums = unit_weights(scores), defaultdict[Any, float](float)
+    for score in scores:
+        sums[score.unit] += score.weight * score.value
+    others = 1 - np.eye(len(units))  # A row for each unit that is left out.
+    weights = others * [*units.values()]
+    m = weights.sum(1) ** 2 / (weights**2).sum(1)
+    means = (others * [*sums.values()]).sum(1) / weights.sum(1)
+    return dict(zip(units, np.sqrt(m / (m + 1)) * (means - mean(scores)), strict=True))
 
 
 def student(estimate: float, error: float, df: float, confidence: float) -> Row:
@@ -218,30 +222,31 @@ def day_by_day(
     return weighted, {unit: shift / total for unit, shift in moved.items()}
 
 
+def arms(scores: Sequence[Score], base: Sequence[Score]) -> tuple[Row, Any, Any]:
+    """Two arms' means, and the error and degrees of freedom of their difference."""
+    (new, own), (old, other) = day_by_day(scores, base), day_by_day(base, scores)
+    means = {"value": mean(new), "baseline_value": mean(old)}
+    means |= {"delta": mean(new) - mean(old) if new else None}
+    means |= {"n_units": len(own), "n_baseline_units": len(other)}
+    if len(own) < 2 or len(other) < 2:
+        return means, None, None
+    a, b = (math.hypot(*moved.values()) ** 2 for moved in (own, other))
+    variance = sum((own.get(unit, 0) - other.get(unit, 0)) ** 2 for unit in own | other)
+    if a < TIE**2:
+        variance += (a := b * effective_units(old) / effective_units(new))
+    if b < TIE**2:
+        variance += (b := a * effective_units(new) / effective_units(old))
+    return means, math.sqrt(variance), (a + b) ** 2 / (a**2 / freedom(new) + b**2 / freedom(old))
+
+
 def unpaired(
     lists: Sequence[Row], base: Sequence[Row], metric: str, average_over: str, confidence: float
 ) -> Row:
     """Not for arms that both lack any spread."""
-    arms = scores_of(lists, metric, average_over), scores_of(base, metric, average_over)
-    (new, own), (old, other) = day_by_day(*arms), day_by_day(*arms[::-1])
-    test, top = UNTESTED, upper_bound(metric)
-    if len(own) > 1 and len(other) > 1:
-        a, b = (math.hypot(*moved.values()) ** 2 for moved in (own, other))
-        variance = sum((own.get(unit, 0) - other.get(unit, 0)) ** 2 for unit in own | other)
-        if a < TIE**2:
-            variance += (a := b * effective_units(old) / effective_units(new))
-        if b < TIE**2:
-            variance += (b := a * effective_units(new) / effective_units(old))
-        df = (a + b) ** 2 / (a**2 / freedom(new) + b**2 / freedom(old))
-        test = cut(student(mean(new) - mean(old), math.sqrt(variance), df, confidence), -top, top)
-    return test | {
-        "value": mean(new),
-        "baseline_value": mean(old),
-        "delta": mean(new) - mean(old) if new else None,
-        "n_units": len(own),
-        "n_baseline_units": len(other),
-        **dict.fromkeys(["n_pairs", "n_unmatched", "n_missing", "wins", "ties", "losses"]),
-    }
+    means, error, df = arms(*(scores_of(side, metric, average_over) for side in (lists, base)))
+    top = upper_bound(metric)
+    test = cut(student(means["delta"], error, df, confidence), -top, top) if df else UNTESTED
+    return test | means | dict.fromkeys(PAIR_COUNTS)
 
 
 def compare(

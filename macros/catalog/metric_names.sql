@@ -16,9 +16,15 @@
 {% endmacro %}
 
 
+{# A name as the package spells it, whether or not it is a metric's. #}
+{% macro _metric_name(given) %}
+    {% set written, at, cutoff = (given | string | trim | lower).partition('@') %}
+    {% do return({'map': 'ap', 'mrr': 'rr'}.get(written, written) ~ at ~ cutoff) %}
+{% endmacro %}
+
+
 {% macro _metric(given, catalog) %}
-    {% set written, at, cutoff = (given | trim | lower).partition('@') %}
-    {% set family = {'map': 'ap', 'mrr': 'rr'}.get(written, written) %}
+    {% set family, at, cutoff = ranking_metrics._metric_name(given).partition('@') %}
     {% if family not in catalog %}
         {% do ranking_metrics._fail(
             "unknown metric '" ~ given ~ "'. Allowed, with a cutoff as in ap@10: " ~ catalog | join(', ') ~ '.'

@@ -24,6 +24,7 @@
         'doc_id': {'scope': 'row', 'type': 'id', 'default_with': ['judgments', 'score'], 'in_judgments': 'doc_id'},
         'is_relevant': {'scope': 'row', 'type': 'flag', 'column': 'grade', 'default_with': ['always'], 'rival': 'grade', 'is_label': true},
         'grade': {'scope': 'row', 'type': 'grade', 'is_label': true, 'in_judgments': 'grade'},
+        'team': {'scope': 'row', 'type': 'id'},
         'loaded_at': {'scope': 'load', 'type': 'time'},
     }) %}
 {% endmacro %}

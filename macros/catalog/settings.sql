@@ -24,6 +24,7 @@
         'baseline': none,
         'design': none,
         'movers_limit': 25,
+        'experiments': none,
 
         'recent_days': 3,
         'diagnostics_sample': 2000,
@@ -64,7 +65,7 @@
 
 {# Whether a model is on. The package's own are off until configured; a further surface's were asked for, so a missing var is a mistake. #}
 {% macro _is_configured(surface, also_needs=none) %}
-    {% for name in ['results', also_needs] | select if ranking_metrics._setting(name, surface) is none %}
+    {% for name in ['results', also_needs] | select if ranking_metrics._setting(name, surface) in (none, []) %}
         {% if surface %}
             {% do ranking_metrics._fail("the surface '" ~ surface ~ "' needs the var " ~ ranking_metrics._var_name(name, surface) ~ '.') %}
         {% endif %}

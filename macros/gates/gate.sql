@@ -6,7 +6,7 @@
 #}
 {% macro _gate_filter(columns, metric, segment, segment_value, rankers) %}
     {% set text, as_text = ranking_metrics._text, ranking_metrics._dialect().text %}
-    {% set conditions = ['metric = ' ~ text(metric)] %}
+    {% set conditions = ['metric = ' ~ (text(metric) if metric else 'deciding_metric')] %}
     {% if segment_value is not none and segment is none %}
         {% do ranking_metrics._fail("segment_value is '" ~ segment_value ~ "', so segment must name its segment.") %}
     {% endif %}
@@ -95,11 +95,6 @@ where n_rows = 0
 {% macro _gate_columns(tested) %}
     {% set relations = ranking_metrics._parents() if tested is string and model.get('config', {}).get('where') else [] %}
     {% do return(ranking_metrics._describe(tested) | list if ranking_metrics._can_inspect(relations[-1] if relations else tested) else []) %}
-{% endmacro %}
-
-
-{% macro _gate_rankers(given) %}
-    {% do return([] if given is none else given | list if given is iterable and given is not string else [given]) %}
 {% endmacro %}
 
 

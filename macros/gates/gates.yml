@@ -15,6 +15,8 @@ macros:
       - `rankers`: the rankers to check, each of which must be there. By default, all that are.
       - `max_invalid_lists`, `max_missing_keys`: allowances of a paired gate, 0 by default.
       - `min_units`: the fewest units that each side must have, 2 by default.
+      - `experiment`: on the experiments table, the experiment to check. The gate then also fails on a broken split,
+        `rankers` names arms, and `metric` is by default the one that decides.
       - `baseline`, `design`: how to compare scores. On a comparison, what its rows must have.
 
   - name: test_metric_at_least

@@ -3,7 +3,7 @@
 
     A summary or a comparison counts its invalid lists but does not say why they are, so the cause is looked up in the scores
     that it was made from. Where those are in no table, a large share of invalid lists must stand for it.
-    `sides` are the columns that name a ranker, and `n_valid` is at most the number of valid lists behind a row.
+    `sides` are the columns that name a ranker, if any do, and `n_valid` is at most the number of valid lists behind a row.
 #}
 {% macro _from_zero_failures(tested, columns, sides, n_valid) %}
     {% set remedy = 'If positions start at 0, map rank to position + 1 and score those days again.' %}
@@ -28,7 +28,7 @@
         {% do is_affected.append(ranking_metrics._dialect().text.format(side) ~ ' in (' ~ rankers | join(', ') ~ ')') %}
     {% endfor %}
     {% do return([(
-        'n_invalid > 0 and (' ~ is_affected | join(' or ') ~ ')',
+        'n_invalid > 0' ~ (' and (' ~ is_affected | join(' or ') ~ ')' if sides else ''),
         'Ranks seem to start at 0, so the valid lists are scored one place too high. ' ~ remedy,
     )] if rankers else []) %}
 {% endmacro %}
@@ -71,7 +71,8 @@
 {# Only the days that the tested rows cover are read. #}
 {% macro _select_rankers_from_zero(scores, score_columns, tested, columns) %}
     {%- set keys = ['ranker', 'query_date'] | select('in', score_columns) | list %}
-    {%- set first, last = ('window_start', 'window_end') if 'window_end' in columns else ('query_date', 'query_date') %}
+    {%- set first, last = ('window_start', 'window_end') if 'window_end' in columns
+        else ('first_day', 'last_day') if 'srm_p' in columns else ('query_date', 'query_date') %}
     {%- set tallies %}
         {%- call ranking_metrics._cte('rm_rank_tallies', 'A ranker on a day, with its lists that have a rank below 1.') %}
     select

@@ -58,6 +58,11 @@
 {% endmacro %}
 
 
+{% macro _as_list(given) %}
+    {% do return([] if given is none else given | list if given is iterable and given is not string else [given]) %}
+{% endmacro %}
+
+
 {% macro _relation(name, given) %}
     {% if not ((given is string and given | trim) or (given is defined and given.identifier is defined)) %}
         {% do ranking_metrics._refuse(name, given if given is defined else none, 'a ref(), a source() or the name of a CTE') %}

@@ -19,3 +19,20 @@
     {% endfor %}
     {% do return('case ' ~ number ~ ' ' ~ branches | join(' ') ~ ' end') %}
 {% endmacro %}
+
+
+{# A select of `rows`, which are mappings. `types` maps each column to the dialect's cast for it. #}
+{% macro _select_constants(rows, types) %}
+    {% set sql, columns = ranking_metrics._dialect(), [] %}
+    {% for name, type in types.items() %}
+        {% set values = [] %}
+        {% for row in rows %}
+            {% set value = row.get(name) %}
+            {% do values.append(sql[type].format('null') if value is none else ranking_metrics._text(value) if type == 'text'
+                else sql.date.format("'" ~ value ~ "'") if type == 'date' else value) %}
+        {% endfor %}
+        {% set choice = ranking_metrics._choice('constants.n', values) %}
+        {% do columns.append((choice if type == 'date' else sql[type].format(choice)) ~ ' as ' ~ name) %}
+    {% endfor %}
+    {% do return('select\n        ' ~ ranking_metrics._lines(columns) ~ '\n    from ' ~ ranking_metrics._integers(rows | length, 'constants')) %}
+{% endmacro %}

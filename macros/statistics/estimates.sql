@@ -1,27 +1,3 @@
-{# The aggregates over a cell's rows of rm_unit_shifts. A unit that is in both arms is left out of both at once. #}
-{% macro _cell_totals(study) %}
-    {% set of_design = {
-        'mean': {'n_values': 'sum(n_values_{m})'},
-        'paired': dict(
-            dict(ranking_metrics._pair_counts(), **ranking_metrics._sign_flip_totals()),
-            paired_total='sum(weight_{m} * mean_{m})',
-            base_paired_total='sum(weight_{m} * base_mean_{m})'
-        ),
-        'unpaired': {
-            'squared_gaps': 'sum(power(shift_{m} - base_shift_{m}, 2))',
-            'n_shared_units': 'count(case when weight_{m} > 0 and base_weight_{m} > 0 then 1 end)',
-        },
-    } %}
-    {% do return(ranking_metrics._for_sides(dict({
-        '{side}total': 'sum({side}sum_{m})',
-        '{side}total_weight': 'sum({side}weight_{m})',
-        '{side}squared_weights': 'sum({side}weight_{m} * {side}weight_{m})',
-        '{side}squared_shifts': 'sum({side}shift_{m} * {side}shift_{m})',
-        '{side}n_units': 'count(case when {side}weight_{m} > 0 then 1 end)',
-    }, **of_design[study.design]), ranking_metrics._sides(study))) %}
-{% endmacro %}
-
-
 {# The numbers in rm_estimates that reach rm_intervals. #}
 {% macro _estimate_columns(study) %}
     {% do return(['estimate', 'standard_error', 'root_n', 'mean', 'n_units', 'effective_units'] + study.counts | list + {
@@ -42,16 +18,6 @@
     {%- set lines, totals, noise = ranking_metrics._lines, ranking_metrics._cell_totals(study), ranking_metrics._rounding_noise() %}
     {%- set total = 'paired_total' if study.design == 'paired' else 'total' %}
     {%- set variance = '{side}squared_shifts / nullif(power({side}total_weight, 2), 0)' %}
-{% call ranking_metrics._cte('rm_cells', 'A cell, with the totals of its units.') %}
-    select
-        {{ lines(
-            study.cell + ['row_number() over (order by ' ~ study.cell | join(', ') ~ ') as cell']
-            + ranking_metrics._each('sum(units.{0}) as {0}', study.counts) + ranking_metrics._for_measures(study, totals)
-        ) }}
-    from rm_unit_shifts as units
-    group by {{ study.cell | join(', ') }}
-{% endcall %},
-
 {% call ranking_metrics._cte('rm_totals_by_measure', 'A cell and a measure, with the same totals.') %}
     select
         {{ lines(study.cell + ['cell', 'measures.n as measure'] + study.counts | list) }}

@@ -3,7 +3,9 @@
     on the effective number of units, and the bootstrap percentiles say how that width is shared between the two sides.
 #}
 {% macro _interval_ctes(study) %}
-    {%- set is_mean, width = study.design == 'mean', '2 * t_interval * standard_error' %}
+    {%- set estimates, t, tail = ('rm_look_bounds', 't_look', 'look_tail') if study.look_keys else ('rm_t_quantiles', 't_fixed', 'fixed_tail') %}
+    {%- set is_mean, width = study.design == 'mean', '2 * ' ~ t ~ ' * standard_error' %}
+    {%- set p_value = 'least({0} / error_share, 1)' if study.look_keys else 'least({0}, 1)' %}
     {%- set unanimous = ranking_metrics._if_unanimous(study) %}
     {%- set lowest, highest = ('lower_bound', 'upper_bound') if is_mean else ('lower_bound - upper_bound', 'upper_bound - lower_bound') %}
 {% call ranking_metrics._cte('rm_leaning_estimates', "An estimate, with its measure's bounds and the share of its interval that lies below it.") %}
@@ -22,11 +24,11 @@
                 then least(greatest(percentiles.low / (percentiles.low - percentiles.high), 0), 1)
             else 0.5
         end as share_below
-    from rm_t_quantiles as estimates
+    from {{ estimates }} as estimates
     {{ study.sql.lookup_join }} rm_percentiles as percentiles on estimates.cell = percentiles.cell and estimates.measure = percentiles.measure
         {%- else %}
         0.5 as share_below
-    from rm_t_quantiles as estimates
+    from {{ estimates }} as estimates
         {%- endif %}
 {% endcall %},
 
@@ -37,11 +39,11 @@
         case
             when standard_error is null then null
             when estimate = 0 then 1
-            when standard_error = 0 then {{ unanimous.p_value }}
-            else least(observed_tail, 1)
+            when standard_error = 0 then {{ p_value.format(unanimous.p_value) }}
+            else {{ p_value.format(tail) }}
         end as p_value,
         case
-            when standard_error > 0 then (t_interval + t_power) * standard_error
+            when standard_error > 0 then ({{ t }} + t_power) * standard_error
             when standard_error = 0 and {{ unanimous.below }} = 0 and {{ unanimous.above }} = 0 then 0
         end as min_detectable_delta,
         {%- endif %}
@@ -68,7 +70,8 @@
 #}
 {% macro _if_unanimous(study) %}
     {% set double = study.sql.double %}
-    {% set unseen = '(1 - power(' ~ double.format(ranking_metrics._error_rate(study) / 2) ~ ', 1 / nullif({0}, 0)))' %}
+    {% set rate = 'error_rate' if study.look_keys else double.format(ranking_metrics._error_rate(study)) %}
+    {% set unseen = '(1 - power(' ~ rate ~ ' / 2, 1 / nullif({0}, 0)))' %}
     {% set reach = ranking_metrics._for_sides({
         '{side}below': unseen.format('{side}effective_units') ~ ' * ({side}mean - lower_bound)',
         '{side}above': unseen.format('{side}effective_units') ~ ' * (upper_bound - {side}mean)',

@@ -41,9 +41,10 @@
 {% macro _arm_shifts(study, residual, shift) %}
     {%- set scaled = 'coalesce(sum({other}peer_weight_{m} / nullif(peer_weight_{m} + base_peer_weight_{m}, 0) * {0}), 0)' %}
     {%- set if_alone = '({side}peer_mean_{m} - {other}peer_mean_{m}) / sqrt(1 + {other}peer_squares_{m} / nullif(power({other}peer_weight_{m}, 2), 0))' %}
+    {%- set keys = study.cell + ['unit'] + (['observed_on'] if study.running else []) %}
     select
         {{ ranking_metrics._lines(
-            study.cell + ['unit'] + ranking_metrics._each('sum(units.{0}) as {0}', study.counts) + ranking_metrics._for_measures(study, {
+            keys + ranking_metrics._each('sum(units.{0}) as {0}', study.counts) + ranking_metrics._for_measures(study, {
                 '{side}sum': scaled.replace('{0}', 'units.{side}sum_{m}'),
                 '{side}weight': scaled.replace('{0}', 'units.{side}weight_{m}'),
                 '{side}residual': scaled.replace('{0}', residual),
@@ -53,5 +54,5 @@
             })
         ) }}
     from rm_units_with_peers as units
-    group by {{ study.cell | join(', ') }}, unit
+    group by {{ keys | join(', ') }}
 {% endmacro %}

@@ -1,9 +1,9 @@
 {# Measures go by their number, from 1. They stay side by side in columns while rows are many, and become rows once rows are few. #}
 
-{% macro _measure_columns(study) %}
+{% macro _measure_columns(study, prefix='') %}
     {% set columns = [] %}
     {% for measure in study.measures %}
-        {% do columns.append(study.sql.double.format(measure.column) ~ ' as measure_' ~ loop.index) %}
+        {% do columns.append(study.sql.double.format(prefix ~ measure.column) ~ ' as measure_' ~ loop.index) %}
     {% endfor %}
     {% do return(columns) %}
 {% endmacro %}
@@ -55,7 +55,7 @@
 {% endmacro %}
 
 
-{# The name or label of the measure whose number is in the column `number`. #}
+{# The name, label or direction of the measure whose number is in the column `number`. #}
 {% macro _measure_text(study, field, number='measure') %}
     {% set texts = [] %}
     {% for measure in study.measures %}

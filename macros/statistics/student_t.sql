@@ -1,25 +1,19 @@
 {#
     No engine has Student's distribution, and the degrees of freedom n are fractional. Put t = sqrt(n) * sinh(x / sqrt(n)):
-    the density of x is proportional to cosh(x / sqrt(n))^-n, which is smooth and log-concave. A double-exponential rule
-    then integrates its tail from few nodes, and Newton's method on the log of the tail finds a quantile in few steps.
+    the density of x is proportional to cosh(x / sqrt(n))^-n, which is smooth and log-concave. So few nodes
+    integrate its tail, and Newton's method on the log of the tail finds a quantile in few steps.
 #}
 {% macro _student_t_ctes(study) %}
     {%- set double, tail, steps = study.sql.double, ranking_metrics._t_tail, 4 %}
-    {#- Two-sided tails. One of 0.4 leaves 20% on one side: 80% power. #}
-    {%- set quantiles = dict({'t_interval': ranking_metrics._error_rate(study)}, **({} if study.design == 'mean' else {'t_power': 0.4})) %}
+    {#- Two-sided tails. The last of several looks has half the error rate. A tail of 0.4 leaves 20% on one side: 80% power. #}
+    {%- set quantiles = dict({'t_fixed': ranking_metrics._error_rate(study) / (2 if study.look_keys else 1)}, **({} if study.design == 'mean' else {'t_power': 0.4})) %}
     {%- set keys = (study.cell + ['cell', 'measure']) | join(', ') %}
     {%- set carried = ranking_metrics._estimate_columns(study) %}
-    {%- set found = ['half_area'] + ([] if study.design == 'mean' else ['observed_tail']) %}
-    {%- set step = '(' ~ double.format('n') ~ ' - 20) / 6' %}
+    {%- set found = ['half_area'] + ([] if study.design == 'mean' else ['fixed_tail']) %}
     {%- set observed = ranking_metrics._two_sided_tail(
         'abs(guesses.estimate) / greatest(guesses.standard_error, ' ~ ranking_metrics._rounding_noise(24) ~ ')', 'guesses.root_n'
     ) %}
-{% call ranking_metrics._cte('rm_nodes', "A node of the rule that integrates Student's distribution.", 'stored') %}
-    select
-        exp({{ step }} - exp(-{{ step }})) as node,
-        exp({{ step }} - exp(-{{ step }})) * (1 + exp(-{{ step }})) / 6 as node_weight
-    from {{ ranking_metrics._integers(43, 'steps') }}
-{% endcall %},
+{{ ranking_metrics._nodes_cte() | trim }},
 
 {% call ranking_metrics._cte('rm_t_guesses_0', "An estimate, with the areas under Student's curve and a first guess at each quantile.") %}
     select
@@ -35,9 +29,9 @@
                 {{ ranking_metrics._two_sided_tail('near_t', 'flip_root_n') }}
                 + {{ ranking_metrics._two_sided_tail('far_t', 'flip_root_n') }}
             ) / 2
-        ) as observed_tail,
+        ) as fixed_tail,
         {%- elif study.design == 'unpaired' %}
-        {{ observed }} as observed_tail,
+        {{ observed }} as fixed_tail,
         {%- endif %}
         {{ tail('0', 'guesses.root_n') }} as half_area
     from rm_estimates as guesses
@@ -95,10 +89,4 @@
 
 {% macro _t_density(x, root_n) %}
     {% do return(ranking_metrics._exp('-{1} * {1} * ln((exp({0} / {1}) + exp(-{0} / {1})) / 2)'.format(x, root_n))) %}
-{% endmacro %}
-
-
-{# The floor stops Postgres raising an error on underflow. #}
-{% macro _exp(exponent) %}
-    {% do return('exp(greatest(' ~ exponent ~ ', -300))') %}
 {% endmacro %}

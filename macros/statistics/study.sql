@@ -8,14 +8,20 @@
     per_item    whether each item counts once, whatever its rows weigh
     counts      rows to count in each cell, as a mapping of name to condition
     family      the columns of the cell that, with the measure, make one family of tests
+    running     by day, whether to give each estimate as it stood after every day; observed_on then joins the cell
+    look_keys   for a comparison that is read again and again, the columns by which it finds its row of rm_looks (see looks.sql)
 
     rm_observed_rows has the cell's columns, unit, weight and the columns of _measure_columns. A comparison adds is_baseline
     (0 or 1), by_day adds observed_on, and per_item adds item. A user's own names stay outside: none can meet one of ours.
 #}
-{% macro _study(measures, cell, design='mean', by_day=false, per_item=false, counts={}, family=[], confidence=0.95, resamples=0, seed=0) %}
+{% macro _study(
+    measures, cell, design='mean', by_day=false, per_item=false, counts={}, family=[], running=false, look_keys=[],
+    confidence=0.95, resamples=0, seed=0
+) %}
     {% do return({
         'measures': measures, 'cell': cell, 'design': design, 'by_day': by_day, 'per_item': per_item, 'counts': counts,
-        'family': family, 'confidence': confidence, 'resamples': resamples, 'seed': seed, 'sql': ranking_metrics._dialect(),
+        'family': family, 'running': running, 'look_keys': look_keys,
+        'confidence': confidence, 'resamples': resamples, 'seed': seed, 'sql': ranking_metrics._dialect(),
     }) %}
 {% endmacro %}
 
@@ -25,12 +31,15 @@
     Only the bootstrap branches off, because an engine that inlines CTEs runs everything before a branch twice.
 #}
 {% macro _inference_ctes(study) %}
+    {% set of_cells = dict(study, cell=study.cell + ['observed_on']) if study.running else study %}
     {% do return([
         ranking_metrics._unit_sum_ctes(study),
         ranking_metrics._pair_ctes(study) if study.design == 'paired' else '',
         ranking_metrics._jackknife_ctes(study),
-        ranking_metrics._estimate_ctes(study),
-        ranking_metrics._student_t_ctes(study),
+        ranking_metrics._running_cell_ctes(study) if study.running else ranking_metrics._cells_cte(study),
+        ranking_metrics._estimate_ctes(of_cells),
+        ranking_metrics._student_t_ctes(of_cells),
+        ranking_metrics._look_ctes(study) if study.look_keys else '',
         ranking_metrics._bootstrap_ctes(study) if study.resamples else '',
         ranking_metrics._interval_ctes(study),
     ]) %}

@@ -20,7 +20,7 @@
         {% set rows = 'select * from ' ~ model %}
     {% endif %}
 
-    {% set rankers = ranking_metrics._gate_rankers(rankers) %}
+    {% set rankers = ranking_metrics._as_list(rankers) %}
     {% do return(ranking_metrics._gate(
         'metric_at_least', rows, ranking_metrics._gate_filter(columns, metric, segment, segment_value, rankers), rankers,
         from_zero + [

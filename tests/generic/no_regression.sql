@@ -1,9 +1,12 @@
 {% test no_regression(
-    model, metric, margin=0, strict=false, segment=none, segment_value=none, rankers=none,
-    max_invalid_lists=0, max_missing_keys=0, baseline=none, design=none, min_units=2
+    model, metric=none, margin=0, strict=false, segment=none, segment_value=none, rankers=none,
+    max_invalid_lists=0, max_missing_keys=0, baseline=none, design=none, min_units=2, experiment=none
 ) %}
-    {% set measure = ranking_metrics._as_measures(ranking_metrics._metrics([metric]))[0] %}
-    {% set metric = measure.name %}
+    {% if metric is none and experiment is none %}
+        {% do ranking_metrics._refuse('metric', none, "a metric's name. Only with experiment can it be left out") %}
+    {% endif %}
+    {% set measure = ranking_metrics._as_measures(ranking_metrics._metrics([metric]))[0] if metric is not none else {} %}
+    {% set metric = measure.get('name') %}
     {% set margin = ranking_metrics._number('margin', margin) %}
     {% if margin < 0 %}
         {% do ranking_metrics._refuse('margin', margin, 'the loss that is tolerated, 0 or more') %}
@@ -21,8 +24,19 @@
 
     {% set columns = ranking_metrics._gate_columns(model) %}
     {% set can_inspect = columns | length > 0 %}
-    {% set from_zero = ranking_metrics._from_zero_failures(model, columns, ['ranker', 'baseline'], 'n_units + n_baseline_units') %}
-    {% if baseline is not none and 'verdict' not in columns %}
+    {% set is_experiment = experiment is not none %}
+    {% set from_zero = ranking_metrics._from_zero_failures(
+        model, columns, [] if is_experiment else ['ranker', 'baseline'], 'n_units + n_baseline_units'
+    ) %}
+    {% if columns and is_experiment != ('srm_p' in columns and 'is_deciding' in columns) %}
+        {% do ranking_metrics._fail(
+            'no_regression was given an experiment, but ' ~ model ~ ' is not a table of experiments.' if is_experiment
+            else model ~ ' is a table of experiments, so no_regression needs experiment: the name of the one to check.'
+        ) %}
+    {% elif is_experiment %}
+        {% set rows = ranking_metrics._select_experiment_rows(model) %}
+        {% set columns = ['ranker', 'experiment', 'segment', 'segment_value', 'metric'] %}
+    {% elif baseline is not none and 'verdict' not in columns %}
         {% set groups = [segment] if segment else [] %}
         {% set rows = ranking_metrics.compare(model, baseline=baseline, metrics=[metric], group_by=groups, design=design or 'paired') %}
         {% set columns = ['ranker'] + groups | map('lower') | list + ['metric'] %}
@@ -34,21 +48,28 @@
         {% set rows = 'select * from ' ~ model %}
     {% endif %}
 
-    {% set rankers, noise = ranking_metrics._gate_rankers(rankers), ranking_metrics._rounding_noise() %}
-    {% set gain, least_gain = {'higher': ('delta', 'ci_low'), 'lower': ('-delta', '-ci_high')}[measure.direction] %}
+    {% set rankers, noise = ranking_metrics._as_list(rankers), ranking_metrics._rounding_noise() %}
+    {% set gain, least_gain = ('gain', 'least_gain') if is_experiment
+        else ('-delta', '-ci_high') if measure.direction == 'lower' else ('delta', 'ci_low') %}
     {% set filter = ranking_metrics._gate_filter(columns, metric, segment, segment_value, rankers)
+        ~ (' and experiment = ' ~ ranking_metrics._text(experiment) if is_experiment else '')
         ~ ('' if baseline is none else ' and baseline = ' ~ ranking_metrics._text(baseline))
         ~ ('' if design is none else ' and design = ' ~ ranking_metrics._text(design)) %}
     {% do return(ranking_metrics._gate(
         'no_regression', rows, filter, rankers,
-        from_zero + [
+        from_zero + ([
+            ("verdict = 'invalid'", 'The arms do not have the shares of units that were meant, so no result can be trusted. Fix the split.'),
+        ] if is_experiment else []) + [
             ("design = 'paired' and n_invalid > " ~ max_invalid_lists, 'Invalid lists are missing from the comparison. Mend them, or raise max_invalid_lists.'),
             ('n_missing > ' ~ max_missing_keys, 'The ranker has no score for keys that the baseline answered. Run them, or raise max_missing_keys.'),
             ('p_value is null or least(n_units, n_baseline_units) < ' ~ min_units, 'There are too few units on one side to compare.'),
             ("verdict = 'worse' and " ~ gain ~ ' < -' ~ margin ~ ' - ' ~ noise, 'Significantly worse than the baseline, by more than the margin of ' ~ margin ~ '.'),
         ] + ([
-            ('value = 0 and baseline_value = 0', 'Both rankers score 0, which shows nothing. Check the labels and the ids that they are matched by.'),
-        ] if strict and measure.direction == 'higher' else []) + ([
+            (
+                'value = 0 and baseline_value = 0' ~ (" and direction = 'higher'" if is_experiment else ''),
+                'Both rankers score 0, which shows nothing. Check the labels and the ids that they are matched by.'
+            ),
+        ] if strict and (is_experiment or measure.direction == 'higher') else []) + ([
             (least_gain ~ ' is null or ' ~ least_gain ~ ' < -' ~ margin ~ ' - ' ~ noise, 'Not shown to be within the margin of ' ~ margin ~ ' of the baseline.'),
         ] if strict else []),
         ['ranker', 'baseline'] + ranking_metrics._gate_groups(columns) + [

@@ -35,9 +35,17 @@ def test_the_planted_regression_is_the_only_one_found(demo):
         " from ranking_metrics__comparison"
         " where verdict = 'worse' and metric != 'judged@10' group by all"
     ) == [("neural", "mobile", ["ap@10", "ndcg@10", "rr@10"])]
-    verdicts = re.findall(r"^ +(\w+) +(\w+) .* (better|worse) *$", demo.output, re.MULTILINE)
+    verdicts = re.findall(r"^ +([a-z0-9]+) +(\w+) .* (better|worse) *$", demo.output, re.MULTILINE)
     assert [row for row in verdicts if row[2] == "worse"] == [("neural", "mobile", "worse")]
     assert ("neural", "all", "better") in verdicts
+
+
+def test_one_experiment_is_clean_and_one_has_a_broken_split(demo):
+    assert demo.query(
+        "select experiment, state, verdict from ranking_metrics__experiments"
+        " where is_deciding order by experiment"
+    ) == [("hybrid_launch", "ended", "better"), ("neural_launch", "running", "invalid")]
+    assert re.search(r"(?s)hybrid_launch.*Ship.*neural_launch.*Fix the", demo.output)
 
 
 def test_the_planted_faults_are_the_only_findings(demo, page):
@@ -45,6 +53,7 @@ def test_the_planted_faults_are_the_only_findings(demo, page):
         "select finding, ranker, query_date from ranking_metrics__diagnostics order by finding"
     )
     assert findings == [
+        ("broken_split", None, None),
         ("uneven_label_coverage", "hybrid", None),
         ("volume_collapsed", None, date(2025, 10, 15)),
     ]

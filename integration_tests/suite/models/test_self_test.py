@@ -2,13 +2,14 @@
 
 import csv
 import hashlib
+from datetime import date
 from fractions import Fraction
 
 import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from harness import REPO, reference
+from harness import REPO, reference, reference_experiments
 
 ON = {"ranking_metrics__self_test": True}
 SELECTION = ["--select", "tag:ranking_metrics_self_test"]
@@ -68,6 +69,26 @@ def computed_answers():
             "losses": sum(delta < 0 for delta in deltas),
         }.items():
             yield ("comparisons", ranker, quantity), value
+
+    days = {True: date(2026, 3, 1), False: date(2026, 3, 2)}
+    dated = [
+        row | {"query_date": days[row["query_id"] < "q7"], "unit": row["ranker"] + row["query_id"]}
+        for row in lists
+    ]
+    experiment = {"name": "", "baseline": "old", "start": days[True], "end": days[False]}
+    experiment |= {"arms": ["new"], "split": {"old": 1, "new": 1, "other": 2}}
+    for day in days.values():
+        (row,) = reference_experiments.answers(dated, experiment, ["ndcg"], [], day)
+        for quantity in ["delta", "p_value", "srm_p"]:
+            if row[quantity] is not None:
+                yield ("sequences", str(day), quantity), row[quantity]
+
+    # By hand: the odd ranks win alternating, late, early and first, and lose second, fourth and
+    # sound. Three lists tie, and two are invalid.
+    outcomes = [1] * 4 + [-1] * 3 + [0] * 3
+    contests = {"wins": 4, "losses": 3, "ties": 3, "n_invalid": 2, "preference": 1 / 10}
+    for quantity, value in (contests | {"p_value": stats.ttest_1samp(outcomes, 0).pvalue}).items():
+        yield ("interleaving", "odd", quantity), value
 
     for query in ("q1", "q2"):
         yield ("hashes", query, "digits"), int(hashlib.md5(query.encode()).hexdigest()[7:14], 16)

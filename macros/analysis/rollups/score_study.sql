@@ -46,21 +46,27 @@
 {% macro _call_study(scores, metrics, group_by, average_over, resamples, confidence, seed, unknown_arguments) %}
     {% do ranking_metrics._known_names('argument', unknown_arguments, ['metrics', 'group_by', 'average_over', 'resamples', 'confidence', 'seed']) %}
     {% do ranking_metrics._relation('scores', scores) %}
-    {% set outputs = [
+    {% set groups = ranking_metrics._group_names(group_by, [
         'metric', 'metric_label', 'value', 'ci_low', 'ci_high', 'baseline', 'baseline_value', 'delta', 'p_value', 'p_adjusted', 'verdict',
         'wins', 'ties', 'losses', 'min_detectable_delta', 'design', 'n_queries', 'n_units', 'n_baseline_units', 'n_pairs',
         'n_unmatched', 'n_missing', 'n_no_relevant', 'n_no_results', 'n_unjudged', 'n_invalid'
-    ] %}
-    {% set groups = [] %}
-    {% for name in ranking_metrics._names('group_by', group_by or []) | unique if name | lower != 'ranker' %}
-        {% if not modules.re.match('(?:[^\\W\\d]\\w*|"[^"]+"|`[^`]+`)$', name) or name.strip('"`') | lower in outputs %}
-            {% do ranking_metrics._refuse('an entry of group_by', name, 'the name of a column of the scores, other than: ' ~ outputs | join(', ')) %}
-        {% endif %}
-        {% do groups.append(ranking_metrics._column_name(name)) %}
-    {% endfor %}
+    ]) %}
     {% do return(ranking_metrics._score_study(
         ranking_metrics._metrics(metrics), dict(zip(groups, groups)), average_over, resamples, confidence, seed
     )) %}
+{% endmacro %}
+
+
+{# The columns of group_by, as SQL. None may have the name of one of `outputs`. Otherwise `ranker`, which is always a group, is dropped. #}
+{% macro _group_names(group_by, outputs) %}
+    {% set groups = [] %}
+    {% for name in ranking_metrics._names('group_by', group_by or []) | unique if name | lower != 'ranker' or 'ranker' in outputs %}
+        {% if not modules.re.match('(?:[^\\W\\d]\\w*|"[^"]+"|`[^`]+`)$', name) or name.strip('"`') | lower in outputs %}
+            {% do ranking_metrics._refuse('an entry of group_by', name, 'the name of a column, other than: ' ~ outputs | join(', ')) %}
+        {% endif %}
+        {% do groups.append(ranking_metrics._column_name(name)) %}
+    {% endfor %}
+    {% do return(groups) %}
 {% endmacro %}
 
 

@@ -29,14 +29,7 @@
     cross join {{ ranking_metrics._integers(2, 'sides') }}
     where
         run_ranker <> {{ baseline }}
-        and {{ sql.raise_error.format(
-            condition='baseline_exists = 0',
-            message=ranking_metrics._text(
-                "ranking_metrics: the baseline '" ~ study.baseline ~ "' has no lists in the scores that are compared. "
-                ~ 'Set baseline to one of their rankers, such as '
-            ),
-            detail='run_ranker'
-        ) }} = 0
+        and {{ ranking_metrics._require_baseline(study.baseline, 'run_ranker') }}
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_observed_rows', "A list under the ranker whose comparison it is in. The baseline's are under every other ranker.", 'rescanned') %}
@@ -54,4 +47,17 @@
         on {{ sql.text.format('lists.ranker') }} = sides.listed_ranker
         {%- if day %} and {{ ranking_metrics._on('lists', 'sides', day, day) }}{% endif %}
 {% endcall %}
+{% endmacro %}
+
+
+{# A condition that holds, or fails the query where the column baseline_exists is 0. `ranker` is a column with another's name. #}
+{% macro _require_baseline(baseline, ranker) %}
+    {% do return(ranking_metrics._dialect().raise_error.format(
+        condition='baseline_exists = 0',
+        message=ranking_metrics._text(
+            "ranking_metrics: the baseline '" ~ baseline ~ "' has no lists in the scores that are compared. "
+            ~ 'Set baseline to one of their rankers, such as '
+        ),
+        detail=ranker
+    ) ~ ' = 0') %}
 {% endmacro %}

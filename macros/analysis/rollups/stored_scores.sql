@@ -14,18 +14,18 @@
     A segment's value is text here, and null only for a list that was scored before the segment was added.
     Our own columns start with an underscore, as a user's cannot.
 #}
-{% macro _stored_scores_cte(plan, query_daily, stored_columns, filter) %}
+{% macro _stored_scores_cte(plan, query_daily, stored_columns, filter, name='rm_stored') %}
     {%- set sql = ranking_metrics._dialect() %}
     {%- set columns = ['query_date', 'ranker', 'query_key', 'unit', 'weight', 'status', 'problem', 'n_results', 'n_relevant', '_is_left_out'] %}
     {%- for column in plan.metrics | map(attribute='column') %}
         {%- do columns.append(column if column in stored_columns else sql.double.format('null') ~ ' as ' ~ column) %}
     {%- endfor %}
-    {%- for name in plan.segments %}
-        {%- set was_scored = ranking_metrics._one_line(dbt.position("'," ~ name ~ ",'", '_segments')) ~ ' > 0' %}
-        {%- set value = 'case when ' ~ was_scored ~ ' then coalesce(' ~ sql.text.format(ranking_metrics._column_name(name)) ~ ", '(none)') end" %}
-        {%- do columns.append((value if name in stored_columns else sql.text.format('null')) ~ ' as _segment_' ~ loop.index) %}
+    {%- for segment in plan.segments %}
+        {%- set was_scored = ranking_metrics._one_line(dbt.position("'," ~ segment ~ ",'", '_segments')) ~ ' > 0' %}
+        {%- set value = 'case when ' ~ was_scored ~ ' then coalesce(' ~ sql.text.format(ranking_metrics._column_name(segment)) ~ ", '(none)') end" %}
+        {%- do columns.append((value if segment in stored_columns else sql.text.format('null')) ~ ' as _segment_' ~ loop.index) %}
     {%- endfor %}
-{% call ranking_metrics._cte('rm_stored', 'A stored list of the days that are read.', 'rescanned') %}
+{% call ranking_metrics._cte(name, 'A stored list of the days that are read.', 'rescanned') %}
     select
         {{ ranking_metrics._lines(columns) }}
     from {{ query_daily }}

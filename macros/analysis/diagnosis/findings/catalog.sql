@@ -19,6 +19,7 @@
     {% set has_verdicts = not modules.re.fullmatch('(?:[0-9.]+|true)$', plan.judgment_roles.get('grade', '') | lower) %}
     {# Many searches end without a click. A log of clicked rows alone holds each of those as an empty list. #}
     {% set without_clicks = '0.8' %}
+    {% set has_experiments = ranking_metrics._setting('experiments', plan.surface) %}
     {% set is_paired = ranking_metrics._setting('baseline', plan.surface) is not none and ranking_metrics._model_design(plan) == 'paired' %}
 
     {% do return({
@@ -180,6 +181,27 @@
             'observation': 'The day has {n_lists:count} lists, {figure:percent} of the usual {usual_lists:count}.',
             'why': 'Part of the log is probably missing, and what is left may not be typical.',
             'remedy': 'Check that the day was loaded in full. Once it is, score it again with backfill_start and backfill_end.',
+        },
+        'broken_split': {
+            'applies': has_experiments, 'about': 'all', 'evidence': 'rm_experiment_health',
+            'figure': 'srm_p', 'threshold': '< ' ~ ranking_metrics._broken_split(),
+            'observation': 'The arms of the experiment {experiment_name:text} do not have the shares of units that were meant.',
+            'why': 'Whatever took units out of one arm may have taken the easy or the hard ones, so its verdicts are invalid.',
+            'remedy': 'Look for an arm that fails, redirects or is logged differently, then start again. After a ramp, set split_from. If users were assigned, map unit.',
+        },
+        'many_crossed_units': {
+            'applies': has_experiments and 'unit' in plan.roles, 'about': 'all', 'evidence': 'rm_experiment_health',
+            'figure': share('n_crossed_units', 'n_units'), 'threshold': '> 0.05',
+            'observation': 'In the experiment {experiment_name:text}, {n_crossed_units:count} units ({figure:percent}) were in both the baseline and another arm.',
+            'why': 'What people saw in one arm changes what they do in the other, and the unit is probably not what was randomized.',
+            'remedy': 'Map unit to the id that decides the arm, and keep each id in one arm.',
+        },
+        'experiment_without_lists': {
+            'applies': has_experiments, 'about': 'all', 'evidence': 'rm_experiment_health',
+            'figure': 'case when empty_arm is not null then 0 end', 'threshold': '= 0',
+            'observation': 'The experiment {experiment_name:text} has begun, but has no list for {empty_arm:text}.',
+            'why': 'An arm without lists cannot be compared, however long the experiment runs.',
+            'remedy': 'Check its dates, that its arms are spelt as in the log, and that arm names the ranker or the segment that holds them.',
         },
     }) %}
 {% endmacro %}

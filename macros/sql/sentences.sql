@@ -1,5 +1,5 @@
-{# SQL for a sentence in which {column:form} stands for a value. The forms are count, percent, score and text. #}
-{% macro _sentence(template, figure) %}
+{# SQL for a sentence in which {column:form} stands for a value. The forms are count, percent, score, day and text. #}
+{% macro _sentence(template, figure=none) %}
     {% set pieces = [] %}
     {% for part in template.replace('}', '{').split('{') %}
         {% if loop.index is odd %}
@@ -9,6 +9,7 @@
             {% set value = figure if column == 'figure' else column %}
             {% do pieces.extend(
                 [value] if form == 'text'
+                else [ranking_metrics._dialect().text.format(value)] if form == 'day'
                 else ranking_metrics._digits('100 * ' ~ value, 1) + ["'%'"] if form == 'percent'
                 else ranking_metrics._digits(value, {'count': 0, 'score': 4}[form])
             ) %}

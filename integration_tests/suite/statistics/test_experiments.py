@@ -1,0 +1,281 @@
+"""The experiment models, their findings and their gate, built from a generated click log."""
+
+import random
+import re
+from datetime import date, timedelta
+from functools import cache
+
+import pandas as pd
+import pytest
+import yaml
+from scipy import stats
+from statsmodels.formula.api import ols
+
+from harness import reference_experiments as reference
+from harness.docs import example
+from harness.jinja import braces, source
+from harness.project import Project
+from harness.reference_statistics import assert_same, grouped
+
+pytestmark = pytest.mark.xdist_group("experiments")
+
+METRICS, SEGMENTS = ["rr@10", "hit@1"], ["device", "banner"]
+KEYS = ["experiment", "arm", "metric", "segment", "segment_value"]
+MODELS = ["ranking_metrics__experiments", "ranking_metrics__experiment_days"]
+
+
+def day(number):
+    return date(2026, 2, 28) + timedelta(number)
+
+
+# The manual's: a ramp until the 4th, and an end on the 7th.
+(SHOWN,) = yaml.safe_load(example("experiments.md", "split_from:"))["vars"][
+    "ranking_metrics__experiments"
+]
+OF_RANKERS = {"baseline": "control", "start": day(4)}
+OF_BANNERS = {"arm": "banner", "baseline": "it's off", "start": day(2)}
+WITH_LISTS = [
+    SHOWN,
+    OF_RANKERS | {"name": "every arm", "end": day(30), "metric": "hit@1"},
+    OF_RANKERS | {"name": "three", "split": {"control": 4, "rerank": 4, "weak": 2}},
+    OF_RANKERS | {"name": "broken", "split": {"control": 0.7, "rerank": 0.3}, "arms": ["rerank"]},
+    OF_BANNERS | {"name": "ended banner", "start": day(1), "end": day(2)},
+    OF_BANNERS | {"name": "running banner", "end": day(20)},
+]
+WITHOUT_LISTS = [
+    {"name": "next year", "baseline": "control", "start": day(400), "arms": ["a", "b"]},
+    {"name": "long ago", "baseline": "control", "start": day(-20), "end": day(-10)},
+    OF_RANKERS | {"name": "misspelt", "arms": ["rernak"]},
+]
+SETTINGS = {
+    "results": braces(source("results")),
+    "columns": {"ranker": "ranker", "unit": "unit"},
+    "metrics": METRICS,
+    "segments": SEGMENTS,
+    "window_days": 4,
+    "experiments": WITH_LISTS + WITHOUT_LISTS,
+}
+COLUMNS = {"query_date": "date", "query_id": "integer", "unit": "integer", "rank": "integer"}
+COLUMNS |= {"is_relevant": "boolean"} | dict.fromkeys(["ranker", *SEGMENTS], "text")
+
+
+def generate():
+    """One row for each search, with its click. Scores rise by the day. Users keep their ranker
+    once the ramp is over, but the banner is drawn for each search."""
+    rng, lists = random.Random(3), []
+    users = [(user, rng.random(), rng.random()) for user in range(350)]
+    for number in range(1, 9):
+        for user, draw, ease in rng.choices(users, range(10, 360), k=260):
+            share = 0.1 if number < 4 else 0.4
+            ranker = "rerank" if draw < share else "weak" if draw > 0.8 else "control"
+            chance = 0.2 + 0.2 * ease + 0.02 * number + {"rerank": 0.2, "weak": -0.2}.get(ranker, 0)
+            rank = 1 if rng.random() < chance else rng.randint(2, 6)
+            lists.append(
+                {"query_date": day(number), "query_id": len(lists), "unit": user, "ranker": ranker}
+                | {"device": rng.choice(["phone", None]), "rank": rank, "is_relevant": True}
+                | {"banner": rng.choice(["it's off", "on", None]), "query_key": len(lists)}
+                | {"weight": 1, "rr_at_10": 1 / rank, "hit_at_1": float(rank == 1)}
+            )
+    return lists
+
+
+LISTS = generate()
+GATES = {
+    "shown": ({"experiment": "rerank_v2", "strict": True}, None),
+    "worse_arm": ({"experiment": "every arm"}, "Significantly worse.*ranker=weak.*metric=hit@1"),
+    "other_arm": ({"experiment": "every arm", "rankers": "rerank", "metric": "rr@10"}, None),
+    "unclear": ({"experiment": "running banner"}, None),
+    "unclear_strict": ({"experiment": "running banner", "strict": True}, "Not shown to be"),
+    "broken": ({"experiment": "broken"}, "Fix the split"),
+    "not_begun": ({"experiment": "next year"}, "too few units"),
+    "unknown": ({"experiment": "rerank_v3"}, "Nothing to check"),
+    "unnamed": ({"metric": "rr@10"}, "needs experiment"),
+}
+
+
+def prefixed(settings):
+    return {f"ranking_metrics__{name}": value for name, value in settings.items()}
+
+
+@pytest.fixture(scope="module")
+def built(engine, tmp_path_factory):
+    """The project after a run on six days and another on eight, and what each left."""
+    project = Project(engine, tmp_path_factory.mktemp("project"), vars=prefixed(SETTINGS))
+    project.write("models/live_experiments.sql", example("experiments.md", "live_experiments.sql"))
+    declared = yaml.safe_load(example("experiments.md", "# models/live_experiments.yml"))
+    declared["models"][0]["data_tests"] += [
+        {"ranking_metrics.no_regression": {"name": f"gate_{name}", "arguments": arguments}}
+        for name, (arguments, _) in GATES.items()
+    ]
+    project.write("models/live_experiments.yml", declared)
+    runs = {}
+    for last, more in [(6, []), (8, ["ranking_metrics__diagnostics"])]:
+        project.load("results", COLUMNS, [row for row in LISTS if row["query_date"] <= day(last)])
+        outcome = project.dbt("run", "--select", "ranking_metrics__query_daily", *MODELS, *more)
+        runs[last] = outcome.check(), project.rows(MODELS[0])
+    yield project, runs
+    project.close()
+
+
+@cache
+def expected(last, segments=tuple(SEGMENTS)):
+    return [
+        row
+        for experiment in WITH_LISTS
+        if experiment["start"] <= day(last)
+        for row in reference.answers(LISTS, experiment, METRICS, segments, day(last))
+    ]
+
+
+def deciding(built, last=8):
+    return {(row["experiment"], row["arm"]): row for row in built[1][last][1] if row["is_deciding"]}
+
+
+@pytest.mark.parametrize("last", [6, 8])
+def test_matches_the_reference(built, last):
+    names, wanted = [experiment["name"] for experiment in WITH_LISTS], expected(last)
+    assert {row["verdict"] for row in wanted} == {"better", "worse", "inconclusive", "invalid"}
+    assert_same([row for row in built[1][last][1] if row["experiment"] in names], wanted, KEYS)
+
+
+def test_delta_is_the_regression_coefficient_and_srm_p_is_scipys(built):
+    frame = pd.DataFrame(LISTS)
+    frame = frame[(frame.ranker != "weak") & (frame.query_date <= SHOWN["end"])]
+    fit = ols("rr_at_10 ~ C(ranker) + C(query_date)", frame).fit()
+    row = deciding(built)["rerank_v2", "rerank"]
+    assert row["delta"] == pytest.approx(fit.params["C(ranker)[T.rerank]"], abs=1e-9)
+    assert row["relative_delta"] == pytest.approx(row["delta"] / row["baseline_value"])
+    assert row["n_crossed_units"] == (frame.groupby("unit").ranker.nunique() == 2).sum()
+    assert (row["first_day"], row["last_day"]) == (day(1), day(7))
+    for wanted in expected(8, segments=()):
+        found = deciding(built)[wanted["experiment"], wanted["arm"]]["srm_p"]
+        assert found == (wanted["srm_p"] and pytest.approx(wanted["srm_p"], rel=1e-6, abs=0))
+
+
+def test_each_day_has_the_answer_as_it_stood(built):
+    names = ["experiment", "arm", "metric", "delta", "ci_low", "ci_high", "verdict"]
+    ends = {experiment["name"]: experiment.get("end", day(8)) for experiment in WITH_LISTS}
+    wanted = [
+        {name: row[name] for name in names} | {"query_date": day(last)}
+        for last in range(1, 9)
+        for row in expected(last, segments=())
+        if day(last) <= ends[row["experiment"]]
+    ]
+    found = [row for row in built[0].rows(MODELS[1]) if row["experiment"] in ends]
+    assert_same(found, wanted, [*names[:3], "query_date"])
+
+
+def test_reasons_say_what_to_do(built):
+    found = {key: (row["state"], row["reason"]) for key, row in deciding(built).items()}
+    wanted = {
+        ("rerank_v2", "rerank"): ("ended", "Ship: rerank is better than control on MRR@10."),
+        ("every arm", "rerank"): ("running", "Ship: rerank is better than control on Hit rate@1."),
+        ("every arm", "weak"): ("running", "Do not ship: weak is worse than control"),
+        ("three", "rerank"): ("running", "Ship"),
+        ("three", "weak"): ("running", "Do not ship"),
+        ("broken", "rerank"): ("running", "Fix the split"),
+        ("ended banner", "on"): ("ended", "Do not ship for a gain in MRR@10"),
+        ("running banner", "on"): ("running", "Wait until 2026-03-20"),
+        ("next year", "a"): ("planned", "Wait: the experiment starts on 2027-04-04."),
+        ("next year", "b"): ("planned", "Wait"),
+        ("long ago", None): ("ended", "Check the names"),
+        ("misspelt", "rernak"): ("running", "Check the names"),
+    }
+    assert found.keys() == wanted.keys()
+    assert {
+        key: (state, words[: len(wanted[key][1])]) for key, (state, words) in found.items()
+    } == (wanted)
+    others = [row for row in built[1][8][1] if row["experiment"] == "three"]
+    assert all(row["is_deciding"] != ("does not decide" in row["reason"]) for row in others)
+
+
+def test_the_manuals_query(built):
+    select = example("experiments.md", "where is_deciding").replace("{{ ref('", "")
+    select = select.replace(f"{MODELS[0]}') }}}}", built[0].table(MODELS[0]))
+    assert len(built[0].engine.query(select)) == len(deciding(built))
+
+
+@pytest.mark.only_on("duckdb", "postgres", "clickhouse")
+def test_an_experiment_is_worked_out_again_only_if_it_changed(built):
+    project, runs = built
+    for result in runs[8][0].result:
+        if result.node.name in MODELS:
+            assert "'running banner'" in result.node.compiled_code
+            assert "'ended banner'" not in result.node.compiled_code
+
+    def compiled(**changes):
+        ran = project.dbt("run", "--select", MODELS[0], vars=prefixed(changes), reparse=False)
+        return ran.check().result[0].node.compiled_code
+
+    assert "rm_experiments" not in compiled()
+    assert_same(project.rows(MODELS[0]), runs[8][1], KEYS)
+    moved = compiled(experiments=[SHOWN | {"end": day(6)}, *SETTINGS["experiments"][1:]])
+    assert ("'rerank_v2'" in moved, "'three'" in moved) == (True, False)
+    assert "'long ago'" in compiled(confidence=0.9)
+    compiled()
+
+
+@pytest.mark.only_on("duckdb")
+def test_without_a_unit_the_split_is_of_lists(built):
+    settings = {"columns": {"ranker": "ranker", "query_key": "device"}, "experiments": [SHOWN]}
+    rows = built[0].select(
+        "{% set plan = ranking_metrics._model_plan(none, false) %}"
+        "{{ ranking_metrics._select_experiments(plan, ref('ranking_metrics__query_daily'),"
+        " ranking_metrics._experiment_answer_ctes(plan), 'rm_experiment_answers') }}",
+        prefixed(settings),
+    )
+    arms = [row["ranker"] for row in LISTS if day(4) <= row["query_date"] <= day(7)]
+    test = stats.chisquare([arms.count("control"), arms.count("rerank")])
+    assert rows[0]["srm_p"] == pytest.approx(test.pvalue)
+
+
+@pytest.mark.only_on("duckdb")
+def test_every_column_is_described(built):
+    for name in MODELS:
+        described = built[0].manifest.nodes[f"model.ranking_metrics.{name}"].columns
+        assert list(described) == built[0].engine.columns(built[0].table(name))
+
+
+def test_findings(built):
+    findings = grouped(built[0].rows("ranking_metrics__diagnostics"), ["finding"])
+
+    def about(finding):
+        texts = [row["observation"] for row in findings[finding,]]
+        return {re.search(r"experiment (.+?)(,| do | has )", text)[1] for text in texts}
+
+    assert about("broken_split") == {"broken"}
+    assert about("experiment_without_lists") == {"misspelt"}
+    # The ramp moved users from control to rerank.
+    assert about("many_crossed_units") == {"rerank_v2", "running banner"}
+
+
+def test_gates(built):
+    outcome = built[0].dbt("build", "--select", "live_experiments")
+    assert outcome.statuses.pop("rerank_v2_can_ship") == "pass"
+    for name, (_, words) in GATES.items():
+        assert (outcome.statuses[f"gate_{name}"] == "pass") == (words is None), name
+        assert words is None or re.search(words, outcome.text), name
+
+
+@pytest.mark.only_on("duckdb")
+def test_a_wrong_definition_is_named(project):
+    plain = {"name": "e", "baseline": "a", "start": "2026-03-01"}
+    cases = [
+        ([plain, plain], "two experiments named 'e'"),
+        (plain, "a list of experiments"),
+        ([{"baseline": "a"}], "the name of entry 1"),
+        ([plain | {"ends": "2026-03-02"}], "of the experiment 'e': 'ends'"),
+        ([plain | {"start": None}], "start of the experiment 'e' is None"),
+        ([plain | {"end": "2026-02-28"}], "end of the experiment 'e' is '2026-02-28'"),
+        ([plain | {"metric": "ndgc@10"}], "metric of the experiment 'e' is 'ndgc@10'"),
+        ([plain | {"metric": "map@10"}], "metric of the experiment 'e' is 'ap@10'"),
+        ([plain | {"arm": "devcie"}], "arm of the experiment 'e' is 'devcie'"),
+        ([plain | {"baseline": False}], "in quotes"),
+        ([plain | {"arms": ["a", "b"]}], "other than the baseline"),
+        ([plain | {"split": {"b": 1, "c": 1}}], "a share for the baseline"),
+        ([plain | {"split": {"a": 1, "b": 0}}], "the share of 'b' in split"),
+        ([plain | {"end": "2026-03-02", "split_from": "2026-03-03"}], "no later than its end"),
+    ]
+    model = "{{ ranking_metrics._experiments(ranking_metrics._model_plan(none, false)) }}"
+    for given, words in cases:
+        assert words in project.compile_error(model, prefixed(SETTINGS | {"experiments": given}))

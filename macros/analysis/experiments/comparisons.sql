@@ -1,0 +1,63 @@
+{#
+    Each arm against its baseline, from rm_assigned_rows to rm_verdicts and rm_splits.
+    Means are over lists whatever average_over says: a small arm sees fewer rare keys, so its mean over keys is of other keys.
+#}
+{% macro _experiment_study(plan, every_day) %}
+    {% set look = ['experiment'] + (['observed_on'] if every_day else []) %}
+    {% do return(ranking_metrics._study(
+        ranking_metrics._as_measures(plan.metrics),
+        ['experiment', 'arm', 'segment', 'segment_value'],
+        design='unpaired',
+        by_day=true,
+        counts={'n_invalid': "status = 'invalid'"},
+        family=look + ['segment'],
+        running=every_day,
+        look_keys=look,
+        confidence=ranking_metrics._model_study(plan).confidence,
+    )) %}
+{% endmacro %}
+
+
+{% macro _experiment_ctes(plan, study) %}
+    {% set observed %}
+{% call ranking_metrics._cte('rm_sides', "A side of a comparison: the arm's own lists, or the baseline's.", 'stored') %}
+    select
+        experiment,
+        arm,
+        sides.n - 1 as is_baseline,
+        {{ ranking_metrics._choice('sides.n', ['arm', 'baseline']) }} as listed_arm
+    from rm_arms
+    cross join {{ ranking_metrics._integers(2, 'sides') }}
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_observed_rows', "A list under the arm whose comparison it is in. The baseline's are under every other arm.", 'rescanned') %}
+    select
+        sides.experiment,
+        sides.arm,
+        sides.is_baseline,
+        lists._segment as segment,
+        lists._segment_value as segment_value,
+        lists.query_date as observed_on,
+        lists.unit,
+        lists.status,
+        {{ study.sql.double.format('lists.weight') }} as weight,
+        {{ ranking_metrics._lines(ranking_metrics._measure_columns(study, 'lists.')) }}
+    from rm_segmented_rows as lists
+    inner join rm_sides as sides on lists._experiment = sides.experiment and lists._arm = sides.listed_arm
+    where lists._segment <> lists._arm_source
+{% endcall %}
+    {% endset %}
+    {% do return(
+        [
+            ranking_metrics._experiment_look_ctes(study.running),
+            ranking_metrics._segmented_ctes(dict(plan, segments={}) if study.running else plan, lists='rm_assigned_rows'),
+            observed,
+        ]
+        + ranking_metrics._inference_ctes(study) + [ranking_metrics._verdict_ctes(study), ranking_metrics._split_ctes()]
+    ) %}
+{% endmacro %}
+
+
+{% macro _experiment_verdict() %}
+    {% do return('case when splits.srm_p < ' ~ ranking_metrics._broken_split() ~ " then 'invalid' else coalesce(found.verdict, 'inconclusive') end") %}
+{% endmacro %}

@@ -1,0 +1,81 @@
+{#
+    The var `experiments`, checked and complete. Each entry has
+
+    name, baseline, start, end   as given; end may be none
+    arms                         the arms to compare, or none for every other arm that is seen
+    arm                          ranker, or the segment that holds a list's arm
+    metric                       the name of the metric that decides
+    split, split_from            the shares of units that were meant, by arm, and the first day on which they hold
+#}
+{% macro _experiments(plan) %}
+    {% set var_name, given = ranking_metrics._var_name('experiments', plan.surface), ranking_metrics._setting('experiments', plan.surface) %}
+    {% if given is not sequence or given is string or given is mapping or given | reject('mapping') | list %}
+        {% do ranking_metrics._refuse(var_name, given, 'a list of experiments, each with a name, a baseline and a start') %}
+    {% endif %}
+    {% set experiments = [] %}
+    {% for entry in given %}
+        {% set name = ranking_metrics._plain_name('the name of entry ' ~ loop.index ~ ' of ' ~ var_name, entry.get('name')) %}
+        {% if name in experiments | map(attribute='name') | list %}
+            {% do ranking_metrics._fail(var_name ~ " has two experiments named '" ~ name ~ "'. Give each a name of its own.") %}
+        {% endif %}
+        {% do experiments.append(ranking_metrics._experiment(plan, name, entry)) %}
+    {% endfor %}
+    {% do return(experiments) %}
+{% endmacro %}
+
+
+{% macro _experiment(plan, name, entry) %}
+    {% set of, refuse = " of the experiment '" ~ name ~ "'", ranking_metrics._refuse %}
+    {% do ranking_metrics._known_names('setting' ~ of ~ ':', entry, ['name', 'baseline', 'start', 'end', 'arms', 'arm', 'metric', 'split', 'split_from']) %}
+    {% set baseline = ranking_metrics._plain_name('baseline' ~ of, entry.get('baseline')) %}
+    {% set start = ranking_metrics._day('start' ~ of, entry.get('start')) %}
+    {% set end = ranking_metrics._day_range('its start', start, 'end' ~ of, entry['end'])[1] if entry.get('end') else none %}
+    {% set split_from = ranking_metrics._day_range('its start', start, 'split_from' ~ of, entry.get('split_from') or start)[1] %}
+
+    {% set arms = [] %}
+    {% for arm in ranking_metrics._as_list(entry.get('arms')) %}
+        {% do arms.append(ranking_metrics._plain_name('an entry of arms' ~ of, arm)) %}
+    {% endfor %}
+    {% set split = ranking_metrics._split(of, entry['split']) if entry.get('split') is not none else {} %}
+    {% if baseline in arms %}
+        {% do refuse('arms' ~ of, arms, 'the arms other than the baseline') %}
+    {% elif split and ([baseline] + arms) | reject('in', split) | list %}
+        {% do refuse('split' ~ of, split, 'a share for the baseline and for each arm: ' ~ ([baseline] + arms) | join(', ')) %}
+    {% elif end and split_from > end %}
+        {% do refuse('split_from' ~ of, split_from, 'no later than its end (' ~ end ~ ')') %}
+    {% endif %}
+
+    {% set arm = entry.get('arm') or 'ranker' %}
+    {% if arm | string | lower not in (['ranker'] if 'ranker' in plan.roles else []) + plan.segments | list %}
+        {% do refuse('arm' ~ of, arm, 'ranker, if columns maps that role, or one of the segments: ' ~ (plan.segments | join(', ') or 'none is set')) %}
+    {% endif %}
+    {% set metrics = plan.metrics | map(attribute='name') | list %}
+    {% do return({
+        'name': name, 'baseline': baseline, 'start': start, 'end': end, 'arms': arms or none, 'arm': arm | lower,
+        'metric': ranking_metrics._one_of('metric' ~ of, ranking_metrics._metric_name(entry.get('metric') or metrics[0]), metrics),
+        'split': split, 'split_from': split_from,
+    }) %}
+{% endmacro %}
+
+
+{% macro _split(of, given) %}
+    {% if given is not mapping or given | length < 2 or given | length > 20 %}
+        {% do ranking_metrics._refuse('split' ~ of, given, 'a mapping of 2 to 20 arms to their shares, such as {control: 50, rerank: 50}') %}
+    {% endif %}
+    {% set shares = [] %}
+    {% for arm, share in given.items() %}
+        {% do shares.append((
+            ranking_metrics._plain_name('an arm in split' ~ of, arm), ranking_metrics._number("the share of '" ~ arm ~ "' in split" ~ of, share, 0, 10 ** 9)
+        )) %}
+    {% endfor %}
+    {% do return(dict(shares)) %}
+{% endmacro %}
+
+
+{# YAML reads on, off, yes and no as booleans, so what the user typed is lost. #}
+{% macro _plain_name(setting, given) %}
+    {% if given is boolean or (given is not string and given is not number) or given == '' %}
+        {% do ranking_metrics._refuse(setting, given, "a name. Put one such as 'off' or 'true' in quotes") %}
+    {% endif %}
+    {% do return(given | string) %}
+{% endmacro %}

@@ -1,0 +1,96 @@
+{% macro experiments_model(query_daily, surface=none) %}
+    {% if not ranking_metrics._is_configured(surface, also_needs='experiments') %}
+        {% do return(config(enabled=false)) %}
+    {% endif %}
+    {% do ranking_metrics._configure_table() %}
+    {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
+    {% if not execute %}
+        {% do ranking_metrics._experiments(plan) %}
+        {% do return(ranking_metrics._unrendered()) %}
+    {% endif %}
+    {% do return(ranking_metrics._select_experiments(plan, query_daily, ranking_metrics._experiment_answer_ctes(plan), 'rm_experiment_answers')) %}
+{% endmacro %}
+
+
+{% macro _experiment_answer_ctes(plan) %}
+    {% set study = ranking_metrics._experiment_study(plan, every_day=false) %}
+    {% set sql, of_measure = study.sql, ranking_metrics._measure_text %}
+    {% set answers %}
+{% call ranking_metrics._cte('rm_arm_results', 'An arm, a metric and a segment value. An experiment with no data yet has its overall rows too.') %}
+    select
+        {{ ranking_metrics._lines(ranking_metrics._each(
+            'experiments.{0}', ['experiment_name', 'baseline', 'deciding_metric', 'start_day', 'end_day', 'state', 'digest']
+        )) }},
+        arms.arm,
+        {{ of_measure(study, 'name', 'measures.n') }} as metric,
+        {{ of_measure(study, 'label', 'measures.n') }} as metric_label,
+        {{ of_measure(study, 'direction', 'measures.n') }} as direction,
+        coalesce(found.segment, 'all') as segment,
+        coalesce(found.segment_value, 'all') as segment_value,
+        {{ ranking_metrics._lines(ranking_metrics._each(
+            'found.{0}', ['base_mean', 'mean', 'estimate', 'ci_low', 'ci_high', 'p_value', 'p_adjusted', 'min_detectable_delta']
+        )) }},
+        {%- for name in ['n_units', 'base_n_units', 'n_shared_units', 'n_invalid'] %}
+        {{ sql.integer.format('coalesce(found.' ~ name ~ ', 0)') }} as {{ name }},
+        {%- endfor %}
+        {{ ranking_metrics._experiment_verdict() }} as verdict,
+        splits.srm_p,
+        looks.first_day,
+        looks.observed_on as last_day
+    from rm_experiments as experiments
+    cross join {{ ranking_metrics._measure_numbers(study) }}
+    left join rm_arms as arms on experiments.experiment = arms.experiment
+    left join rm_verdicts as found on arms.experiment = found.experiment and arms.arm = found.arm and measures.n = found.measure
+    left join rm_looks as looks on experiments.experiment = looks.experiment
+    left join rm_splits as splits on experiments.experiment = splits.experiment
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_experiment_answers', 'The same, with what to do about it.') %}
+    select
+        results.experiment_name as experiment,
+        {{ ranking_metrics._lines(['arm', 'metric', 'metric_label', 'direction', 'segment', 'segment_value', 'baseline', 'state']) }},
+        {{ ranking_metrics._is_deciding() }} as is_deciding,
+        base_mean as baseline_value,
+        mean as value,
+        estimate as delta,
+        estimate / nullif(abs(base_mean), 0) as relative_delta,
+        {{ ranking_metrics._lines(['ci_low', 'ci_high', 'p_value', 'p_adjusted', 'verdict']) }},
+        {{ sql.text.format(ranking_metrics._reason()) }} as reason,
+        srm_p,
+        n_units,
+        base_n_units as n_baseline_units,
+        n_shared_units as n_crossed_units,
+        {{ ranking_metrics._lines(['n_invalid', 'first_day', 'last_day', 'min_detectable_delta']) }},
+        digest as _inputs
+    from rm_arm_results as results
+{% endcall %}
+    {% endset %}
+    {% do return(ranking_metrics._experiment_ctes(plan, study) + [answers]) %}
+{% endmacro %}
+
+
+{% macro _is_deciding() %}
+    {% do return("(metric = deciding_metric and segment = 'all')") %}
+{% endmacro %}
+
+
+{# What to do, for someone who reads no other column. The first condition that holds speaks. #}
+{% macro _reason() %}
+    {% set side_note, lines = 'not ' ~ ranking_metrics._is_deciding(), ['case'] %}
+    {% set shown = '{arm:text} is {verdict:text} than {baseline:text} on {metric_label:text}' %}
+    {% for condition, sentence in [
+        ("state = 'planned'", 'Wait: the experiment starts on {start_day:day}.'),
+        ("verdict = 'invalid'", 'Fix the split and start again: the arms do not have the shares of units that were meant, so no result can be trusted.'),
+        (side_note ~ " and verdict = 'inconclusive'", 'This row does not decide. It shows no difference.'),
+        (side_note, 'This row does not decide. Here ' ~ shown ~ '.'),
+        ('n_units = 0', 'Check the names of the arms and their logging: on no day did both the arm and {baseline:text} have a scored list.'),
+        ("verdict = 'better'", 'Ship: ' ~ shown ~ '.'),
+        ("verdict = 'worse'", 'Do not ship: ' ~ shown ~ '.'),
+        ("state = 'ended'", 'Do not ship for a gain in {metric_label:text}: the experiment ended without showing a difference.'),
+        ('end_day is null', 'Wait: no difference in {metric_label:text} has been shown yet, and the experiment has no planned end.'),
+        ('end_day is not null', 'Wait until {end_day:day} is over: no difference in {metric_label:text} has been shown yet.'),
+    ] %}
+        {% do lines.append('when ' ~ condition ~ '\n                then ' ~ ranking_metrics._sentence(sentence)) %}
+    {% endfor %}
+    {% do return(lines | join('\n            ') ~ '\n        end') %}
+{% endmacro %}

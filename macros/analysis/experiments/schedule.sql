@@ -1,0 +1,57 @@
+{#
+    The experiments with what the stored days say of each:
+
+    days    the state of each stored day of the experiment
+    state   planned, running or ended. A day is not over while it is today, so the last look waits for the day after the end
+#}
+{% macro _scheduled_experiments(plan, query_daily) %}
+    {% set today, scheduled = ranking_metrics._today(), [] %}
+    {% set stored = ranking_metrics._stored_days(query_daily, ['_run_id'], counted=true) if ranking_metrics._can_inspect(query_daily) else {} %}
+    {% set days = stored | select('le', today) | sort %}
+    {% for experiment in ranking_metrics._experiments(plan) %}
+        {% set since_start, own = days | select('ge', experiment.start) | list, [] %}
+        {% for day in since_start | select('le', experiment.end or today) %}
+            {% do own.append([day, stored[day]['_run_id'] | string, stored[day].n_rows | string]) %}
+        {% endfor %}
+        {% set has_ended = since_start and experiment.end and experiment.end <= days[-1] and experiment.end < today %}
+        {% do scheduled.append(dict(experiment, days=own, state='ended' if has_ended else 'running' if since_start else 'planned')) %}
+    {% endfor %}
+    {% do return(scheduled) %}
+{% endmacro %}
+
+
+{#
+    The select of an experiment model. `ctes` follow those of _assignment_ctes and end in `result`.
+
+    An experiment's rows carry a digest of all that they were made from: its definition, its stored days and the SQL.
+    While that stays the same they are copied from the table as it is, so ended experiments cost a daily run next to nothing.
+#}
+{% macro _select_experiments(plan, query_daily, ctes, result) %}
+    {% set stored_columns = ranking_metrics._stored_columns(plan, query_daily) %}
+    {% set method = local_md5((ctes + stored_columns + [query_daily | string]) | join('\n')) %}
+    {% set known, kept, due = ranking_metrics._known_digests(), [], [] %}
+    {% for experiment in ranking_metrics._scheduled_experiments(plan, query_daily) %}
+        {% set digest = local_md5(method ~ tojson(experiment | dictsort)) %}
+        {% do kept.append("'" ~ digest ~ "'") if digest in known else due.append(dict(experiment, digest=digest)) %}
+    {% endfor %}
+
+    {% set copied = ['select * from ' ~ this ~ '\nwhere _inputs in (' ~ kept | join(', ') ~ ')'] if kept else [] %}
+    {% if not due %}
+        {% do return(ranking_metrics._complete_select(copied[0]) ~ '\n') %}
+    {% endif %}
+    {% do return(ranking_metrics._statement(
+        ranking_metrics._assignment_ctes(plan, query_daily, stored_columns, due) + ctes,
+        (['select * from ' ~ result] + copied) | join('\nunion all\n')
+    )) %}
+{% endmacro %}
+
+
+{# None unless the model is replacing a table that it can still read. #}
+{% macro _known_digests() %}
+    {% set is_replacing = ranking_metrics._is_writing() and config.get('materialized') == 'table' and not should_full_refresh() %}
+    {% set own = load_relation(this) if is_replacing and not ranking_metrics._dialect().refresh_drops_first else none %}
+    {% if own is none or not own.is_table or '_inputs' not in ranking_metrics._describe(this) %}
+        {% do return([]) %}
+    {% endif %}
+    {% do return(run_query('select distinct _inputs from ' ~ this).columns[0].values() | list) %}
+{% endmacro %}

@@ -1,0 +1,76 @@
+{#
+    What each unit adds to its cell's totals. A unit that is in both arms is left out of both at once.
+    `own` is how the unit's column of a given name is read.
+#}
+{% macro _unit_terms(study, own='{0}_{m}') %}
+    {% set weight, shift = own.replace('{0}', '{side}weight'), own.replace('{0}', '{side}shift') %}
+    {% set of_arms = {
+        'squared_gaps': 'power(' ~ own.replace('{0}', 'shift') ~ ' - ' ~ own.replace('{0}', 'base_shift') ~ ', 2)',
+        'n_shared_units': 'case when ' ~ own.replace('{0}', 'weight') ~ ' > 0 and ' ~ own.replace('{0}', 'base_weight') ~ ' > 0 then 1 else 0 end',
+    } %}
+    {% do return(ranking_metrics._for_sides(dict({
+        '{side}total': own.replace('{0}', '{side}sum'),
+        '{side}total_weight': weight,
+        '{side}squared_weights': weight ~ ' * ' ~ weight,
+        '{side}squared_shifts': shift ~ ' * ' ~ shift,
+        '{side}n_units': 'case when ' ~ weight ~ ' > 0 then 1 else 0 end',
+    }, **{'mean': {'n_values': own.replace('{0}', 'n_values')}, 'paired': {}, 'unpaired': of_arms}[study.design]), ranking_metrics._sides(study))) %}
+{% endmacro %}
+
+
+{# The aggregates over a cell's rows of rm_unit_shifts. #}
+{% macro _cell_totals(study) %}
+    {% set terms = ranking_metrics._unit_terms(study) %}
+    {% set totals = dict(zip(terms, ranking_metrics._each('sum({0})', terms.values()))) %}
+    {% do return(totals if study.design != 'paired' else dict(
+        dict(dict(totals, **ranking_metrics._pair_counts()), **ranking_metrics._sign_flip_totals()),
+        paired_total='sum(weight_{m} * mean_{m})',
+        base_paired_total='sum(weight_{m} * base_mean_{m})'
+    )) %}
+{% endmacro %}
+
+
+{% macro _cells_cte(study) %}
+{% call ranking_metrics._cte('rm_cells', 'A cell, with the totals of its units.') %}
+    select
+        {{ ranking_metrics._lines(
+            study.cell + ['row_number() over (order by ' ~ study.cell | join(', ') ~ ') as cell']
+            + ranking_metrics._each('sum(units.{0}) as {0}', study.counts) + ranking_metrics._for_measures(study, ranking_metrics._cell_totals(study))
+        ) }}
+    from rm_unit_shifts as units
+    group by {{ study.cell | join(', ') }}
+{% endcall %}
+{% endmacro %}
+
+
+{# A day adds to each total what it changes in its units' terms, so the history costs no more than the last day's estimate. #}
+{% macro _running_cell_ctes(study) %}
+    {%- set cell, window = study.cell | join(', '), ' over (partition by {0} order by observed_on rows between unbounded preceding and {1})' %}
+    {%- set so_far, earlier = window.format(cell, 'current row'), window.format(cell ~ ', unit', '1 preceding') %}
+    {%- set before, totals = ranking_metrics._unit_terms(study, 'earlier_{0}_{m}'), [] %}
+    {%- for name, after in ranking_metrics._unit_terms(study, '(earlier_{0}_{m} + {0}_{m})').items() %}
+        {%- set total = 'sum(sum(' ~ after ~ ' - ' ~ before[name] ~ '))' ~ so_far %}
+        {#- Rounding can leave a sum of squares just below 0. #}
+        {%- do totals.append((name, 'abs(' ~ total ~ ')' if 'squared' in name else total)) %}
+    {%- endfor %}
+{% call ranking_metrics._cte('rm_running_units', 'A unit in a cell on a day, beside its sums over the earlier days.') %}
+    select
+        rm_unit_shifts.*
+        {%- for name in ['sum', 'weight', 'shift'] %},
+        {{ ranking_metrics._lines(ranking_metrics._for_measures(
+            study, {'earlier_{side}' ~ name: 'coalesce(sum({side}' ~ name ~ '_{m})' ~ earlier ~ ', 0)'}
+        )) }}
+        {%- endfor %}
+    from rm_unit_shifts
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_cells', 'A cell after a day, with the totals of its units so far.') %}
+    select
+        {{ ranking_metrics._lines(
+            study.cell + ['observed_on', 'row_number() over (order by ' ~ cell ~ ', observed_on) as cell']
+            + ranking_metrics._each('sum(sum(units.{0}))' ~ so_far ~ ' as {0}', study.counts) + ranking_metrics._for_measures(study, dict(totals))
+        ) }}
+    from rm_running_units as units
+    group by {{ cell }}, observed_on
+{% endcall %}
+{% endmacro %}

@@ -1,0 +1,39 @@
+{#
+    A comparison that is read every day would raise far too many alarms with the fixed test. Until its planned end it gets a
+    confidence sequence, which holds at all looks at once: the normal mixture, in the form that allows for an estimated variance.
+    With r the data's precision over the mixture's, the evidence against no difference at Student's t on n degrees of freedom is
+
+        ((1 + t^2 / n) / (1 + t^2 / (n * (1 + r))))^((n + 1) / 2) / sqrt(1 + r)
+
+    and equal sides ever take it past 1 / a with a chance of at most a. r is chosen to make the bound tightest half way through.
+
+    The caller writes rm_looks, with study.look_keys and
+    progress     the share of the planned data that is in; null at the last look, which takes the fixed test
+    error_share  the share of the error rate that this kind of look has: a half each, or all if there will be no last look
+#}
+{% macro _look_ctes(study) %}
+    {%- set rate = '(' ~ study.sql.double.format(ranking_metrics._error_rate(study)) ~ ' * looks.error_share)' %}
+    {%- set t_squared = 'power(estimate / nullif(standard_error * root_n, 0), 2)' %}
+    {%- set needed = 'power((1 + r) / power(error_rate, 2), 1 / (root_n * root_n + 1))' %}
+    {%- set evidence = '(root_n * root_n + 1) / 2 * ln((1 + {0}) / (1 + {0} / (1 + r))) - ln(1 + r) / 2'.format(t_squared) %}
+{% call ranking_metrics._cte('rm_estimates_at_looks', 'An estimate, with the error rate of its look.') %}
+    select
+        estimates.*,
+        looks.error_share,
+        {{ rate }} as error_rate,
+        (ln(1 - 2 * ln{{ rate }}) - 2 * ln{{ rate }}) * 2 * looks.progress as r
+    from rm_t_quantiles as estimates
+    inner join rm_looks as looks on {{ ranking_metrics._on('estimates', 'looks', study.look_keys) }}
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_look_bounds', 'The same, with the t that its look asks for. Too few units can reach no bound.') %}
+    select
+        rm_estimates_at_looks.*,
+        case
+            when r is null then t_fixed
+            when {{ needed }} < 1 + r then root_n * sqrt(({{ needed }} - 1) / (1 - {{ needed }} / (1 + r)))
+        end as t_look,
+        case when r is null then fixed_tail else {{ ranking_metrics._exp('-(' ~ evidence ~ ')') }} end as look_tail
+    from rm_estimates_at_looks
+{% endcall %}
+{% endmacro %}

@@ -1,0 +1,90 @@
+version: 2
+
+models:
+  - name: ranking_metrics__experiments
+    description: >
+      Each arm of each experiment against its baseline, for each metric and segment value, with a verdict that may be read
+      every day. Built when the var experiments is set. Filter on is_deciding for the rows that decide.
+    columns:
+      - &experiment
+        name: experiment
+        description: The experiment's name.
+      - name: arm
+        description: The arm that is compared with the baseline. Null if none is named and none has been seen.
+      - &metric
+        name: metric
+        description: "{{ doc('ranking_metrics__metric') }}"
+      - name: metric_label
+        description: "{{ doc('ranking_metrics__metric_label') }}"
+      - name: direction
+        description: Which values of the metric are better, higher or lower.
+      - name: segment
+        description: "{{ doc('ranking_metrics__segment') }}"
+      - name: segment_value
+        description: "{{ doc('ranking_metrics__segment_value') }}"
+      - name: baseline
+        description: The arm that the others are compared with.
+      - name: state
+        description: planned, running or ended, by the newest stored day.
+      - name: is_deciding
+        description: Whether this is the overall row of the metric that decides.
+      - name: baseline_value
+        description: The baseline's mean, with each day weighted as it is in delta.
+      - name: value
+        description: The arm's mean, with the days weighted alike.
+      - &delta
+        name: delta
+        description: The arm's mean minus the baseline's, compared day by day.
+      - name: relative_delta
+        description: delta as a share of baseline_value.
+      - &ci_low
+        name: ci_low
+        description: The lower end of delta's interval, which allows for being read every day. Null with too few units.
+      - &ci_high
+        name: ci_high
+        description: The upper end of delta's interval.
+      - name: p_value
+        description: Two-sided, for no difference, allowing for being read every day. Null with too few units.
+      - name: p_adjusted
+        description: p_value after Holm's correction over the rows of one experiment, metric and segment.
+      - &verdict
+        name: verdict
+        description: better, worse or inconclusive; invalid if the split is broken.
+      - name: reason
+        description: What to do, in a sentence.
+      - name: srm_p
+        description: The chi-squared test of the arms' units against the split that was meant. Null without a split, or with too few units.
+      - name: n_units
+        description: The arm's units, on the days on which both it and the baseline had lists.
+      - name: n_baseline_units
+        description: The baseline's units on those days.
+      - name: n_crossed_units
+        description: The units that were in both.
+      - name: n_invalid
+        description: The invalid lists of the arm and the baseline, which are not compared.
+      - name: first_day
+        description: The experiment's first day with lists.
+      - name: last_day
+        description: The experiment's last day with lists.
+      - name: min_detectable_delta
+        description: The smallest true delta that this look would detect four times in five.
+      - &inputs
+        name: _inputs
+        description: Private. A digest of what the experiment's rows were made from. While it is the same, a run keeps them.
+
+  - name: ranking_metrics__experiment_days
+    description: >
+      Each arm's overall result for each metric, as it stood after each day of its experiment. Built when the var
+      experiments is set.
+    columns:
+      - *experiment
+      - name: arm
+        description: The arm that is compared with the baseline.
+      - *metric
+      - name: query_date
+        description: The last day that the row counts.
+      - *delta
+      - *ci_low
+      - *ci_high
+      - *verdict
+      - *inputs
