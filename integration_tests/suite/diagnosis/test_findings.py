@@ -9,6 +9,7 @@ import yaml
 
 from harness import REPO
 from harness.docs import example
+from harness.jinja import call, source
 
 TODAY = datetime.now(UTC).date()
 RANKED = {"ranker": "ranker"}
@@ -241,6 +242,11 @@ def test_ranks_that_start_at_zero_are_told_from_strays(built):
     }
     assert "start at zero: 2 of 4 lists" in observations(rows)["ranks_start_at_zero", "from_zero"]
     assert "ranking_metrics__zero__columns, map rank to position + 1" in rows[0]["what_to_do"]
+
+    columns = RANKED | {"rank": "rank + 1", "is_relevant": "is_relevant or rank = 0"}
+    mended = call("query_metrics", source("zero_results"), ["rr"], columns)
+    scores = [row["rr"] for row in built.select(mended) if row["ranker"] == "from_zero"]
+    assert sorted(scores) == pytest.approx([0, 1 / 3, 1 / 2, 1, 1])  # 0.7083 for the four clicks
 
 
 RUN_FAULTS = {
