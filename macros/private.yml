@@ -79,6 +79,7 @@ macros:
   - {name: _days_in_words, config: {docs: {show: false}}}
   - {name: _days_lacking_columns, config: {docs: {show: false}}}
   - {name: _days_with, config: {docs: {show: false}}}
+  - {name: _days_with_invalid_lists, config: {docs: {show: false}}}
   - {name: _days_without_labels, config: {docs: {show: false}}}
   - {name: _default_options, config: {docs: {show: false}}}
   - {name: _default_ranker, config: {docs: {show: false}}}

@@ -18,8 +18,9 @@
     {% endif %}
 
     {% set rankers = [] %}
-    {% for scores, score_columns in tables %}
-        {% for row in run_query(ranking_metrics._select_rankers_from_zero(scores, score_columns, tested, columns)).rows %}
+    {% set ranges = ranking_metrics._days_with_invalid_lists(tested, columns) %}
+    {% for scores, score_columns in tables if ranges != [] %}
+        {% for row in run_query(ranking_metrics._select_rankers_from_zero(scores, score_columns, ranges)).rows %}
             {% do rankers.append(ranking_metrics._text(row[0])) %}
         {% endfor %}
     {% endfor %}
@@ -68,11 +69,23 @@
 {% endmacro %}
 
 
-{# Only the days that the tested rows cover are read. #}
-{% macro _select_rankers_from_zero(scores, score_columns, tested, columns) %}
+{# The range of days that the tested figures cover, as literals that engines prune by. [] if no list is invalid; none if undated. #}
+{% macro _days_with_invalid_lists(tested, columns) %}
+    {% set first, last = ('window_start', 'window_end') if 'window_end' in columns else ('query_date', 'query_date') %}
+    {% if 'n_invalid' not in columns or first not in columns %}
+        {% do return(none) %}
+    {% endif %}
+    {% set select = 'select min(' ~ first ~ ') as first_day, max(' ~ last ~ ') as last_day from ' ~ tested ~ ' having max(n_invalid) > 0' %}
+    {% set ranges = [] %}
+    {% for day, row in ranking_metrics._by_day(select, ['last']).items() %}
+        {% do ranges.append((day, (row['last'] | string)[:10])) %}
+    {% endfor %}
+    {% do return(ranges) %}
+{% endmacro %}
+
+
+{% macro _select_rankers_from_zero(scores, score_columns, ranges) %}
     {%- set keys = ['ranker', 'query_date'] | select('in', score_columns) | list %}
-    {%- set first, last = ('window_start', 'window_end') if 'window_end' in columns
-        else ('first_day', 'last_day') if 'srm_p' in columns else ('query_date', 'query_date') %}
     {%- set tallies %}
         {%- call ranking_metrics._cte('rm_rank_tallies', 'A ranker on a day, with its lists that have a rank below 1.') %}
     select
@@ -81,8 +94,8 @@
         {%- endfor %}
         ranker
     from {{ scores }}
-            {%- if 'query_date' in keys and last in columns and not ranking_metrics._holds_scores(columns) %}
-    where query_date between (select min({{ first }}) from {{ tested }}) and (select max({{ last }}) from {{ tested }})
+            {%- if ranges and 'query_date' in keys %}
+    where {{ ranking_metrics._in_ranges('query_date', ranges) }}
             {%- endif %}
     group by {{ keys | join(', ') }}
         {%- endcall %}
