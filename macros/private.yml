@@ -3,6 +3,7 @@ version: 2
 
 macros:
   - {name: _accepted_changes, config: {docs: {show: false}}}
+  - {name: _action_grades, config: {docs: {show: false}}}
   - {name: _add_days, config: {docs: {show: false}}}
   - {name: _aggregate, config: {docs: {show: false}}}
   - {name: _aliased, config: {docs: {show: false}}}
@@ -13,13 +14,16 @@ macros:
   - {name: _arm_ctes, config: {docs: {show: false}}}
   - {name: _arm_shifts, config: {docs: {show: false}}}
   - {name: _arm_variance_cte, config: {docs: {show: false}}}
+  - {name: _arrival_time, config: {docs: {show: false}}}
   - {name: _arrivals, config: {docs: {show: false}}}
+  - {name: _as_array, config: {docs: {show: false}}}
   - {name: _as_comparison, config: {docs: {show: false}}}
   - {name: _as_list, config: {docs: {show: false}}}
   - {name: _as_measures, config: {docs: {show: false}}}
   - {name: _as_ranges, config: {docs: {show: false}}}
   - {name: _as_stored, config: {docs: {show: false}}}
   - {name: _assignment_ctes, config: {docs: {show: false}}}
+  - {name: _attribution_ctes, config: {docs: {show: false}}}
   - {name: _before_write, config: {docs: {show: false}}}
   - {name: _belongs_to_one_column, config: {docs: {show: false}}}
   - {name: _beside_model, config: {docs: {show: false}}}
@@ -33,6 +37,8 @@ macros:
   - {name: _can_inspect, config: {docs: {show: false}}}
   - {name: _can_query, config: {docs: {show: false}}}
   - {name: _carried_columns, config: {docs: {show: false}}}
+  - {name: _catalogue_metric_ctes, config: {docs: {show: false}}}
+  - {name: _catalogue_plan, config: {docs: {show: false}}}
   - {name: _cell_totals, config: {docs: {show: false}}}
   - {name: _cells_cte, config: {docs: {show: false}}}
   - {name: _changed_settings, config: {docs: {show: false}}}
@@ -50,6 +56,7 @@ macros:
   - {name: _column_digest, config: {docs: {show: false}}}
   - {name: _column_families, config: {docs: {show: false}}}
   - {name: _column_name, config: {docs: {show: false}}}
+  - {name: _comparable_form, config: {docs: {show: false}}}
   - {name: _comparison_ctes, config: {docs: {show: false}}}
   - {name: _complete_select, config: {docs: {show: false}}}
   - {name: _configure_day_table, config: {docs: {show: false}}}
@@ -81,6 +88,7 @@ macros:
   - {name: _days_with, config: {docs: {show: false}}}
   - {name: _days_with_invalid_lists, config: {docs: {show: false}}}
   - {name: _days_without_labels, config: {docs: {show: false}}}
+  - {name: _deadline, config: {docs: {show: false}}}
   - {name: _default_options, config: {docs: {show: false}}}
   - {name: _default_ranker, config: {docs: {show: false}}}
   - {name: _default_settings, config: {docs: {show: false}}}
@@ -99,13 +107,20 @@ macros:
   - {name: _due_in_refresh, config: {docs: {show: false}}}
   - {name: _each, config: {docs: {show: false}}}
   - {name: _effective_units, config: {docs: {show: false}}}
+  - {name: _element_family, config: {docs: {show: false}}}
   - {name: _error_rate, config: {docs: {show: false}}}
   - {name: _estimate_columns, config: {docs: {show: false}}}
   - {name: _estimate_ctes, config: {docs: {show: false}}}
+  - {name: _event_ctes, config: {docs: {show: false}}}
+  - {name: _event_identity, config: {docs: {show: false}}}
+  - {name: _event_plan, config: {docs: {show: false}}}
+  - {name: _event_role_catalog, config: {docs: {show: false}}}
+  - {name: _event_roles, config: {docs: {show: false}}}
   - {name: _every_day, config: {docs: {show: false}}}
   - {name: _evidence_ctes, config: {docs: {show: false}}}
   - {name: _example, config: {docs: {show: false}}}
   - {name: _example_metrics, config: {docs: {show: false}}}
+  - {name: _example_rows, config: {docs: {show: false}}}
   - {name: _example_scores, config: {docs: {show: false}}}
   - {name: _exp, config: {docs: {show: false}}}
   - {name: _experiment, config: {docs: {show: false}}}
@@ -129,6 +144,9 @@ macros:
   - {name: _find_list, config: {docs: {show: false}}}
   - {name: _finding_catalog, config: {docs: {show: false}}}
   - {name: _findings_cte, config: {docs: {show: false}}}
+  - {name: _first_array_ctes, config: {docs: {show: false}}}
+  - {name: _first_open_day, config: {docs: {show: false}}}
+  - {name: _first_result_ctes, config: {docs: {show: false}}}
   - {name: _fits_mask, config: {docs: {show: false}}}
   - {name: _flag_value, config: {docs: {show: false}}}
   - {name: _float_or_none, config: {docs: {show: false}}}
@@ -137,6 +155,7 @@ macros:
   - {name: _for_measures, config: {docs: {show: false}}}
   - {name: _for_sides, config: {docs: {show: false}}}
   - {name: _format_version, config: {docs: {show: false}}}
+  - {name: _from_first_day, config: {docs: {show: false}}}
   - {name: _from_zero_failures, config: {docs: {show: false}}}
   - {name: _gain, config: {docs: {show: false}}}
   - {name: _gate, config: {docs: {show: false}}}
@@ -155,6 +174,7 @@ macros:
   - {name: _holds_scores, config: {docs: {show: false}}}
   - {name: _identity_columns, config: {docs: {show: false}}}
   - {name: _if_unanimous, config: {docs: {show: false}}}
+  - {name: _impression_ctes, config: {docs: {show: false}}}
   - {name: _in_days, config: {docs: {show: false}}}
   - {name: _in_ranges, config: {docs: {show: false}}}
   - {name: _inference_ctes, config: {docs: {show: false}}}
@@ -164,6 +184,7 @@ macros:
   - {name: _inspect_scores, config: {docs: {show: false}}}
   - {name: _integers, config: {docs: {show: false}}}
   - {name: _interval_ctes, config: {docs: {show: false}}}
+  - {name: _is_array, config: {docs: {show: false}}}
   - {name: _is_configured, config: {docs: {show: false}}}
   - {name: _is_dated, config: {docs: {show: false}}}
   - {name: _is_deciding, config: {docs: {show: false}}}
@@ -190,6 +211,7 @@ macros:
   - {name: _label_stamps, config: {docs: {show: false}}}
   - {name: _label_totals, config: {docs: {show: false}}}
   - {name: _label_windows, config: {docs: {show: false}}}
+  - {name: _labelled_result_ctes, config: {docs: {show: false}}}
   - {name: _labels_cte, config: {docs: {show: false}}}
   - {name: _lacking_column_ctes, config: {docs: {show: false}}}
   - {name: _last_run, config: {docs: {show: false}}}
@@ -228,6 +250,7 @@ macros:
   - {name: _more_than_strays, config: {docs: {show: false}}}
   - {name: _most_labels, config: {docs: {show: false}}}
   - {name: _mover_ctes, config: {docs: {show: false}}}
+  - {name: _named_columns, config: {docs: {show: false}}}
   - {name: _names, config: {docs: {show: false}}}
   - {name: _names_in, config: {docs: {show: false}}}
   - {name: _needs_marking, config: {docs: {show: false}}}
@@ -235,6 +258,7 @@ macros:
   - {name: _nested_cte, config: {docs: {show: false}}}
   - {name: _next_run_id, config: {docs: {show: false}}}
   - {name: _nodes_cte, config: {docs: {show: false}}}
+  - {name: _nulls_last, config: {docs: {show: false}}}
   - {name: _number, config: {docs: {show: false}}}
   - {name: _of_measure, config: {docs: {show: false}}}
   - {name: _on, config: {docs: {show: false}}}
@@ -245,6 +269,7 @@ macros:
   - {name: _one_of, config: {docs: {show: false}}}
   - {name: _options, config: {docs: {show: false}}}
   - {name: _order_by_score_ctes, config: {docs: {show: false}}}
+  - {name: _outcome_ctes, config: {docs: {show: false}}}
   - {name: _over_window, config: {docs: {show: false}}}
   - {name: _own_relation, config: {docs: {show: false}}}
   - {name: _pair_counts, config: {docs: {show: false}}}
@@ -260,6 +285,7 @@ macros:
   - {name: _position_problems, config: {docs: {show: false}}}
   - {name: _pre_hook, config: {docs: {show: false}}}
   - {name: _prepare, config: {docs: {show: false}}}
+  - {name: _prepare_events, config: {docs: {show: false}}}
   - {name: _prepare_for_days, config: {docs: {show: false}}}
   - {name: _priority_ctes, config: {docs: {show: false}}}
   - {name: _problem, config: {docs: {show: false}}}
@@ -278,6 +304,7 @@ macros:
   - {name: _readable_history, config: {docs: {show: false}}}
   - {name: _reason, config: {docs: {show: false}}}
   - {name: _recent_days, config: {docs: {show: false}}}
+  - {name: _recent_rows_only, config: {docs: {show: false}}}
   - {name: _recount_ctes, config: {docs: {show: false}}}
   - {name: _recounts_all, config: {docs: {show: false}}}
   - {name: _refreshed_days, config: {docs: {show: false}}}
@@ -290,7 +317,9 @@ macros:
   - {name: _report, config: {docs: {show: false}}}
   - {name: _report_due, config: {docs: {show: false}}}
   - {name: _require_baseline, config: {docs: {show: false}}}
+  - {name: _require_replaced_days, config: {docs: {show: false}}}
   - {name: _rescored_means_cte, config: {docs: {show: false}}}
+  - {name: _result_of_search, config: {docs: {show: false}}}
   - {name: _result_roles, config: {docs: {show: false}}}
   - {name: _role_catalog, config: {docs: {show: false}}}
   - {name: _role_value, config: {docs: {show: false}}}
@@ -309,6 +338,8 @@ macros:
   - {name: _scored_without, config: {docs: {show: false}}}
   - {name: _scores_upstream, config: {docs: {show: false}}}
   - {name: _scoring_ctes, config: {docs: {show: false}}}
+  - {name: _search_ctes, config: {docs: {show: false}}}
+  - {name: _search_roles, config: {docs: {show: false}}}
   - {name: _sees_partial_input, config: {docs: {show: false}}}
   - {name: _segment_groups, config: {docs: {show: false}}}
   - {name: _segmented_ctes, config: {docs: {show: false}}}
@@ -363,6 +394,7 @@ macros:
   - {name: _tally_ctes, config: {docs: {show: false}}}
   - {name: _telling_metrics, config: {docs: {show: false}}}
   - {name: _text, config: {docs: {show: false}}}
+  - {name: _tie_breaks, config: {docs: {show: false}}}
   - {name: _tie_ctes, config: {docs: {show: false}}}
   - {name: _tier_ctes, config: {docs: {show: false}}}
   - {name: _today, config: {docs: {show: false}}}

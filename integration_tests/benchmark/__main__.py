@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmark import experiments, history, libraries, models, queries, spark
+from benchmark import events, experiments, history, libraries, models, queries, spark
 from benchmark.arena import POSTGRES_SETTINGS
 from harness.engines import start_engine
 from harness.project import Project
@@ -22,6 +22,7 @@ PARTS: dict[str, tuple[Callable[[Project, float], None], list[str]]] = {
     "evaluators": (libraries.evaluators, ["duckdb"]),
     "bootstrap": (libraries.bootstrap, ["duckdb"]),
     "shapes": (queries.shapes, BOTH),
+    "events": (events.against_sql, ["duckdb"]),
     "growth": (models.growth, BOTH),
     "history": (history.growth, BOTH),
     "experiments": (experiments.with_ended, BOTH),

@@ -93,7 +93,7 @@ class Project:
         *,
         vars: Mapping[str, Any] | None = None,
         models: Mapping[str, str] | None = None,
-        sources: Iterable[str] = ("results", "judgments", "scores"),
+        sources: Iterable[str] = ("results", "judgments", "scores", "searches", "events"),
         config: Mapping[str, Any] | None = None,
     ) -> None:
         self.engine = engine

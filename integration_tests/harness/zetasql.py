@@ -29,6 +29,7 @@ FEATURES = (
     "DATE_TIME_CONSTRUCTORS",
     "EXTENDED_DATE_TIME_SIGNATURES",
     "IS_DISTINCT",
+    "JSON_ARRAY_FUNCTIONS",
     "JSON_TYPE",
     "NULL_HANDLING_MODIFIER_IN_AGGREGATE",
     "NULLS_FIRST_LAST_IN_ORDER_BY",
@@ -86,8 +87,7 @@ class ZetaSQL:
         response = self._client.call_grpc_func(
             "ZetaSqlLocalService_EvaluateQuery", request, service.EvaluateQueryResponse
         )
-        names = {kind: name for name, kind in KINDS.items()}
-        types = {c.name: names[c.type.type_kind] for c in response.prepared.columns}
+        types = {c.name: _type_name(c.type) for c in response.prepared.columns}
         if len(types) < len(response.prepared.columns):
             raise ValueError(f"The select repeats a column name: {sql}")
         return Table(types, list(response.content.table_data.row))
@@ -103,6 +103,12 @@ class ZetaSQL:
             kinds["RESOLVED_MERGE_STMT"].number
         )
         self._client.call_grpc_func("ZetaSqlLocalService_Analyze", request, service.AnalyzeResponse)
+
+
+def _type_name(described: Any) -> str:
+    if described.type_kind == type_pb2.TYPE_ARRAY:
+        return _type_name(described.array_type.element_type) + "[]"
+    return next(name for name, kind in KINDS.items() if kind == described.type_kind)
 
 
 def _caching_config() -> wasmtime.Config:

@@ -26,6 +26,14 @@
         'plain_table': 'engine = MergeTree order by query_date ',
         'raise_error': "toInt8(cast(ifNull(if({condition}, {message} || {detail}, ''), '') as Enum8('' = 0)))",
         'hex_integer': 'toInt64(reinterpretAsUInt32(reverse(unhex({0}))))',
+        'arrays': {
+            'as_json': "if(toTypeName({0}) like 'Array%', toJSONString({0}), toString({0}))",
+            'from_json': "JSONExtract(if(throwIf(JSONType({0}) != 'Array', 'ranking_metrics: not a JSON array'), '', {0}), 'Array(Nullable(String))')",
+            'length': 'length({0})',
+            'join': 'left array join {0} as item, arrayEnumerate({0}) as place',
+            'element': 'if(place = 0, null, item)',
+            'position': 'nullIf(place, 0)',
+        },
         'integers': '(select toInt64(number) as n from numbers(1, {0})) as {1}',
     }) %}
 {% endmacro %}

@@ -22,6 +22,7 @@
                         casts that let a null through
     given_double        `double` for an input, if that one would turn text that is no number into null
     instant_as_text     a date or timestamp as text that, as a literal, compares equal to it
+    seconds_later       the timestamp {0}, {1} seconds later
     in_calendar         whether a date is in the years 1 to 9999, where the engine has others; none elsewhere
     bytewise            text that sorts by its bytes, whatever the database's collation
     null_safe_equals    an equality that matches null with null and can still drive a hash join
@@ -34,9 +35,11 @@
     rescanned           keyword for a CTE that is cheaper to read again than to store
     stored              keyword for a CTE that must be computed once
     lookup_join         a left join whose right side only has keys that the left side has
+    planner_settings    statements that keep the joins of a transaction from going quadratic; none if the engine needs none
     raise_error         0, or where {condition} holds, a failure of the query with the literal {message} and the column {detail}
     hex_integer         seven hex digits as an integer; none to add up the digits one by one
     integers            a table called {1} whose column n runs from 1 to {0}; none for dbt's long way
+    arrays              how to read an array or JSON text (see arrays.sql); none if that is not known
     with_optional_date  a select of a relation that adds a null query_date if it has no such column
     atomic_writes       whether a run writes all its days or none (see history/unfinished_days.sql)
     refresh_drops_first whether a full refresh may drop the table before it runs the select
@@ -51,6 +54,7 @@
         'date': 'cast({0} as date)',
         'timestamp': 'cast({0} as timestamp)',
         'instant_as_text': 'cast({0} as varchar)',
+        'seconds_later': "{0} + interval '{1}' second",
         'in_calendar': none,
         'bytewise': '{0}',
         'null_safe_equals': '{0} is not distinct from {1}',
@@ -63,9 +67,11 @@
         'rescanned': '',
         'stored': '',
         'lookup_join': 'left join',
+        'planner_settings': none,
         'raise_error': 'case when {condition} then cast({message} || {detail} as integer) else 0 end',
         'hex_integer': none,
         'integers': none,
+        'arrays': none,
         'with_optional_date': 'select * from (select 1 as _one, rm_given.* from (select * from {0}) as rm_given) as rm_scored'
             ~ ' natural left join (select 1 as _one, cast(null as date) as query_date) as rm_no_date',
         'atomic_writes': true,

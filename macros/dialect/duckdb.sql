@@ -9,6 +9,14 @@
         'raise_error': 'case when {condition} then error({message} || {detail}) else 0 end',
         'hex_integer': "cast('0x' || {0} as bigint)",
         'integers': 'generate_series(1, {0}) as {1} (n)',
+        'arrays': {
+            'as_json': "(to_json({0}) ->> '$')",
+            'from_json': 'cast(cast({0} as json) as varchar[])',
+            'length': 'len({0})',
+            'join': '',
+            'element': 'unnest({0})',
+            'position': 'unnest(case when len({0}) > 0 then generate_series(1, len({0})) else [null] end)',
+        },
         'equals_digit': "{0} = '{1}'",
         'rank_masks': {
             'bit': '(cast(1 as ubigint) << cast({0} & 63 as ubigint))',

@@ -14,7 +14,16 @@
         'stored': 'materialized ',
         'hex_integer': "cast(cast('x' || {0} as bit(28)) as bigint)",
         'integers': 'generate_series(1, {0}) as {1} (n)',
+        'arrays': {
+            'as_json': '(to_jsonb({0}) #>> cast(array[] as text[]))',
+            'from_json': 'array(select jsonb_array_elements_text(cast({0} as jsonb)))',
+            'length': 'cardinality({0})',
+            'join': 'left join lateral unnest({0}) with ordinality as elements (item, place) on true',
+            'element': 'elements.item',
+            'position': 'elements.place',
+        },
         'lookup_join': 'full join',
+        'planner_settings': 'set local enable_nestloop = off; set local jit = off',
         'unsafe_configs': ['unlogged'],
         'equals_digit': "{0} = '{1}'",
         'rank_masks': {
@@ -70,8 +79,7 @@
     and the compilation of long expressions, which takes longer than it saves.
 #}
 {% macro postgres__before_write(relation) %}
-    set local enable_nestloop = off;
-    set local jit = off;
+    {{ ranking_metrics._dialect().planner_settings }};
     select pg_advisory_xact_lock(hashtext({{ ranking_metrics._text('ranking_metrics ' ~ relation) }}))
 {% endmacro %}
 

@@ -3,10 +3,19 @@
     {% do return({
         'timestamp': 'cast({0} as timestamp_tz)',
         'instant_as_text': "to_varchar({0}, 'YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM')",
+        'seconds_later': 'dateadd(second, {1}, {0})',
         'bytewise': "collate({0}, 'utf8')",
         'backslash_escapes': true,
         'more_keywords': ['current', 'increment', 'row', 'rows', 'sample', 'set', 'start', 'trigger', 'unique', 'values'],
         'hex_integer': "to_number({0}, 'XXXXXXX')",
+        'arrays': {
+            'as_json': 'cast(to_variant({0}) as varchar)',
+            'from_json': "cast(parse_json(case when {0} like '[%' then {0} else 'Not a JSON array: ' || {0} end) as array)",
+            'length': 'array_size({0})',
+            'join': ', lateral flatten(input => {0}, outer => true) as elements',
+            'element': 'cast(elements.value as varchar)',
+            'position': 'elements.index + 1',
+        },
         'upper_case_names': true,
     }) %}
 {% endmacro %}

@@ -20,6 +20,14 @@
         'raise_error': 'case when {condition} then raise_error({message} || {detail}) else 0 end',
         'hex_integer': 'cast(conv({0}, 16, 10) as bigint)',
         'integers': '(select explode(sequence(1, {0})) as n) as {1}',
+        'arrays': {
+            'as_json': "get_json_object(to_json(array({0})), '$[0]')",
+            'from_json': "from_json({0}, 'array<string>', map('mode', 'FAILFAST'))",
+            'length': 'size({0})',
+            'join': 'lateral view outer posexplode({0}) elements as place, item',
+            'element': 'elements.item',
+            'position': 'elements.place + 1',
+        },
         'equals_digit': "{0} = '{1}'",
         'rank_masks': {
             'bit': 'shiftleft(cast(1 as bigint), cast({0} & 63 as int))',

@@ -1,5 +1,8 @@
-{# The type family of each role and segment, or nothing if the relation cannot be inspected. Stops at a column that it lacks. #}
-{% macro _inspect_roles(relation, setting, roles, segments={}) %}
+{#
+    The type family of each role and segment, or nothing if the relation cannot be inspected. Stops at a column that it lacks.
+    `catalog` gives each role's type, for an input that is neither results nor judgments.
+#}
+{% macro _inspect_roles(relation, setting, roles, segments={}, catalog=none) %}
     {% if not ranking_metrics._can_inspect(relation) %}
         {% do return({}) %}
     {% endif %}
@@ -21,7 +24,7 @@
     {% for name, family in ranking_metrics._column_families(relation, probes | join(', ')).items() %}
         {% do families.update({name[5:]: family}) %}
     {% endfor %}
-    {% for role, entry in ranking_metrics._role_catalog().items() if role in roles %}
+    {% for role, entry in (ranking_metrics._role_catalog() if catalog is none else catalog).items() if role in roles %}
         {% set fault = ranking_metrics._type_fault(entry.type, families[role]) %}
         {% if fault %}
             {% do ranking_metrics._fail(setting ~ ' maps ' ~ role ~ ' to ' ~ roles[role] ~ ', which is ' ~ fault) %}
@@ -42,4 +45,10 @@
         ) %}
     {% endif %}
     {% do return(none) %}
+{% endmacro %}
+
+
+{# The template that makes ids of two inputs comparable, given their type families: text, unless both are known to be alike. #}
+{% macro _comparable_form(sql, family, other_family) %}
+    {% do return('{0}' if family and family == other_family else sql.text) %}
 {% endmacro %}

@@ -12,6 +12,20 @@
 {% endmacro %}
 
 
+{# A select of a few rows, for an example too small to need a seed. #}
+{% macro _example_rows(columns, rows) %}
+    {% set selects = [] %}
+    {% for row in rows %}
+        {% set values = {} %}
+        {% for value in row %}
+            {% do values.update({columns[loop.index0]: 'null' if value is none else ranking_metrics._text(value) if value is string else value | string}) %}
+        {% endfor %}
+        {% do selects.append('select ' ~ ranking_metrics._aliased(values) | join(', ')) %}
+    {% endfor %}
+    {% do return(selects | join('\nunion all\n')) %}
+{% endmacro %}
+
+
 {# Every metric, for the runs and judgments among the seeds. #}
 {% macro _example_metrics() %}
     {% set names = [] %}

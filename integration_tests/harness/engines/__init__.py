@@ -35,6 +35,8 @@ class Engine(ABC):
 
     name: ClassVar[str]
     types: ClassVar[Mapping[str, str]] = STANDARD_TYPES
+    # SQL that makes a native array of whole numbers from the JSON text in the column {0}.
+    integer_array: ClassVar[str]
 
     @property
     def sqlfluff_dialect(self) -> str:

@@ -30,7 +30,10 @@ def _name(reference: Any) -> str:
 
 
 def _schema(table: Table) -> list[bigquery.SchemaField]:
-    return [bigquery.SchemaField(name, kind) for name, kind in table.types.items()]
+    return [
+        bigquery.SchemaField(name, kind.strip("[]"), "REPEATED" if "[]" in kind else "NULLABLE")
+        for name, kind in table.types.items()
+    ]
 
 
 class _Rows:
@@ -172,6 +175,10 @@ class Client:
 
 class BigQuery(Engine):
     name = "bigquery"
+    integer_array = (
+        "array(select cast(id as int64) from unnest(json_value_array({0})) as id"
+        " with offset as n order by n)"
+    )
     types: ClassVar[Mapping[str, str]] = {
         "text": "string",
         "smallint": "int64",

@@ -21,6 +21,7 @@ SPEED = {
 
 class ClickHouse(Engine):
     name = "clickhouse"
+    integer_array = "JSONExtract(ifNull({0}, '[]'), 'Array(Int64)')"
     types: ClassVar[Mapping[str, str]] = {
         "text": "String",
         "smallint": "Int16",

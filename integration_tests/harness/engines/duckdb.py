@@ -14,6 +14,7 @@ from harness.engines import Engine
 
 class DuckDB(Engine):
     name = "duckdb"
+    integer_array = "cast(cast({0} as json) as bigint[])"
 
     def __init__(self) -> None:
         self._folder = TemporaryDirectory(prefix="ranking_metrics_duckdb_")

@@ -44,6 +44,7 @@ def find_binaries() -> Path:
 
 class Postgres(Engine):
     name = "postgres"
+    integer_array = "cast(translate({0}, '[]', '{{}}') as bigint[])"
 
     def __init__(self) -> None:
         self._binaries = find_binaries()

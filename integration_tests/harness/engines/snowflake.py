@@ -31,11 +31,13 @@ RESPELT = {
     "alter session unset transaction_abort_on_error": "select 1",
     r", 'utf8'\)": ", 'posix')",
     r"to_number\((.*?), 'XXXXXXX'\)": r"cast('0x' || \1 as bigint)",
+    r", (lateral flatten\(.*), outer => true\) (as \w+)": r" left join \1) \2 on true",
 }
 
 
 class Snowflake(Engine):
     name = "snowflake"
+    integer_array = "cast(parse_json({0}) as array)"
     types: ClassVar[Mapping[str, str]] = STANDARD_TYPES | {"float": "double", "uuid": "text"}
 
     def __init__(self) -> None:

@@ -48,6 +48,7 @@ SMALL_DATA = {
 
 class Spark(Engine):
     name = "spark"
+    integer_array = "from_json({0}, 'array<bigint>')"
     types = STANDARD_TYPES | {
         "text": "string",
         "double": "double",

@@ -61,9 +61,13 @@ def test_a_click_log(make_project, engine, monkeypatch):
     late = datetime(2024, 3, 4, 23, 59)
     project.load(
         "searches",
-        {"search_id": "integer", "searched_at": "timestamp"}
+        {"search_id": "integer", "n_hits": "integer", "searched_at": "timestamp"}
         | dict.fromkeys(["query_text", "variant", "device"], "text"),
-        [(1, late, "Shoes ", "a", "phone"), (2, late, "shoes", "a", "phone")],
+        [
+            (1, 9, late, "Shoes ", "a", "phone"),
+            (2, 9, late, "shoes", "a", "phone"),
+            (3, 0, late, "shoes", "a", "phone"),
+        ],
     )
     project.load(
         "clicks",
@@ -76,9 +80,9 @@ def test_a_click_log(make_project, engine, monkeypatch):
     rows = project.rows("ranking_metrics__summary")
     assert means(rows, "metric", "n_queries", "n_units", "n_no_results") == pytest.approx(
         {
-            ("rr@10", 2, 1, 1): 1 / 2 / 2,
-            ("ap@10", 2, 1, 1): (1 / 2 + 2 / 5) / 2 / 2,
-            ("hit@10", 2, 1, 1): 1 / 2,
+            ("rr@10", 3, 1, 1): 1 / 2 / 3,
+            ("ap@10", 3, 1, 1): (1 / 2 + 2 / 5) / 2 / 3,
+            ("hit@10", 3, 1, 1): 1 / 3,
         }
     )
 

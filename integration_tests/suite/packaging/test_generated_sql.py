@@ -23,6 +23,14 @@ RESULTS = {
     "is_relevant": ("boolean", True),
     "grade": ("double", 1),
 }
+EVENTS = {
+    "searches": source("results"),
+    "events": source("results"),
+    "event_columns": {"action": "ranker", "occurred_at": "loaded_at", "unit": "words"},
+    "grades": {"click": 1},
+    "keep": ["device"],
+}
+SEARCHES = {"searched_at": "loaded_at", "unit": "words"}
 CALLS = {
     "one_pass": call("query_metrics", source("results"), metrics=["ap@3", "ndcg@3", "hit@3"]),
     "every_stage": call(
@@ -34,6 +42,15 @@ CALLS = {
         tie_break="best",
         repeated_docs="collapse",
         population="judgments",
+    ),
+    "events": call("from_events", **EVENTS, search_columns=SEARCHES | {"doc_ids": "doc_id"}),
+    "event_outcomes": call("event_outcomes", **EVENTS, search_columns=SEARCHES | {"rank": "rank"}),
+    "catalogue": call(
+        "catalogue_metrics",
+        source("results"),
+        catalogue=source("judgments"),
+        catalogue_columns={"popularity": "grade", "category": "query_id"},
+        group_by=["device"],
     ),
     "steps": call(
         "precision_at_relevant", source("results"), columns={"doc_id": "doc_id", "grade": "grade"}

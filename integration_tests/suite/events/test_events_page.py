@@ -1,0 +1,167 @@
+"""The models of docs/events.md, run as the page gives them."""
+
+import json
+from collections import defaultdict
+from datetime import datetime, timedelta
+
+import pytest
+import yaml
+
+from harness import reference_events as reference
+from harness.docs import example
+from suite.events.logs import START, comparable
+
+SEARCHES = {
+    "search_id": "integer",
+    "created_at": "timestamp",
+    "loaded_at": "timestamp",
+    "result_ids": "text",
+} | dict.fromkeys(["user_id", "query_text", "variant", "device"], "text")
+EVENTS = {
+    "search_id": "integer",
+    "created_at": "timestamp",
+    "loaded_at": "timestamp",
+    "product_id": "integer",
+    "event_name": "text",
+    "user_id": "text",
+    "price": "double",
+}
+VARS = yaml.safe_load(example("events.md", "results: search_results"))["vars"]
+
+
+def model(name):
+    return example("events.md", f"-- models/{name}.sql")
+
+
+def on(day, hours=12):
+    return START + timedelta(days=day, hours=hours)
+
+
+def search(search_id, at, ids="[70, 71]"):
+    return search_id, at, at, ids, f"user {search_id}", "shoes", "a", "phone"
+
+
+@pytest.mark.only_on("duckdb")
+def test_the_first_example_and_its_outcomes(project):
+    project.load("searches", SEARCHES, [search(1, on(0)), search(2, on(0), "[]")])
+    acts = [(1, 13, 71, "click"), (None, 30, 71, "purchase"), (1, 13, 5, "click")]
+    rows = [(n, on(0, hour), None, doc, act, "user 1", 25) for n, hour, doc, act in acts]
+    project.load("events", EVENTS, rows)
+    names = ["query_id", "rank", "doc_id", "grade", "amount"]
+    found = comparable(project.select(model("search_results")))
+    assert [[row[name] for name in names] for row in found] == [
+        [1, 1, "70", 0, 0],
+        [1, 2, "71", 3, 25],
+        [2, None, None, 0, 0],
+    ]
+    counts = {row["outcome"]: row["n_events"] for row in project.select(model("event_counts"))}
+    assert counts == {"counted": 2, "not_shown": 1}
+
+
+@pytest.mark.only_on("duckdb", "postgres", "clickhouse")
+def test_a_daily_run_reads_recent_rows_and_takes_in_a_late_purchase(make_project):
+    project = make_project(
+        vars=VARS | {"ranking_metrics__results": "recent_results"},
+        models={"recent_results": model("recent_results")},
+    )
+
+    def run(searches, events):
+        project.load("searches", SEARCHES, searches)
+        project.load("events", EVENTS, events)
+        project.dbt("run", "--select", "+ranking_metrics__query_daily").check()
+        lists = project.rows("ranking_metrics__query_daily")
+        return sorted((row["query_id"], row["rr_at_10"]) for row in lists)
+
+    def event(search_id, day, action="click", loaded_on=None):
+        return None, on(day), on(loaded_on or day), 71, action, f"user {search_id}", 25
+
+    # A search on each of the days 0 to 20, one repeated across the midnight at which the next run
+    # starts to write, and one with a date far in the future.
+    searches = [search(day, on(day, 0)) for day in range(21)]
+    searches += [search(50, on(10, 23.9)), search(50, on(11, 0.1)), search(99, on(30_000))]
+    ids = [*range(21), 50, 99]
+    events = [event(2, 2), event(15, 15)]
+    assert run(searches, events) == [(n, 1 / 2 if n in (2, 15) else 0) for n in ids]
+
+    # A run that read the old searches would fail on this one. The purchase is as late as it can be.
+    searches[9] = search(9, on(9), "not JSON")
+    events = [event(15, 15), event(11, 17.5, "purchase", loaded_on=21), event(21, 21)]
+    expected = [(n, 1 / 2 if n in (2, 11, 15, 21) else 0) for n in sorted([*ids, 21])]
+    assert run([*searches, search(21, on(21, 0))], events) == expected
+    assert len(project.rows("recent_results")) == 2 * len(expected)
+
+
+@pytest.mark.only_on("postgres")
+def test_postgres_builds_the_model_without_nested_loops(make_project):
+    keep = """keep={'loops': "current_setting('enable_nestloop')"}"""
+    sql = model("recent_results").replace("keep=['query_text', 'variant', 'device']", keep)
+    project = make_project(models={"recent_results": sql})
+    project.load("searches", SEARCHES, [search(1, on(0))])
+    project.load("events", EVENTS, [])
+    for _ in ["first build", "daily run"]:
+        project.dbt("run").check()
+        assert [row["loops"] for row in project.rows("recent_results")] == ["off", "off"]
+
+
+@pytest.mark.only_on("duckdb")
+def test_a_model_that_would_append_its_days_again_is_refused(make_project):
+    appending = model("recent_results").replace(", unique_key='query_date'", "")
+    project = make_project(models={"recent_results": appending})
+    project.load("searches", SEARCHES, [search(1, on(0))])
+    project.load("events", EVENTS, [])
+    refused = project.dbt("run")
+    assert not refused.success
+    assert "each run must replace the newest days" in refused.text
+
+
+@pytest.mark.only_on("duckdb")
+def test_user_behavior_insights(project, public_data):
+    logs = {}
+    for name in ("ubi_queries", "ubi_events"):
+        path = public_data("ubi") / f"{name}.ndjson"
+        project.load(name, {"placeholder": "text"}, [])
+        project.engine.execute(
+            f"create or replace table {project.table(name)} as from read_json('{path}')"
+        )
+        logs[name] = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+    def plain(row):
+        at = datetime.fromisoformat(row["timestamp"]).replace(tzinfo=None)
+        doc_id = ((row.get("event_attributes") or {}).get("object") or {}).get("object_id")
+        return row | {"searched_at": at, "occurred_at": at, "doc_id": doc_id}
+
+    events = [plain(row) | {"action": row["action_name"]} for row in logs["ubi_events"]]
+    with_hits = [
+        plain(row) | {"doc_ids": row["query_response_hit_ids"], "unit": row["client_id"]}
+        for row in logs["ubi_queries"]
+        if "query_response_hit_ids" in row
+    ]
+    impressions = defaultdict(list)
+    for row in sorted(events, key=lambda row: row["occurred_at"]):
+        if (row["application"], row["action"]) == ("esci_ubi_sample", "impression"):
+            impressions[row["query_id"]].append(row)
+    from_impressions = []
+    for rows in impressions.values():
+        shown = {row["event_attributes"]["position"]["ordinal"]: row["doc_id"] for row in rows}
+        doc_ids = [shown[ordinal] for ordinal in range(len(shown))]
+        from_impressions.append(rows[0] | {"doc_ids": doc_ids, "unit": rows[0]["client_id"]})
+
+    for staged, labelled, searches in [
+        ("ubi_searches", "ubi_results", with_hits),
+        ("ubi_impressions", "ubi_impression_results", from_impressions),
+    ]:
+        project.engine.execute(
+            f"create view {project.table(staged)} as {project.render(model(staged))}"
+        )
+        jinja = model(labelled).replace(f"ref('{staged}')", repr(project.table(staged)))
+        expected = reference.from_events(
+            searches,
+            events,
+            {"click": 1, "add_to_cart": 2},
+            24,
+            ["unit", "application", "user_query"],
+        )
+        assert sum(row["grade"] > 0 for row in expected) > 50
+        assert comparable(project.select(jinja)) == comparable(
+            row | {"amount": None} for row in expected
+        )

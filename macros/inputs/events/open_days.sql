@@ -1,0 +1,45 @@
+{# In an incremental model, the days whose searches can still gain an event, and the rows that a run reads for them. #}
+
+{# Counted from what is stored, so that a run after an outage leaves no gap. A stray day in the future must not move it. #}
+{% macro _first_open_day(plan) %}
+    {% if plan.late_days is not none and ranking_metrics._is_writing() and config.get('materialized') == 'incremental' %}
+        {% do ranking_metrics._require_replaced_days() %}
+    {% endif %}
+    {% if plan.late_days is none or not ranking_metrics._extends_table() %}
+        {% do return(none) %}
+    {% endif %}
+    {% set newest = ranking_metrics._by_day(
+        'select max(query_date) as newest_day from ' ~ this ~ ' where ' ~ ranking_metrics._in_ranges('query_date', [(none, ranking_metrics._today())])
+    ) | list %}
+    {% set within_days = (plan.within_seconds + 86399) // 86400 %}
+    {% do return(ranking_metrics._add_days(newest[0], -(within_days + plan.late_days)) if newest else none) %}
+{% endmacro %}
+
+
+{# Any other strategy would repeat the days that a run writes again, or lose those that it does not. #}
+{% macro _require_replaced_days() %}
+    {% set strategy = config.get('incremental_strategy') %}
+    {% set deletes_days = strategy == 'delete+insert' and config.get('unique_key') in ('query_date', ['query_date']) %}
+    {% set overwrites_days = strategy == 'insert_overwrite' and 'query_date' in config.get('partition_by') | string %}
+    {% if not deletes_days and not overwrites_days %}
+        {% do ranking_metrics._fail(
+            "with late_days, each run must replace the newest days. Set incremental_strategy='delete+insert' and "
+            ~ "unique_key='query_date', or on Spark and BigQuery use insert_overwrite with partition_by on query_date."
+        ) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# The where clause of an input. It takes one day more, so that a search repeated across midnight stays on its first day. #}
+{% macro _recent_rows_only(plan, time, family) %}
+    {% if plan.first_day is none %}
+        {% do return('') %}
+    {% endif %}
+    {% set column = ranking_metrics._day_column({'query_date': time}, {'query_date': family}) %}
+    {% do return('\n    where ' ~ ranking_metrics._in_ranges(column, [(ranking_metrics._add_days(plan.first_day, -1), none)])) %}
+{% endmacro %}
+
+
+{% macro _from_first_day(plan, column) %}
+    {% do return('' if plan.first_day is none else '\nwhere ' ~ ranking_metrics._in_ranges(column, [(plan.first_day, none)])) %}
+{% endmacro %}
