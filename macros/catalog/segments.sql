@@ -2,7 +2,8 @@
 {% macro _segments(given, metrics) %}
     {% set taken = [
         'query_date', 'ranker', 'query_id', 'query_key', 'unit', 'weight', 'status', 'problem', 'n_results', 'n_relevant',
-        'doc_id', 'rank', 'grade', 'is_relevant', 'relevant_so_far', 'precision_at_rank', 'all', 'traffic_tier'
+        'doc_id', 'rank', 'grade', 'is_relevant', 'relevant_so_far', 'precision_at_rank', 'all', 'traffic_tier',
+        'null', 'true', 'false', 'current_date', 'current_timestamp'
     ] + metrics | map(attribute='column') | list %}
     {% do return(ranking_metrics._named_columns('segments', 'segment', given, taken)) %}
 {% endmacro %}

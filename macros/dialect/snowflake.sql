@@ -6,7 +6,7 @@
         'seconds_later': 'dateadd(second, {1}, {0})',
         'bytewise': "collate({0}, 'utf8')",
         'backslash_escapes': true,
-        'more_keywords': ['current', 'increment', 'row', 'rows', 'sample', 'set', 'start', 'trigger', 'unique', 'values'],
+        'more_keywords': ['current', 'increment', 'row', 'rows', 'sample', 'set', 'start', 'trigger', 'values'],
         'hex_integer': "to_number({0}, 'XXXXXXX')",
         'arrays': {
             'as_json': 'cast(to_variant({0}) as varchar)',
