@@ -50,7 +50,6 @@ macros:
   - {name: _clickhouse_is_view, config: {docs: {show: false}}}
   - {name: _clickhouse_named_columns, config: {docs: {show: false}}}
   - {name: _clickhouse_settings, config: {docs: {show: false}}}
-  - {name: _clickhouse_stored_ctes, config: {docs: {show: false}}}
   - {name: _clickhouse_views_apart, config: {docs: {show: false}}}
   - {name: _collapse_ctes, config: {docs: {show: false}}}
   - {name: _column_digest, config: {docs: {show: false}}}

@@ -2,7 +2,8 @@
     A plain cast refuses a null, and a cast to Nullable turns text that it cannot read into one. `strict` does neither.
     A cast would read the number 20260131 as seconds since 1970.
     Adding 0 turns -0.0 into 0.0, which a group by would keep apart. throwIf takes only a constant message, but a failed
-    cast to an Enum shows all of its text. clickhouse_select.sql has the settings that these rely on.
+    cast to an Enum shows all of its text. A CTE runs again at each use, and along a chain the uses multiply, so those that
+    are shorter than the log are materialized. clickhouse_select.sql has the settings that these rely on.
 #}
 {% macro clickhouse__dialect_overrides() %}
     {% set strict = 'cast(if(isNull({0}), null, cast(assumeNotNull({0}) as TYPE)) as Nullable(TYPE))' %}
@@ -20,7 +21,6 @@
         'any_value': 'any({0})',
         'backslash_escapes': true,
         'cte_reuse': {'stored': 'materialized ', 'any': 'materialized ' if var('ranking_metrics__fast_paths', true) else ''},
-        'stored': 'materialized ',
         'atomic_writes': false,
         'unsafe_configs': ['inserts_only', 'ttl'],
         'plain_table': 'engine = MergeTree order by query_date ',

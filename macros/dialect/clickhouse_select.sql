@@ -6,8 +6,7 @@
     {% set views, select = ranking_metrics._clickhouse_views_apart(select | trim) %}
     {% set select = ranking_metrics._clickhouse_named_columns(select) %}
     {% set settings = ranking_metrics._clickhouse_settings() %}
-    {% if var('ranking_metrics__fast_paths', true) and modules.re.search('(?m)^with$', select) %}
-        {% set select = ranking_metrics._clickhouse_stored_ctes(select) %}
+    {% if var('ranking_metrics__fast_paths', true) %}
         {% do settings.append('enable_materialized_cte = 1') %}
     {% endif %}
     {% set outside = views + (ranking_metrics._clickhouse_exact_functions() if 'exp(' in select or 'ln(' in select else []) %}
@@ -79,13 +78,4 @@
 {# ClickHouse calls a selected `lists.query_id` just that, dot and all, if a joined table has a query_id too. #}
 {% macro _clickhouse_named_columns(select) %}
     {% do return(modules.re.sub('(?m)^( +[a-z_]\\w*\\.([a-z_]\\w*|`\\w+`))(?=,$|\\n *from )', '\\1 as \\2', select)) %}
-{% endmacro %}
-
-
-{#
-    ClickHouse runs a CTE again at each use, and along a chain the uses multiply. It stores a materialized one in memory
-    if it is used twice. The CTEs that can be as long as the log, or as the window's lists, are read again.
-#}
-{% macro _clickhouse_stored_ctes(select) %}
-    {% do return(modules.re.sub('(?m)^(?!rm_(?:\\w*rows|stored|compared) )(rm_\\w+) as \\($', '\\1 as materialized (', select)) %}
 {% endmacro %}

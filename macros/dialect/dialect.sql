@@ -32,8 +32,6 @@
     more_keywords       likely names of columns that this engine alone reserves
     upper_case_names    whether a name that is not quoted is stored in upper case
     cte_reuse           the keyword for each kind of reuse that _cte takes
-    rescanned           keyword for a CTE that is cheaper to read again than to store
-    stored              keyword for a CTE that must be computed once
     lookup_join         a left join whose right side only has keys that the left side has
     planner_settings    statements that keep the joins of a transaction from going quadratic; none if the engine needs none
     raise_error         0, or where {condition} holds, a failure of the query with the literal {message} and the column {detail}
@@ -64,8 +62,6 @@
         'more_keywords': [],
         'upper_case_names': false,
         'cte_reuse': {},
-        'rescanned': '',
-        'stored': '',
         'lookup_join': 'left join',
         'planner_settings': none,
         'raise_error': 'case when {condition} then cast({message} || {detail} as integer) else 0 end',

@@ -10,8 +10,6 @@
         'null_safe_equals': 'array[{0}] = array[{1}]',
         'any_value': '(array_agg({0}))[1]',
         'cte_reuse': {'stored': 'materialized ', 'rescanned': 'not materialized '},
-        'rescanned': 'not materialized ',
-        'stored': 'materialized ',
         'hex_integer': "cast(cast('x' || {0} as bit(28)) as bigint)",
         'integers': 'generate_series(1, {0}) as {1} (n)',
         'arrays': {

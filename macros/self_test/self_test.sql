@@ -60,11 +60,11 @@
         {% do parts.extend([sql.text.format('computed.' ~ column)] + ([] if loop.last else ["' '"])) %}
     {% endfor %}
     {% set checked %}
-rm_answers as (
+{% call ranking_metrics._cte('rm_answers', 'A known answer.') %}
     select * from {{ ranking_metrics._example('answers') }}
-),
+{% endcall %},
 
-rm_checked_answers as (
+{% call ranking_metrics._cte('rm_checked_answers', 'A known answer of this example, beside what was computed.') %}
     select
         answers.subject,
         answers.quantity,
@@ -77,7 +77,7 @@ rm_checked_answers as (
     from rm_answers as answers
     left join {{ selects | list | last }} as computed on answers.subject = {{ dbt.concat(parts) if parts | length > 1 else parts[0] }}
     where answers.example = '{{ example }}'
-)
+{% endcall %}
     {% endset %}
     {% do return(ranking_metrics._statement(
         ctes + [checked],

@@ -26,7 +26,7 @@
     {% set filter = '1 = 0' if is_partial else ranking_metrics._follow_scores(query_daily, settings) %}
 
     {% set sources %}
-rm_day_sources as (
+{% call ranking_metrics._cte('rm_day_sources', 'A day, with the run and the number of lists that it is rolled up from.') %}
     select
         query_date,
         max(_run_id) as run_id,
@@ -34,7 +34,7 @@ rm_day_sources as (
     from {{ query_daily }}
     where {{ filter }}
     group by query_date
-)
+{% endcall %}
     {% endset %}
     {% set select %}
 select
