@@ -105,6 +105,7 @@ macros:
   - {name: _due_days, config: {docs: {show: false}}}
   - {name: _due_in_refresh, config: {docs: {show: false}}}
   - {name: _each, config: {docs: {show: false}}}
+  - {name: _edge_of_expiry, config: {docs: {show: false}}}
   - {name: _effective_units, config: {docs: {show: false}}}
   - {name: _element_family, config: {docs: {show: false}}}
   - {name: _error_rate, config: {docs: {show: false}}}
@@ -172,6 +173,7 @@ macros:
   - {name: _history_relation, config: {docs: {show: false}}}
   - {name: _holds_scores, config: {docs: {show: false}}}
   - {name: _identity_columns, config: {docs: {show: false}}}
+  - {name: _ids_have_changed, config: {docs: {show: false}}}
   - {name: _if_unanimous, config: {docs: {show: false}}}
   - {name: _impression_ctes, config: {docs: {show: false}}}
   - {name: _in_days, config: {docs: {show: false}}}
@@ -218,6 +220,7 @@ macros:
   - {name: _left_out_ctes, config: {docs: {show: false}}}
   - {name: _lines, config: {docs: {show: false}}}
   - {name: _list_aggregates, config: {docs: {show: false}}}
+  - {name: _list_counts, config: {docs: {show: false}}}
   - {name: _list_ctes, config: {docs: {show: false}}}
   - {name: _list_parts, config: {docs: {show: false}}}
   - {name: _list_plan, config: {docs: {show: false}}}

@@ -19,10 +19,11 @@
 {# For each metric's and segment's column, the condition that a list of query_daily was scored without it. #}
 {% macro _scored_without(plan, stored_columns) %}
     {% set conditions = {} %}
-    {% set counted = ["'scored'", "'no_results'"] + (["'no_relevant'"] if plan.options.if_no_relevant == 'zero' else []) %}
-    {% for column in plan.metrics | map(attribute='column') %}
-        {# Lists that were stored before _metrics existed have only a missing value to show it. #}
-        {% set is_missing = column ~ ' is null and status in (' ~ counted | join(', ') ~ ')' %}
+    {% for metric in plan.metrics %}
+        {# Lists that were stored before _metrics existed have only a missing value to show it. An empty list has no judged share. #}
+        {% set counted = ["'scored'", "'no_results'" if metric.family != 'judged', "'no_relevant'" if plan.options.if_no_relevant == 'zero'] %}
+        {% set column = metric.column %}
+        {% set is_missing = column ~ ' is null and status in (' ~ counted | select | join(', ') ~ ')' %}
         {% do conditions.update({
             column: 'coalesce(' ~ ranking_metrics._is_unnamed(column, '_metrics') ~ ', ' ~ is_missing ~ ')' if '_metrics' in stored_columns else is_missing
         }) %}
@@ -48,7 +49,12 @@
         {% do return([]) %}
     {% endif %}
     {% set conditions = ranking_metrics._scored_without(plan, stored.types).values() %}
-    {% do return(ranking_metrics._by_day(
+    {% set days = ranking_metrics._by_day(
         'select distinct query_date from ' ~ stored.relation ~ ' where ' ~ ranking_metrics._each('({0})', conditions) | join(' or ')
-    ) | list) %}
+    ) | list %}
+    {% if ranking_metrics._ids_have_changed(ranking_metrics._list_counts(plan, stored, days)) %}
+        {% do ranking_metrics._report('the lists of the source have other ids than the stored ones, so only a backfill gives older days the new columns.') %}
+        {% do return([]) %}
+    {% endif %}
+    {% do return(days) %}
 {% endmacro %}

@@ -73,7 +73,12 @@ where
     {{ ranking_metrics._in_days('lists.query_date', suspects) }}
     and coalesce(lists._key_judgments, -1) <> coalesce(known.digest, -1)
     {% endset %}
-    {% do return(ranking_metrics._by_day(select) | list) %}
+    {# A day that reports lost labels must record their return, even if none of its lists needs them. #}
+    {% set days = ranking_metrics._by_day(select) | list %}
+    {% for day in suspects if 4 * (stored.days[day].get('_n_labels') or 0) < 3 * (stored.days[day].get('_most_labels') or 0) %}
+        {% do days.append(day) %}
+    {% endfor %}
+    {% do return(days | unique | list) %}
 {% endmacro %}
 
 

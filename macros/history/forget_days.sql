@@ -46,7 +46,8 @@
 
 {# The relation of a model in this target; none if it is not built. Under --defer, a ref() may name another target's. #}
 {% macro _own_relation(name, named) %}
-    {% for node in graph.nodes.values() if node.name == name and (node.database or '', node.schema) == (named.database or '', named.schema) %}
+    {% for node in graph.nodes.values() if node.name == name
+        and (node.database or '', node.schema, node.alias) == (named.database or '', named.schema, named.identifier) %}
         {% do return(adapter.get_relation(named.database, named.schema, named.identifier)) %}
     {% endfor %}
     {% do return(none) %}

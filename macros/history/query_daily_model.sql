@@ -30,7 +30,7 @@
     {% if stored.days and not source_days %}
         {% do return(ranking_metrics._leave_unchanged(relation, 'because the source has no rows')) %}
     {% endif %}
-    {% set refresh = ranking_metrics._refreshed_days(stored, source_days, labels) %}
+    {% set refresh = ranking_metrics._refreshed_days(plan, stored, source_days, labels) %}
     {% if ranking_metrics._keeps_history(plan, stored, refresh) %}
         {% do return(ranking_metrics._score_days(plan, stored, ranking_metrics._due_in_refresh(plan, refresh))) %}
     {% endif %}

@@ -22,6 +22,7 @@ class Day:
     seen: datetime
     columns: set[str]
     run: int
+    most_labels: int
 
 
 class History:
@@ -67,11 +68,13 @@ class History:
         has_other_columns = last_run and last_run.columns != columns
 
         scored = _score_days(results, judgments, settings)
-        if "query_date" in settings.get("judgment_columns", {}):
+        is_dated = "query_date" in settings.get("judgment_columns", {})
+        accepts_loss = {"no_judgments", "fewer_judgments"} & {*settings.get("accept_changes", [])}
+        if is_dated:
             for day, stored in self.days.items():
                 if stored.labels and not _labels(judgments or [], day):
                     scored.pop(day, None)  # The day's judgments have expired.
-        cut_short = self._reached_by_expiry(sorted(scored))
+        cut_short = self._reached_by_expiry(scored)
 
         written = set()
         for day, fresh in scored.items():
@@ -84,22 +87,33 @@ class History:
                 if old:
                     lacks_columns = any(columns - row.keys() for row in old.lists)
                     merges |= _is_relabelled(old, labels, settings)
+                    seen_labels = old.labels if is_dated or not last_run else last_run.labels
+                    reports_a_loss = 4 * _count(old.labels) < 3 * old.most_labels
+                    merges |= reports_a_loss and labels != seen_labels
                     merges |= bool(has_other_columns) and lacks_columns
             if replaces or merges:
                 lists = _merge(old.lists, fresh) if old and not replaces else fresh
-                self.days[day] = Day(
-                    lists, labels, seen, columns, last_run.run + 1 if last_run else 1
-                )
+                inherited = _count(last_run.labels) if last_run and not is_dated else 0
+                most = 0 if accepts_loss else old.most_labels if old else inherited
+                run = last_run.run + 1 if last_run else 1
+                self.days[day] = Day(lists, labels, seen, columns, run, max(most, _count(labels)))
                 written.add(day)
         return written
 
-    def _reached_by_expiry(self, logged: list[date]) -> list[date]:
-        """The logged days up to the newest that follows a stored day that is logged no more."""
-        for count in range(len(logged), 0, -1):
-            previous = logged[count - 2] if count > 1 else date.min
-            if any(previous < day < logged[count - 1] for day in self.days):
-                return logged[:count]
-        return []
+    def _reached_by_expiry(self, scored: Mapping[date, list[Row]]) -> list[date]:
+        """The logged days up to the first whole one after the newest gap or opening remnant."""
+
+        def is_remnant(day: date) -> bool:
+            old = self.days[day].lists if day in self.days else []
+            return 4 * len(_logged(scored[day])) < len(_logged(old))
+
+        logged = sorted(scored)
+        gaps = [day for day in self.days if day not in scored and logged and day < logged[-1]]
+        after = [day for day in logged if day > max(gaps, default=date.min)]
+        if not after or not (gaps or is_remnant(after[0])):
+            return []
+        edge = next((day for day in after if not is_remnant(day)), after[-1])
+        return [day for day in logged if day <= edge]
 
     def _lookback_start(self, n_days: int, today: date) -> date:
         past = sorted((day for day in self.days if day <= today), reverse=True)
@@ -120,6 +134,14 @@ def _score_days(
         if row["query_date"] is not None:
             days[row["query_date"]].append(row | {"is_left_out": _name(row) not in logged})
     return days
+
+
+def _logged(lists: Sequence[Row]) -> list[Row]:
+    return [row for row in lists if not row["is_left_out"]]
+
+
+def _count(labels: Labels) -> int:
+    return sum(map(len, labels.values()))
 
 
 def _name(row: Row) -> tuple[Any, ...]:

@@ -44,7 +44,18 @@ def test_a_large_loss_of_judgments(make_site, labels):
         site.judgments = [row for row in site.judgments if row["query_key"] == "cats"]
         site.search(3, "dogs")
         site.run(models=[QUERY_DAILY], lookback_days=0)
-    assert lost() == ({day(3): 0.5} if labels == "judgments" else {})
+        assert lost() == {day(3): 0.5}
+
+        # Day 4 needs none of the labels that come back.
+        site.search(4), site.search(5)
+        site.judge("eels", "a", 1), site.judge("eels", "b", 1)
+        site.run(models=[QUERY_DAILY])
+        site.judge("eels", "a", None), site.judge("eels", "b", None)
+        site.run(models=[QUERY_DAILY], backfill_start=day(4), backfill_end=day(4))
+        for doc in "abcde":
+            site.judge("dogs", doc, 1)
+        site.run(models=[QUERY_DAILY])
+    assert lost() == {}
 
 
 def test_columns_that_expired_lists_can_never_have(make_site):
@@ -63,9 +74,10 @@ def test_columns_that_expired_lists_can_never_have(make_site):
 
 @pytest.mark.only_on("duckdb", "postgres")
 def test_lists_from_before_their_metrics_were_recorded(make_site, engine):
-    site = make_site(lookback_days=1)
+    site = make_site(lookback_days=1, metrics=["ap@3", "judged@3"])
     holed = site.search(1)
-    site.search(2, docs="abc"), site.search(3)
+    site.search(2, docs="abc"), site.search(3, docs="a")
+    site.results[-1] |= {"rank": None, "doc_id": None}
     site.run(models=[QUERY_DAILY])
     table = site.project.table(QUERY_DAILY)
     engine.execute(f"alter table {table} drop column _metrics")

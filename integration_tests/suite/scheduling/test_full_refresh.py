@@ -66,6 +66,37 @@ def test_stray_rows_do_not_make_expired_days_look_deleted(make_site):
     assert site.scores() == before and straggler in before
 
 
+def lists_by_day(site):
+    rows = site.project.rows(QUERY_DAILY)
+    return [sum(row["query_date"] == each for row in rows) for each in sorted(stored_days(site))]
+
+
+def test_late_rows_that_outlive_their_days_do_not_replace_them(make_site):
+    site = make_site()
+    ids = {number: [site.search(number) for _ in range(5)] for number in range(1, 7)}
+    site.run(models=[QUERY_DAILY])
+    for number, left in zip(ids, [0, 1, 1, 3, 4, 5], strict=True):
+        for query_id in ids[number][left:]:
+            site.remove(query_id=query_id)
+    site.run(REFRESH, models=[QUERY_DAILY])
+    assert lists_by_day(site) == [5, 5, 5, 5, 4, 5]
+    assert "lost on 2025-03-02 to 2025-03-04" in site.log
+    assert "removing 1 stored lists that have left the source, on 2025-03-05" in site.log
+
+
+def test_lists_whose_ids_changed_upstream_are_not_counted_twice(make_site):
+    site = make_site(lookback_days=1)
+    ids = [site.search(number) for number in [1, 1, 2, 2, 3, 3, 4, 4, 5, 5]]
+    site.run(models=[QUERY_DAILY])
+    site.remove(query_date=day(3)), site.remove(query_id=ids[0])
+    site.results = [row | {"query_id": row["query_id"].upper()} for row in site.results]
+
+    site.dbt("run", "--select", QUERY_DAILY, metrics=["ap@3", "rr"]).check()
+    assert lists_by_day(site) == [2] * 5 and "only a backfill" in site.log
+    site.dbt("run", "--select", QUERY_DAILY, REFRESH).check()
+    assert set(site.scores()) == {*ids[:2], *ids[4:6], *map(str.upper, ids[2:4] + ids[6:])}
+
+
 def test_a_day_whose_judgments_have_expired_keeps_its_scores(make_site):
     site = make_site("dated")
     ids = [site.search(1), site.search(2)]

@@ -60,7 +60,7 @@ def test_the_commands(make_site, engine):
     site.results = [row for row in site.results if row["query_date"] == day(7)]
     site.load()
     outcome = type_in(project, "--full-refresh\n", *incremental_only, page=HISTORY)
-    assert example(HISTORY, "keeping the stored").strip() in outcome.logs
+    assert set(example(HISTORY, "keeping the stored").splitlines()) <= set(outcome.logs)
 
     project.set_vars(project.vars | {"ranking_metrics__columns": {"rank": "rank + 1"}})
     type_in(project, "accept_changes", *incremental_only, page=HISTORY)

@@ -92,14 +92,22 @@ def test_nothing_is_written_through_a_clone(targets):
     site.check()
 
 
-def test_a_deferred_table_is_read_and_never_written(targets):
-    project = targets.project
+@pytest.mark.parametrize("differs_by", ["schema", "alias"])
+def test_a_deferred_table_is_read_and_never_written(targets, differs_by):
+    project, built = targets.project, f"{targets.schema}.{DAILY}"
+    if differs_by == "alias":
+        alias = "{% macro generate_alias_name(name, node) %}ci_{{ node.name }}{% endmacro %}"
+        project.write("macros/alias.sql", alias)
+        outputs = {"ci": project.engine.profile(project.schema)}
+        project.write("profiles.yml", {NAME: {"target": "ci", "outputs": outputs}})
+        built = project.table(f"ci_{DAILY}")
     settings = yaml.safe_load((project.path / "dbt_project.yml").read_text())
     hook = "{{ ranking_metrics.forget_days('2025-03-01', '2025-03-02') }}"
     project.write("dbt_project.yml", settings | {"on-run-start": hook})
     deferred = ["--defer", "--state", targets.state]
     targets.ci("run", "--select", DAILY, *deferred).check()
-    assert targets.days(DAILY) == days(1, 2, 3, 4)
+    rows = project.engine.query(f"select * from {built}")
+    assert {row["query_date"] for row in rows} == days(1, 2, 3, 4)
 
 
 @pytest.mark.only_on("duckdb", "postgres", "clickhouse")

@@ -20,9 +20,10 @@
     {% endif %}
 
     {% set columns = ranking_metrics._stored_columns(plan, query_daily) %}
-    {% set settings = local_md5(tojson([
-        plan.metrics | map(attribute='column') | sort, plan.segments | sort, study.confidence
-    ])) %}
+    {# Stored days without the last item may have a segment called value under the name all, and must be rolled up again. #}
+    {% set settings = local_md5(tojson(
+        [plan.metrics | map(attribute='column') | sort, plan.segments | sort, study.confidence] + (['corrected'] if 'value' in plan.segments else [])
+    )) %}
     {% set filter = '1 = 0' if is_partial else ranking_metrics._follow_scores(query_daily, settings) %}
 
     {% set sources %}

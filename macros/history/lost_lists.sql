@@ -1,0 +1,51 @@
+{# Which stored lists the source still has. It reads both tables' ids, so only a full refresh and an added column ask. #}
+
+{# For each of the given days that is stored: `n_stored` lists, `n_source` lists, and `n_matched` in both. #}
+{% macro _list_counts(plan, stored, days) %}
+    {% set sql, days = plan.sql, days | select('in', stored.days) | list %}
+    {% if not days %}
+        {% do return({}) %}
+    {% endif %}
+    {% set ranker = 'coalesce(' ~ sql.text.format(plan.roles.ranker) ~ ", 'default')" if 'ranker' in plan.roles else sql.text.format("'default'") %}
+    {% set ids %}
+{% call ranking_metrics._cte('rm_id_rows', 'A row of the source or a stored list, with the ids of its list.', 'rescanned') %}
+    select
+        {{ sql.date.format(plan.roles.query_date) }} as list_day,
+        {{ ranker }} as list_ranker,
+        {{ sql.text.format(plan.roles.query_id) }} as list_id,
+        1 as in_source,
+        0 as is_stored
+    from {{ plan.results }}
+    where {{ ranking_metrics._on_days(plan.roles, plan.types, days) }}
+    union all
+    select
+        query_date as list_day,
+        {{ sql.text.format('ranker') }} as list_ranker,
+        {{ sql.text.format('query_id') }} as list_id,
+        0 as in_source,
+        1 as is_stored
+    from {{ stored.relation }}
+    where _is_left_out = 0 and {{ ranking_metrics._in_days('query_date', days) }}
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_list_places', 'A list, and where it is found.', 'rescanned') %}
+    select
+        list_day,
+        max(in_source) as ever_in_source,
+        max(is_stored) as ever_stored
+    from rm_id_rows
+    group by list_day, list_ranker, list_id
+{% endcall %}
+    {% endset %}
+    {% do return(ranking_metrics._by_day(
+        ranking_metrics._with([ids]) ~ '\n\nselect list_day, sum(ever_stored) as n_stored, sum(ever_in_source) as n_source, '
+        ~ 'sum(ever_stored * ever_in_source) as n_matched from rm_list_places group by list_day',
+        ['n_stored', 'n_source', 'n_matched']
+    )) %}
+{% endmacro %}
+
+
+{# Whether the lists have been given other ids upstream. Keeping the stored ones beside them would count each twice. #}
+{% macro _ids_have_changed(counts) %}
+    {% do return(counts.values() | selectattr('n_source') | list | length > 1 and not counts.values() | selectattr('n_matched') | list) %}
+{% endmacro %}
