@@ -55,6 +55,8 @@ models:
         description: Private. 1 if the row stands in for a judged key that the ranker left out.
       - name: _key_judgments
         description: Private. A digest of the judgments of the list's key, to find changes.
+      - name: _metrics
+        description: Private. The metrics that were configured when the list was scored.
       - name: _segments
         description: Private. The segments that were configured when the list was scored.
       - name: _format_version
@@ -67,3 +69,7 @@ models:
         description: Private. The newest loaded_at that the run had seen.
       - name: _day_judgments
         description: Private. A digest of all the judgments that applied to the day.
+      - name: _n_labels
+        description: Private. The number of labels that applied to the day.
+      - name: _most_labels
+        description: Private. The most labels that ever applied to the day.

@@ -2,16 +2,16 @@
     The failure of a gate whose figures come from ranks that start at 0, as a list of one pair for _gate, or of none.
 
     A summary or a comparison counts its invalid lists but does not say why they are, so the cause is looked up in the scores
-    that it was made from. Where those are in no table, a large share of invalid lists must stand for it.
+    that it was made from. Where those are in no table, a quarter of invalid lists, and more than are `allowed`, must stand for it.
     `sides` are the columns that name a ranker, if any do, and `n_valid` is at most the number of valid lists behind a row.
 #}
-{% macro _from_zero_failures(tested, columns, sides, n_valid) %}
+{% macro _from_zero_failures(tested, columns, sides, n_valid, allowed=0) %}
     {% set remedy = 'If positions start at 0, map rank to position + 1 and score those days again.' %}
     {% set tables = [(tested, columns)] if ranking_metrics._holds_scores(columns)
         else ranking_metrics._scores_upstream(model) if columns else [] %}
     {% if not tables %}
         {% do return([(
-            ranking_metrics._more_than_strays('n_invalid', 'n_invalid + ' ~ n_valid),
+            'n_invalid > ' ~ [allowed, 1] | max ~ ' and 3 * n_invalid > ' ~ n_valid,
             'So many lists are invalid that the others may be scored wrongly too. ' ~ remedy
             ~ ' For any other cause, keep the scores in a table of their own, where the gate can read it.',
         )]) %}
@@ -29,7 +29,7 @@
         {% do is_affected.append(ranking_metrics._dialect().text.format(side) ~ ' in (' ~ rankers | join(', ') ~ ')') %}
     {% endfor %}
     {% do return([(
-        'n_invalid > 0' ~ (' and (' ~ is_affected | join(' or ') ~ ')' if sides else ''),
+        is_affected | join(' or ') or 'n_invalid > 0',
         'Ranks seem to start at 0, so the valid lists are scored one place too high. ' ~ remedy,
     )] if rankers else []) %}
 {% endmacro %}

@@ -85,7 +85,8 @@ where
 {# The private columns that describe a day's judgments. If labels changed after the days were chosen, -1 matches no digest and the next run looks again. #}
 {% macro _label_stamps(plan, stored, due) %}
     {% if not plan.has_judgments %}
-        {% do return({'_day_judgments': plan.sql.integer.format('null')}) %}
+        {% set nothing = plan.sql.integer.format('null') %}
+        {% do return({'_day_judgments': nothing, '_n_labels': nothing, '_most_labels': nothing}) %}
     {% endif %}
     {% do return({
         '_day_judgments': 'digests.digest' if due.labels_seen is none

@@ -30,7 +30,7 @@
     {% set now = 'coalesce(digests.n_labels, 0)' %}
     {% set accepted = ranking_metrics._accepted_changes(plan) %}
     {% if not stored.days or 'fewer_judgments' in accepted or 'no_judgments' in accepted %}
-        {% do return(now) %}
+        {% do return(plan.sql.integer.format(now)) %}
     {% endif %}
     {% set before, cases = {}, [] %}
     {% for day, state in stored.days.items() if due_days is none or day in due_days %}

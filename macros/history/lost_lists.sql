@@ -6,7 +6,8 @@
     {% if not days %}
         {% do return({}) %}
     {% endif %}
-    {% set ranker = 'coalesce(' ~ sql.text.format(plan.roles.ranker) ~ ", 'default')" if 'ranker' in plan.roles else sql.text.format("'default'") %}
+    {% set ranker = ranking_metrics._role_value(sql, 'name', plan.roles.ranker) if 'ranker' in plan.roles
+        else ranking_metrics._default_ranker(plan) %}
     {% set ids %}
 {% call ranking_metrics._cte('rm_id_rows', 'A row of the source or a stored list, with the ids of its list.', 'rescanned') %}
     select

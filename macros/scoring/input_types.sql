@@ -25,7 +25,7 @@
         {% do families.update({name[5:]: family}) %}
     {% endfor %}
     {% for role, entry in (ranking_metrics._role_catalog() if catalog is none else catalog).items() if role in roles %}
-        {% set fault = ranking_metrics._type_fault(entry.type, families[role]) %}
+        {% set fault = ranking_metrics._type_fault(role, entry.type, families[role]) %}
         {% if fault %}
             {% do ranking_metrics._fail(setting ~ ' maps ' ~ role ~ ' to ' ~ roles[role] ~ ', which is ' ~ fault) %}
         {% endif %}
@@ -34,11 +34,11 @@
 {% endmacro %}
 
 
-{# A number could be yyyymmdd, days, seconds or milliseconds, and some engines would guess. A nested id would match no judgment. #}
-{% macro _type_fault(type, family) %}
+{# A number could be yyyymmdd, days, seconds or milliseconds, and some engines would guess. A nested doc_id is a list that was not unnested. #}
+{% macro _type_fault(role, type, family) %}
     {% if type in ('day', 'time') and modules.re.search('integer|number|numeric|decimal|double|float|real', family) %}
         {% do return('a number. Map a SQL expression that makes a date or a timestamp of it.') %}
-    {% elif type in ('id', 'name') and ranking_metrics._is_nested(family) %}
+    {% elif role == 'doc_id' and ranking_metrics._is_nested(family) %}
         {% do return(
             'an array, a struct, a map or JSON, and not one id. '
             ~ 'Unnest it so that each row has one id, or map an expression that gives the id as a number or as text.'

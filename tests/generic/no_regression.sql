@@ -26,7 +26,7 @@
     {% set can_inspect = columns | length > 0 %}
     {% set is_experiment = experiment is not none %}
     {% set from_zero = ranking_metrics._from_zero_failures(
-        model, columns, [] if is_experiment else ['ranker', 'baseline'], 'n_units + n_baseline_units'
+        model, columns, [] if is_experiment else ['ranker', 'baseline'], 'n_units + n_baseline_units', max_invalid_lists
     ) %}
     {% if columns and is_experiment != ('srm_p' in columns and 'is_deciding' in columns) %}
         {% do ranking_metrics._fail(

@@ -16,6 +16,7 @@ LAYERS = [
     ["history"],
     ["analysis/rollups"],
     ["analysis/*"],
+    ["analysis/diagnosis"],
     ["gates", "self_test"],
     ["models", "tests"],
 ]

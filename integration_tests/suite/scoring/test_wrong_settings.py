@@ -1,6 +1,6 @@
 """A wrong setting stops compilation, naming what was given and what is allowed."""
 
-from itertools import cycle
+from itertools import product
 
 import pytest
 
@@ -116,13 +116,11 @@ NESTED = {
 
 def test_a_nested_value_is_no_id(project):
     nested = NESTED[project.engine.name]
-    places = [("columns", role) for role in ("doc_id", "query_id", "query_key", "ranker", "unit")]
-    places += [("judgment_columns", "doc_id"), ("judgment_columns", "query_key")]
-    for (setting, role), expression in zip(places, cycle(nested)):
-        scores = call("query_metrics", source("wide"), **JUDGED, **{setting: {role: expression}})
-        assert f"{setting} maps {role} to {expression}, which is an" in project.compile_error(
-            scores
-        )
+    for setting, expression in product(["columns", "judgment_columns"], nested):
+        mapping = {setting: {"doc_id": expression}}
+        scores = call("query_metrics", source("wide"), **JUDGED, **mapping)
+        message = project.compile_error(scores)
+        assert f"{setting} maps doc_id to {expression}, which is an" in message
 
 
 @pytest.mark.only_on("duckdb")
@@ -135,6 +133,8 @@ def test_a_struct_column_is_no_id_but_its_field_is(project):
     )
     assert "not one id" in project.compile_error(whole)
     assert [row["rr"] for row in project.select(field)] == [1 / 2]
+    composite = call("query_metrics", source("results"), ["rr"], {"query_id": "[query_id, 'en']"})
+    assert [row["rr"] for row in project.select(composite)] == [1 / 2]
 
 
 @pytest.mark.only_on("duckdb")
