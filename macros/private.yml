@@ -173,7 +173,6 @@ macros:
   - {name: _history_relation, config: {docs: {show: false}}}
   - {name: _holds_scores, config: {docs: {show: false}}}
   - {name: _identity_columns, config: {docs: {show: false}}}
-  - {name: _ids_have_changed, config: {docs: {show: false}}}
   - {name: _if_unanimous, config: {docs: {show: false}}}
   - {name: _impression_ctes, config: {docs: {show: false}}}
   - {name: _in_days, config: {docs: {show: false}}}
@@ -192,6 +191,7 @@ macros:
   - {name: _is_in_ranges, config: {docs: {show: false}}}
   - {name: _is_nested, config: {docs: {show: false}}}
   - {name: _is_noise, config: {docs: {show: false}}}
+  - {name: _is_remnant, config: {docs: {show: false}}}
   - {name: _is_supported, config: {docs: {show: false}}}
   - {name: _is_unnamed, config: {docs: {show: false}}}
   - {name: _is_writing, config: {docs: {show: false}}}
@@ -316,6 +316,7 @@ macros:
   - {name: _relabelled_days, config: {docs: {show: false}}}
   - {name: _relation, config: {docs: {show: false}}}
   - {name: _relevant_so_far, config: {docs: {show: false}}}
+  - {name: _renamed_days, config: {docs: {show: false}}}
   - {name: _report, config: {docs: {show: false}}}
   - {name: _report_due, config: {docs: {show: false}}}
   - {name: _require_baseline, config: {docs: {show: false}}}

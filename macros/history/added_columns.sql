@@ -52,9 +52,11 @@
     {% set days = ranking_metrics._by_day(
         'select distinct query_date from ' ~ stored.relation ~ ' where ' ~ ranking_metrics._each('({0})', conditions) | join(' or ')
     ) | list %}
-    {% if ranking_metrics._ids_have_changed(ranking_metrics._list_counts(plan, stored, days)) %}
-        {% do ranking_metrics._report('the lists of the source have other ids than the stored ones, so only a backfill gives older days the new columns.') %}
-        {% do return([]) %}
+    {% set renamed = ranking_metrics._renamed_days(ranking_metrics._list_counts(plan, stored, days)) %}
+    {% if renamed %}
+        {% do ranking_metrics._report(
+            'the lists of ' ~ ranking_metrics._days_in_words(renamed) ~ ' now have other ids, so only a backfill gives them the new columns.'
+        ) %}
     {% endif %}
-    {% do return(days) %}
+    {% do return(days | reject('in', renamed) | list) %}
 {% endmacro %}

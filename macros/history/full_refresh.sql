@@ -15,10 +15,10 @@
 {% macro _refreshed_days(plan, stored, source_days, labels) %}
     {% set days = source_days | reject('in', ranking_metrics._days_without_labels(stored, labels)) | sort | list %}
     {% set counts = ranking_metrics._list_counts(plan, stored, days) %}
-    {% set edge, renamed = ranking_metrics._edge_of_expiry(stored, days, counts), ranking_metrics._ids_have_changed(counts) %}
+    {% set edge, renamed = ranking_metrics._edge_of_expiry(stored, days, counts), ranking_metrics._renamed_days(counts) %}
     {% set cut_short, n_dropped = [], {} %}
     {% for day, count in counts.items() %}
-        {% set n_lost = count.n_stored - (count.n_source if renamed else count.n_matched) %}
+        {% set n_lost = count.n_stored - (count.n_source if day in renamed else count.n_matched) %}
         {% if n_lost > 0 and day <= edge %}
             {% do cut_short.append(day) %}
         {% elif n_lost > 0 %}
@@ -30,21 +30,20 @@
             'removing ' ~ n_dropped.values() | sum | int ~ ' stored lists that have left the source, on ' ~ ranking_metrics._days_in_words(n_dropped | list) ~ '.'
         ) %}
     {% endif %}
-    {% set days = days | reject('in', cut_short) | list if renamed else days %}
-    {% do return({'days': days, 'merged': [] if renamed else cut_short, 'gone': stored.days | reject('in', days) | list}) %}
+    {% set days = days | reject('in', cut_short | select('in', renamed) | list) | list %}
+    {% do return({'days': days, 'merged': cut_short | select('in', days) | list, 'gone': stored.days | reject('in', days) | list}) %}
 {% endmacro %}
 
 
 {#
     The newest day that expiry may have reached; '' if there is none. It is the first day after the last gap, and not merely
-    the source's oldest, which one stray row can make as old as it likes. Late rows outlive their day if rows expire by when
-    they were loaded, so the gap goes on over days that have lost more than three quarters of their lists.
+    the source's oldest, which one stray row can make as old as it likes. The gap goes on over remnants of days.
 #}
 {% macro _edge_of_expiry(stored, days, counts) %}
     {% set gaps = stored.days | reject('in', days) | select('lt', days[-1] if days else '') | sort | list %}
     {% set found = namespace(edge='') %}
     {% for day in days if not gaps or day > gaps[-1] %}
-        {% set remnant = day in counts and 4 * counts[day].n_source < counts[day].n_stored %}
+        {% set remnant = day in counts and ranking_metrics._is_remnant(counts[day]) %}
         {% set found.edge = day if gaps or remnant or found.edge else '' %}
         {% if not remnant %}
             {% do return(found.edge) %}

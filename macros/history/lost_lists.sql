@@ -46,7 +46,20 @@
 {% endmacro %}
 
 
-{# Whether the lists have been given other ids upstream. Keeping the stored ones beside them would count each twice. #}
-{% macro _ids_have_changed(counts) %}
-    {% do return(counts.values() | selectattr('n_source') | list | length > 1 and not counts.values() | selectattr('n_matched') | list) %}
+{# Late rows outlive their day if rows expire by when they were loaded. #}
+{% macro _is_remnant(count) %}
+    {% do return(4 * count.n_source < count.n_stored) %}
+{% endmacro %}
+
+
+{#
+    The days whose lists have been given other ids upstream, so that keeping the stored ones would count each twice.
+    One day without a match can be chance.
+#}
+{% macro _renamed_days(counts) %}
+    {% set days = [] %}
+    {% for day, count in counts.items() if count.n_source and not count.n_matched and not ranking_metrics._is_remnant(count) %}
+        {% do days.append(day) %}
+    {% endfor %}
+    {% do return(days if days | length > 1 else []) %}
 {% endmacro %}

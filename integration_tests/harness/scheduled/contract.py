@@ -75,22 +75,29 @@ class History:
                 if stored.labels and not _labels(judgments or [], day):
                     scored.pop(day, None)  # The day's judgments have expired.
         cut_short = self._reached_by_expiry(scored)
+        lacking = [
+            day
+            for day, stored in self.days.items()
+            if has_other_columns and any(columns - row.keys() for row in stored.lists)
+        ]
+        renamed = self._renamed(scored, list(scored) if full_refresh else lacking)
 
         written = set()
         for day, fresh in scored.items():
             labels, old = _labels(judgments or [], day), self.days.get(day)
             if full_refresh:
-                replaces, merges = day not in cut_short, True
+                replaces, merges = day not in cut_short, day not in renamed
+                if old and day in renamed:
+                    replaces |= len(_logged(fresh)) >= len(_logged(old.lists))
             else:
                 replaces = day >= lookback or backfill[0] <= day <= backfill[1]
                 merges = day in late_days
                 if old:
-                    lacks_columns = any(columns - row.keys() for row in old.lists)
                     merges |= _is_relabelled(old, labels, settings)
                     seen_labels = old.labels if is_dated or not last_run else last_run.labels
                     reports_a_loss = 4 * _count(old.labels) < 3 * old.most_labels
                     merges |= reports_a_loss and labels != seen_labels
-                    merges |= bool(has_other_columns) and lacks_columns
+                    merges |= day in lacking and day not in renamed
             if replaces or merges:
                 lists = _merge(old.lists, fresh) if old and not replaces else fresh
                 inherited = _count(last_run.labels) if last_run and not is_dated else 0
@@ -100,19 +107,30 @@ class History:
                 written.add(day)
         return written
 
+    def _is_remnant(self, day: date, fresh: list[Row]) -> bool:
+        return day in self.days and 4 * len(_logged(fresh)) < len(_logged(self.days[day].lists))
+
+    def _renamed(self, scored: Mapping[date, list[Row]], among: list[date]) -> list[date]:
+        """The days on which no logged list has a stored one's ids, if there are several."""
+        days = [
+            day
+            for day in scored.keys() & self.days.keys() & set(among)
+            if not self._is_remnant(day, scored[day])
+            and {*map(_name, _logged(scored[day]))}.isdisjoint(
+                map(_name, _logged(self.days[day].lists))
+            )
+        ]
+        return days if len(days) > 1 else []
+
     def _reached_by_expiry(self, scored: Mapping[date, list[Row]]) -> list[date]:
         """The logged days up to the first whole one after the newest gap or opening remnant."""
-
-        def is_remnant(day: date) -> bool:
-            old = self.days[day].lists if day in self.days else []
-            return 4 * len(_logged(scored[day])) < len(_logged(old))
-
+        remnants = {day for day, fresh in scored.items() if self._is_remnant(day, fresh)}
         logged = sorted(scored)
         gaps = [day for day in self.days if day not in scored and logged and day < logged[-1]]
         after = [day for day in logged if day > max(gaps, default=date.min)]
-        if not after or not (gaps or is_remnant(after[0])):
+        if not after or not (gaps or after[0] in remnants):
             return []
-        edge = next((day for day in after if not is_remnant(day)), after[-1])
+        edge = next((day for day in after if day not in remnants), after[-1])
         return [day for day in logged if day <= edge]
 
     def _lookback_start(self, n_days: int, today: date) -> date:

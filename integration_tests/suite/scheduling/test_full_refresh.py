@@ -91,9 +91,9 @@ def test_lists_whose_ids_changed_upstream_are_not_counted_twice(make_site):
     site.remove(query_date=day(3)), site.remove(query_id=ids[0])
     site.results = [row | {"query_id": row["query_id"].upper()} for row in site.results]
 
-    site.dbt("run", "--select", QUERY_DAILY, metrics=["ap@3", "rr"]).check()
+    site.run(models=[QUERY_DAILY], metrics=["ap@3", "rr"])
     assert lists_by_day(site) == [2] * 5 and "only a backfill" in site.log
-    site.dbt("run", "--select", QUERY_DAILY, REFRESH).check()
+    site.run(REFRESH, models=[QUERY_DAILY])
     assert set(site.scores()) == {*ids[:2], *ids[4:6], *map(str.upper, ids[2:4] + ids[6:])}
 
 

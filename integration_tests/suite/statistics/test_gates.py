@@ -25,7 +25,7 @@ RANKS = {
     "incomplete": OLD[:38],
     "broken": [*OLD, 0, 0],  # two more lists, both invalid
     "one_key": OLD[:1],
-    "from_zero": [0, 1, 2, 0],  # scored as 0.75, where the positions mean 0.7083
+    "from_zero": [0, 1, 0, 2],  # scored as 0.75, where the positions mean 0.7083
     "one_stray": [0, 1, 2, 1],
     "clashing": [1, 2, 1, 2],  # the last two lists get a second row, and are invalid
 }
@@ -115,6 +115,11 @@ AT_LEAST = {
     ),
     "zero_summary": ("live_summary", {"rankers": "from_zero", "threshold": 0.72}, FROM_ZERO),
     "zero_daily": ("live_daily", {"rankers": "from_zero", "threshold": 0.72}, FROM_ZERO),
+    "zero_in_another_segment": (
+        "live_summary",
+        {"rankers": "from_zero", "threshold": 0, "segment": "device", "segment_value": "(none)"},
+        FROM_ZERO,
+    ),
     "zero_unseen": ("chained", {"rankers": "from_zero", "threshold": 0.72}, "So many lists"),
     "strays_unseen": ("chained", {"rankers": ["one_stray", "broken"], "threshold": 0}, PASSES),
     "other_faults": ("means", {"rankers": ["one_stray", "clashing"], "threshold": 0}, PASSES),
