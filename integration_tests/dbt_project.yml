@@ -25,3 +25,8 @@ vars:
     - {name: hybrid_launch, baseline: bm25, arms: [hybrid], start: 2025-09-01, end: 2025-09-28, split: {bm25: 40, hybrid: 30}}
     # The planted broken split: the log has only three searches of neural for every four of bm25.
     - {name: neural_launch, baseline: bm25, arms: [neural], start: 2025-10-06, end: 2025-11-02, split: {bm25: 50, neural: 50}}
+
+  # A second surface, whose labels are clicks and purchases (models/app_log).
+  ranking_metrics__app__results: app_results
+  ranking_metrics__app__columns: {ranker: ranker, query_key: query_text, unit: unit, doc_id: doc_id, grade: grade}
+  ranking_metrics__app__metrics: [rr@10, hit@10]

@@ -63,6 +63,18 @@ EXPERIMENTS = """
     where is_deciding
     order by experiment
 """
+APP = """
+    select
+        metric_label as metric,
+        ranker,
+        format('{:.3f}', value) as mean,
+        format('{:.3f} to {:.3f}', ci_low, ci_high) as "95% interval",
+        format('{:,}', n_queries) as searches,
+        format('{:,}', n_no_results) as "no results"
+    from app_summary
+    where segment = 'all'
+    order by metric_label desc, ranker
+"""
 FINDINGS = """
     select finding, concat_ws(', ', ranker, metric, query_date), observation, what_to_do
     from ranking_metrics__diagnostics
@@ -92,6 +104,7 @@ def print_report(database: Path) -> None:
             "NDCG@10 against the baseline, bm25": VERDICTS,
             "The queries that moved NDCG@10 the most": MOVERS,
             "Experiments, decided by NDCG@10": EXPERIMENTS,
+            "The app, scored from its generated clicks and purchases": APP,
         }.items():
             console.print(title, style="bold")
             console.print(table(tables.execute(sql)))

@@ -1,0 +1,1 @@
+{{ ranking_metrics.query_daily_model(surface='app') }}

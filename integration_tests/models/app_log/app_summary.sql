@@ -1,0 +1,1 @@
+{{ ranking_metrics.summary_model(ref('app_query_daily'), surface='app') }}
