@@ -73,6 +73,7 @@ macros:
   - {name: _cte, config: {docs: {show: false}}}
   - {name: _current_labels, config: {docs: {show: false}}}
   - {name: _cutoff, config: {docs: {show: false}}}
+  - {name: _date_or_timestamp, config: {docs: {show: false}}}
   - {name: _day, config: {docs: {show: false}}}
   - {name: _day_column, config: {docs: {show: false}}}
   - {name: _day_digests_cte, config: {docs: {show: false}}}

@@ -31,6 +31,7 @@ RESPELT = {
     "alter session unset transaction_abort_on_error": "select 1",
     r", 'utf8'\)": ", 'posix')",
     r"to_number\((.*?), 'XXXXXXX'\)": r"cast('0x' || \1 as bigint)",
+    r"cast\(to_variant\((.*?)\) as varchar\)": r"cast(\1 as varchar)",
     r", (lateral flatten\(.*), outer => true\) (as \w+)": r" left join \1) \2 on true",
 }
 

@@ -35,7 +35,7 @@
     {% if plan.first_day is none %}
         {% do return('') %}
     {% endif %}
-    {% set column = ranking_metrics._day_column({'query_date': time}, {'query_date': family}) %}
+    {% set column = ranking_metrics._day_column({'query_date': ranking_metrics._date_or_timestamp(plan.sql, time, family)}, {'query_date': family}) %}
     {% do return('\n    where ' ~ ranking_metrics._in_ranges(column, [(ranking_metrics._add_days(plan.first_day, -1), none)])) %}
 {% endmacro %}
 

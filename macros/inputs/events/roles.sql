@@ -54,6 +54,12 @@
 {% endmacro %}
 
 
+{# A time from which a date can be taken. BigQuery casts no text with a time of day to a date. #}
+{% macro _date_or_timestamp(sql, time, family) %}
+    {% do return(time if family in ('date', 'timestamp') else sql.timestamp.format(time)) %}
+{% endmacro %}
+
+
 {# When a row arrived: its loaded_at if it has one, and else its own time. #}
 {% macro _arrival_time(sql, roles, own_time) %}
     {% set time = sql.timestamp.format(roles[own_time]) %}

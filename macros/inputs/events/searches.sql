@@ -6,7 +6,7 @@
     {%- set sql, roles, has_arrays = plan.sql, plan.search_roles, 'doc_ids' in plan.search_roles %}
     {%- set columns = {
         'query_id': roles.query_id,
-        'query_date': sql.date.format(roles.searched_at),
+        'query_date': sql.date.format(ranking_metrics._date_or_timestamp(sql, roles.searched_at, plan.search_types.get('searched_at'))),
         'searched_at': sql.timestamp.format(roles.searched_at),
         'loaded_at': ranking_metrics._arrival_time(sql, roles, 'searched_at'),
     } %}
