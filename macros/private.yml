@@ -279,6 +279,8 @@ macros:
   - {name: _pair_ctes, config: {docs: {show: false}}}
   - {name: _pairing_cte, config: {docs: {show: false}}}
   - {name: _parents, config: {docs: {show: false}}}
+  - {name: _percentile_place, config: {docs: {show: false}}}
+  - {name: _picked_percentile_ctes, config: {docs: {show: false}}}
   - {name: _placed, config: {docs: {show: false}}}
   - {name: _placing_ctes, config: {docs: {show: false}}}
   - {name: _plain_name, config: {docs: {show: false}}}
@@ -373,6 +375,7 @@ macros:
   - {name: _sign_flip_columns, config: {docs: {show: false}}}
   - {name: _sign_flip_totals, config: {docs: {show: false}}}
   - {name: _slot_counts, config: {docs: {show: false}}}
+  - {name: _sorted_percentile_ctes, config: {docs: {show: false}}}
   - {name: _source_days, config: {docs: {show: false}}}
   - {name: _spellings, config: {docs: {show: false}}}
   - {name: _split, config: {docs: {show: false}}}

@@ -8,7 +8,6 @@
     {%- set cell = study.cell | join(', ') %}
     {%- set bucket = 'mod(' ~ ranking_metrics._hash_integer(dbt.hash('coalesce(' ~ sql.text.format('unit') ~ ", '')") | trim, 1) ~ ', 64)' %}
     {%- set error = 'sum(times * {side}bucket_residual_{m}) / nullif(sum(times * {side}bucket_weight_{m}), 0)' %}
-    {%- set in_tail = 'greatest(floor((n_resamples + 1) * ' ~ sql.double.format((1 - study.confidence) / 2) ~ ' + 1e-6), 1)' %}
 {{ ranking_metrics._draw_ctes(study) | trim }},
 
 {% call ranking_metrics._cte('rm_dealt_units', 'A unit in a cell, dealt into a bucket by its hash.') %}
@@ -37,6 +36,43 @@
     group by buckets.cell, draws.resample
 {% endcall %},
 
+{{ (ranking_metrics._picked_percentile_ctes(study) if sql.kth_value else ranking_metrics._sorted_percentile_ctes(study)) | trim }}
+{% endmacro %}
+
+
+{# How many places from its end each percentile lies, among so many resamples. #}
+{% macro _percentile_place(study, n_resamples) %}
+    {% do return('greatest(floor((' ~ n_resamples ~ ' + 1) * ' ~ study.sql.double.format((1 - study.confidence) / 2) ~ ' + 1e-6), 1)') %}
+{% endmacro %}
+
+
+{# The sort is most of the cost when cells are many, so an engine that can pick a value by its place does without it. #}
+{% macro _picked_percentile_ctes(study) %}
+    {%- set place = study.sql.integer.format(ranking_metrics._percentile_place(study, 'count(moved_{m})')) %}
+    {%- set known = {'column': 'moved_{m}', 'k': place, 'most': ((study.resamples + 1) * (1 - study.confidence) / 2) | int + 1} %}
+{% call ranking_metrics._cte('rm_cell_percentiles', "A cell: the two percentiles of each measure's moves.") %}
+    select
+        {{ ranking_metrics._lines(['cell'] + ranking_metrics._for_measures(study, {
+            'low': study.sql.kth_value.lowest.format(**known), 'high': study.sql.kth_value.highest.format(**known),
+        })) }}
+    from rm_resampled_cells
+    group by cell
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_percentiles', 'A cell and a measure: the two percentiles of its moves.') %}
+    select
+        cell,
+        measures.n as measure,
+        {{ ranking_metrics._of_measure(study, 'low_{m}') }} as low,
+        {{ ranking_metrics._of_measure(study, 'high_{m}') }} as high
+    from rm_cell_percentiles
+    cross join {{ ranking_metrics._measure_numbers(study) }}
+{% endcall %}
+{% endmacro %}
+
+
+{% macro _sorted_percentile_ctes(study) %}
+    {%- set in_tail = ranking_metrics._percentile_place(study, 'n_resamples') %}
 {% call ranking_metrics._cte('rm_moves', 'A cell and a measure in a resample.') %}
     select
         cell,

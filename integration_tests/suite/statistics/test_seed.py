@@ -1,4 +1,4 @@
-"""The same seed gives the same interval, whatever the engine and the order of the rows."""
+"""The same seed gives the same interval on each engine and path, whatever the order of the rows."""
 
 import pytest
 
@@ -25,7 +25,7 @@ def duckdb_project(start_once, tmp_path_factory):
 @pytest.mark.parametrize("name", CALLS)
 def test_the_same_as_on_duckdb(project, duckdb_project, load_scores, messy_lists, name):
     load_scores(messy_lists[::-1], into=duckdb_project)
-    expected = duckdb_project.select(CALLS[name])
+    expected = duckdb_project.select(CALLS[name], {"ranking_metrics__fast_paths": False})
     load_scores(messy_lists)
     assert_same(project.select(CALLS[name]), expected, KEYS, tolerance=1e-9)
 
