@@ -120,6 +120,7 @@ macros:
   - {name: _every_day, config: {docs: {show: false}}}
   - {name: _evidence_ctes, config: {docs: {show: false}}}
   - {name: _example, config: {docs: {show: false}}}
+  - {name: _example_experiment, config: {docs: {show: false}}}
   - {name: _example_metrics, config: {docs: {show: false}}}
   - {name: _example_rows, config: {docs: {show: false}}}
   - {name: _example_scores, config: {docs: {show: false}}}

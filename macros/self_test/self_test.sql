@@ -47,6 +47,30 @@
 {% endmacro %}
 
 
+{# The runs as an experiment of two days, through the CTEs that `ctes_of` writes for a plan, as selects for _wrong_answers. #}
+{% macro _example_experiment(ctes_of, result) %}
+    {% set scores = ranking_metrics._example_scores(['ndcg']) %}
+    {% if not execute %}
+        {% do return({'scores': scores}) %}
+    {% endif %}
+    {% set dated %}
+select
+    {{ ranking_metrics._dialect().date.format("case when query_id < 'q7' then '2026-03-01' else '2026-03-02' end") }} as query_date,
+    {{ dbt.concat(['ranker', 'query_id']) }} as unit,
+    {{ ranking_metrics._lines(['ranker', 'query_key', 'weight', 'status', 'problem', 'n_results', 'n_relevant', 'ndcg', '0 as _is_left_out'], 4) }}
+from scores
+    {% endset %}
+    {% set plan = {'metrics': ranking_metrics._metrics(['ndcg']), 'segments': {}, 'roles': ['ranker', 'unit'], 'surface': 'self_test'} %}
+    {% set experiment = ranking_metrics._experiment(plan, 'example', {
+        'baseline': 'old', 'start': '2026-03-01', 'end': '2026-03-02', 'arms': ['new'], 'split': {'old': 1, 'new': 1, 'other': 2},
+    }) %}
+    {% set assigned = ranking_metrics._assignment_ctes(plan, 'dated_scores', ['ndcg'], [dict(experiment, state='ended')]) %}
+    {% do return({
+        'scores': scores, 'dated_scores': dated, 'answered': ranking_metrics._statement(assigned + ctes_of(plan), 'select * from ' ~ result),
+    }) %}
+{% endmacro %}
+
+
 {#
     The answers of one example that the last of `selects` gets wrong or lacks. `selects` become CTEs, by name.
     `subject` names the columns that, joined by spaces, say which row an answer is about; `quantities` maps its other name to SQL.

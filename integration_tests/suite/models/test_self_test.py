@@ -79,9 +79,10 @@ def computed_answers():
     experiment |= {"arms": ["new"], "split": {"old": 1, "new": 1, "other": 2}}
     for day in days.values():
         (row,) = reference_experiments.answers(dated, experiment, ["ndcg"], [], day)
-        for quantity in ["delta", "p_value", "srm_p"]:
-            if row[quantity] is not None:
-                yield ("sequences", str(day), quantity), row[quantity]
+        for quantity in ["delta", "ci_low"]:
+            yield ("experiment_days", str(day), quantity), row[quantity]
+    for quantity in ["delta", "p_value", "srm_p", "n_units"]:
+        yield ("experiments", f"new {row['verdict']}", quantity), row[quantity]
 
     # By hand: the odd ranks win alternating, late, early and first, and lose second, fourth and
     # sound. Three lists tie, and two are invalid.

@@ -17,7 +17,8 @@ from harness.jinja import braces, source
 from harness.project import Project
 from harness.reference_statistics import assert_same, grouped
 
-pytestmark = pytest.mark.xdist_group("experiments")
+# The other engines take seconds to plan each select. The self-test runs the same SQL there.
+pytestmark = [pytest.mark.xdist_group("experiments"), pytest.mark.only_on("duckdb", "postgres")]
 
 METRICS, SEGMENTS = ["rr@10", "hit@1"], ["device", "banner"]
 KEYS = ["experiment", "arm", "metric", "segment", "segment_value"]
@@ -195,7 +196,6 @@ def test_the_manuals_query(built):
     assert len(built[0].engine.query(select)) == len(deciding(built))
 
 
-@pytest.mark.only_on("duckdb", "postgres", "clickhouse")
 def test_an_experiment_is_worked_out_again_only_if_it_changed(built):
     project, runs = built
     for result in runs[8][0].result:
