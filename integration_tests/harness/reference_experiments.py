@@ -68,7 +68,10 @@ def answers(
             by_arm = reference.grouped(members, ["arm"])
             for arm, metric in [(arm, metric) for arm in arms for metric in metrics]:
                 sides = [by_arm[name,] for name in (arm, experiment["baseline"])]
-                means, error, df = reference.arms(*(reference.scores_of(s, metric) for s in sides))
+                means, error, *dfs = reference.arms(
+                    *(reference.scores_of(s, metric) for s in sides)
+                )
+                df = dfs[0 if progress is None else 1]
                 rows.append(
                     {"experiment": experiment["name"], "arm": arm, "metric": metric}
                     | {"segment": segment, "segment_value": value or "(none)", "srm_p": split_p}

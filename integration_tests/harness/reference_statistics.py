@@ -222,28 +222,29 @@ def day_by_day(
     return weighted, {unit: shift / total for unit, shift in moved.items()}
 
 
-def arms(scores: Sequence[Score], base: Sequence[Score]) -> tuple[Row, Any, Any]:
-    """Two arms' means, and the error and degrees of freedom of their difference."""
+def arms(scores: Sequence[Score], base: Sequence[Score]) -> tuple[Row, Any, Any, Any]:
+    """Two arms' means, their difference's error, and Welch's and the smaller arm's freedom."""
     (new, own), (old, other) = day_by_day(scores, base), day_by_day(base, scores)
     means = {"value": mean(new), "baseline_value": mean(old)}
     means |= {"delta": mean(new) - mean(old) if new else None}
     means |= {"n_units": len(own), "n_baseline_units": len(other)}
     if len(own) < 2 or len(other) < 2:
-        return means, None, None
+        return means, None, None, None
     a, b = (math.hypot(*moved.values()) ** 2 for moved in (own, other))
     variance = sum((own.get(unit, 0) - other.get(unit, 0)) ** 2 for unit in own | other)
     if a < TIE**2:
         variance += (a := b * effective_units(old) / effective_units(new))
     if b < TIE**2:
         variance += (b := a * effective_units(new) / effective_units(old))
-    return means, math.sqrt(variance), (a + b) ** 2 / (a**2 / freedom(new) + b**2 / freedom(old))
+    welch = (a + b) ** 2 / (a**2 / freedom(new) + b**2 / freedom(old))
+    return means, math.sqrt(variance), welch, min(freedom(new), freedom(old))
 
 
 def unpaired(
     lists: Sequence[Row], base: Sequence[Row], metric: str, average_over: str, confidence: float
 ) -> Row:
     """Not for arms that both lack any spread."""
-    means, error, df = arms(*(scores_of(side, metric, average_over) for side in (lists, base)))
+    means, error, df, _ = arms(*(scores_of(side, metric, average_over) for side in (lists, base)))
     top = upper_bound(metric)
     test = cut(student(means["delta"], error, df, confidence), -top, top) if df else UNTESTED
     return test | means | dict.fromkeys(PAIR_COUNTS)

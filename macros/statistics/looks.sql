@@ -6,6 +6,7 @@
         ((1 + t^2 / n) / (1 + t^2 / (n * (1 + r))))^((n + 1) / 2) / sqrt(1 + r)
 
     and equal sides ever take it past 1 / a with a chance of at most a. r is chosen to make the bound tightest half way through.
+    n is the smaller arm's: a few skewed scores that happen to be low also show little spread, and Welch's n then trusts them.
 
     The caller writes rm_looks, with study.look_keys and
     progress     the share of the planned data that is in; null at the last look, which takes the fixed test
@@ -13,12 +14,13 @@
 #}
 {% macro _look_ctes(study) %}
     {%- set rate = '(' ~ study.sql.double.format(ranking_metrics._error_rate(study)) ~ ' * looks.error_share)' %}
-    {%- set t_squared = 'power(estimate / nullif(standard_error * root_n, 0), 2)' %}
-    {%- set needed = 'power((1 + r) / power(error_rate, 2), 1 / (root_n * root_n + 1))' %}
-    {%- set evidence = '(root_n * root_n + 1) / 2 * ln((1 + {0}) / (1 + {0} / (1 + r))) - ln(1 + r) / 2'.format(t_squared) %}
+    {%- set t_squared = 'power(estimate / nullif(standard_error, 0), 2) / freedom' %}
+    {%- set needed = 'power((1 + r) / power(error_rate, 2), 1 / (freedom + 1))' %}
+    {%- set evidence = '(freedom + 1) / 2 * ln((1 + {0}) / (1 + {0} / (1 + r))) - ln(1 + r) / 2'.format(t_squared) %}
 {% call ranking_metrics._cte('rm_estimates_at_looks', 'An estimate, with the error rate of its look.') %}
     select
         estimates.*,
+        least(greatest(least(effective_units, base_effective_units) - 1, 1), 1000000) as freedom,
         looks.error_share,
         {{ rate }} as error_rate,
         (ln(1 - 2 * ln{{ rate }}) - 2 * ln{{ rate }}) * 2 * looks.progress as r
@@ -31,7 +33,7 @@
         rm_estimates_at_looks.*,
         case
             when r is null then t_fixed
-            when {{ needed }} < 1 + r then root_n * sqrt(({{ needed }} - 1) / (1 - {{ needed }} / (1 + r)))
+            when {{ needed }} < 1 + r then sqrt(freedom * ({{ needed }} - 1) / (1 - {{ needed }} / (1 + r)))
         end as t_look,
         case when r is null then fixed_tail else {{ ranking_metrics._exp('-(' ~ evidence ~ ')') }} end as look_tail
     from rm_estimates_at_looks

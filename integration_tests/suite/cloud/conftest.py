@@ -40,6 +40,10 @@ SETTINGS = {
     "lookback_days": 2,
     "window_days": 4,
     "resamples": 100,
+    "experiments": [
+        {"name": "it's", "baseline": BASELINE, "start": DAYS[0], "end": DAYS[2]},
+        {"name": "on", "baseline": BASELINE, "start": DAYS[1], "split": {BASELINE: 1, "new": 2}},
+    ],
     "self_test": True,
 }
 NEW_COLUMNS = {

@@ -14,7 +14,14 @@ MODELS = {path.stem for path in (REPO / "models").glob("*.sql")}
 SELF_TESTS = {path.stem for path in (REPO / "tests/self_test").glob("*.sql")}
 CTE_BODY = re.compile(r"(?<=as \(\n)(?:    .*\n)+(?=\))")
 # Made from the invocation, or from the engine's own spelling of a time, a number or a quoted name.
-ENGINES_OWN = {"_run_id", "_settings", "_loaded_through", "_key_judgments", "_day_judgments"}
+ENGINES_OWN = {
+    "_inputs",
+    "_run_id",
+    "_settings",
+    "_loaded_through",
+    "_key_judgments",
+    "_day_judgments",
+}
 
 
 def comparable(rows):
