@@ -71,7 +71,8 @@
 
 {# The range of days that the tested figures cover, as literals that engines prune by. [] if no list is invalid; none if undated. #}
 {% macro _days_with_invalid_lists(tested, columns) %}
-    {% set first, last = ('window_start', 'window_end') if 'window_end' in columns else ('query_date', 'query_date') %}
+    {% set first, last = ('window_start', 'window_end') if 'window_end' in columns
+        else ('first_day', 'last_day') if 'last_day' in columns else ('query_date', 'query_date') %}
     {% if 'n_invalid' not in columns or first not in columns %}
         {% do return(none) %}
     {% endif %}

@@ -25,8 +25,10 @@
     {% set columns = ranking_metrics._gate_columns(model) %}
     {% set can_inspect = columns | length > 0 %}
     {% set is_experiment = experiment is not none %}
+    {% set tested = '(select * from ' ~ model ~ ' where experiment = ' ~ ranking_metrics._text(experiment) ~ ') as tested'
+        if is_experiment and 'last_day' in columns else model %}
     {% set from_zero = ranking_metrics._from_zero_failures(
-        model, columns, [] if is_experiment else ['ranker', 'baseline'], 'n_units + n_baseline_units', max_invalid_lists
+        tested, columns, [] if is_experiment else ['ranker', 'baseline'], 'n_units + n_baseline_units', max_invalid_lists
     ) %}
     {% if columns and is_experiment != ('srm_p' in columns and 'is_deciding' in columns) %}
         {% do ranking_metrics._fail(
