@@ -187,6 +187,7 @@ macros:
   - {name: _integers, config: {docs: {show: false}}}
   - {name: _interval_ctes, config: {docs: {show: false}}}
   - {name: _is_array, config: {docs: {show: false}}}
+  - {name: _is_beyond_chance, config: {docs: {show: false}}}
   - {name: _is_configured, config: {docs: {show: false}}}
   - {name: _is_dated, config: {docs: {show: false}}}
   - {name: _is_deciding, config: {docs: {show: false}}}
@@ -231,6 +232,7 @@ macros:
   - {name: _logged_rank, config: {docs: {show: false}}}
   - {name: _look_ctes, config: {docs: {show: false}}}
   - {name: _lookback, config: {docs: {show: false}}}
+  - {name: _loses_lists_unevenly, config: {docs: {show: false}}}
   - {name: _mark_finished, config: {docs: {show: false}}}
   - {name: _mark_unfinished, config: {docs: {show: false}}}
   - {name: _markers, config: {docs: {show: false}}}

@@ -49,7 +49,7 @@ models:
         description: p_value after Holm's correction over the rows of one experiment, metric and segment.
       - &verdict
         name: verdict
-        description: better, worse or inconclusive; invalid if the split is broken.
+        description: better, worse or inconclusive; invalid if the split is broken, or if one arm has more invalid lists.
       - name: reason
         description: What to do, in a sentence.
       - name: srm_p

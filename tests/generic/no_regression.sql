@@ -60,7 +60,7 @@
     {% do return(ranking_metrics._gate(
         'no_regression', rows, filter, rankers,
         from_zero + ([
-            ("verdict = 'invalid'", 'The arms do not have the shares of units that were meant, so no result can be trusted. Fix the split.'),
+            ("verdict = 'invalid'", 'The experiment is invalid, so no result can be trusted. Fix the split, or the logging if its reason says so.'),
         ] if is_experiment else []) + [
             ("design = 'paired' and n_invalid > " ~ max_invalid_lists, 'Invalid lists are missing from the comparison. Mend them, or raise max_invalid_lists.'),
             ('n_missing > ' ~ max_missing_keys, 'The ranker has no score for keys that the baseline answered. Run them, or raise max_missing_keys.'),

@@ -44,7 +44,7 @@ WITH_LISTS = [
     OF_BANNERS | {"name": "running banner", "end": day(20)},
 ]
 WITHOUT_LISTS = [
-    {"name": "next year", "baseline": "control", "start": day(400), "arms": ["a", "b"]},
+    {"name": "far ahead", "baseline": "control", "start": date(2999, 4, 4), "arms": ["a", "b"]},
     {"name": "long ago", "baseline": "control", "start": day(-20), "end": day(-10)},
     OF_RANKERS | {"name": "misspelt", "arms": ["rernak"]},
 ]
@@ -88,7 +88,7 @@ GATES = {
     "unclear": ({"experiment": "running banner"}, None),
     "unclear_strict": ({"experiment": "running banner", "strict": True}, "Not shown to be"),
     "broken": ({"experiment": "broken"}, "Fix the split"),
-    "not_begun": ({"experiment": "next year"}, "too few units"),
+    "not_begun": ({"experiment": "far ahead"}, "too few units"),
     "unknown": ({"experiment": "rerank_v3"}, "Nothing to check"),
     "unnamed": ({"metric": "rr@10"}, "needs experiment"),
 }
@@ -177,8 +177,8 @@ def test_reasons_say_what_to_do(built):
         ("broken", "rerank"): ("running", "Fix the split"),
         ("ended banner", "on"): ("ended", "Do not ship for a gain in MRR@10"),
         ("running banner", "on"): ("running", "Wait until 2026-03-20"),
-        ("next year", "a"): ("planned", "Wait: the experiment starts on 2027-04-04."),
-        ("next year", "b"): ("planned", "Wait"),
+        ("far ahead", "a"): ("planned", "Wait: the experiment starts on 2999-04-04."),
+        ("far ahead", "b"): ("planned", "Wait"),
         ("long ago", None): ("ended", "Check the names"),
         ("misspelt", "rernak"): ("running", "Check the names"),
     }
@@ -245,8 +245,8 @@ def test_findings(built):
 
     assert about("broken_split") == {"broken"}
     assert about("experiment_without_lists") == {"misspelt"}
-    # The ramp moved users from control to rerank.
-    assert about("many_crossed_units") == {"rerank_v2", "running banner"}
+    # The ramp of rerank_v2 moved users from control too, but before its split_from.
+    assert about("many_crossed_units") == {"running banner"}
 
 
 def test_gates(built):
@@ -255,6 +255,38 @@ def test_gates(built):
     for name, (_, words) in GATES.items():
         assert (outcome.statuses[f"gate_{name}"] == "pass") == (words is None), name
         assert words is None or re.search(words, outcome.text), name
+
+
+def test_invalid_lists_an_arm_outside_the_split_and_days_that_never_came(make_project):
+    """Equal rankers, but half of lossy's misses have a second row at their rank."""
+    experiment = {"baseline": "control", "start": day(1), "end": day(5)}
+    experiments = [
+        experiment | {"name": "e", "split": {"control": 1, "lossy": 1}},
+        experiment | {"name": "stalled", "start": day(3)},
+    ]
+    settings = SETTINGS | {"segments": [], "experiments": experiments}
+    project = make_project(vars=prefixed(settings))
+    rows = [
+        (day(1), n, 1000 * place + n, 1, n % 2 == 0, ranker, None, None)
+        for place, ranker in enumerate(["control", "lossy", "unnamed"])
+        for n in range(400)
+    ]
+    project.load("results", COLUMNS, rows + [r for r in rows if r[5] == "lossy" and r[1] % 4 == 1])
+    project.dbt("run", "--select", "ranking_metrics__query_daily", *MODELS).check()
+    found = {row["arm"]: row for row in project.rows(MODELS[0]) if row["is_deciding"]}
+    assert found["lossy"]["delta"] == pytest.approx(200 / 300 - 1 / 2)
+    assert (found["lossy"]["verdict"], found["lossy"]["srm_p"]) == ("invalid", pytest.approx(1))
+    assert found["lossy"]["reason"].startswith("Fix the logging")
+    assert (found["unnamed"]["verdict"], found["unnamed"]["srm_p"]) == ("inconclusive", None)
+    assert (
+        "check the load" in found["unnamed"]["reason"] and "check the load" in found[None]["reason"]
+    )
+    assert {row["verdict"] for row in project.rows(MODELS[1]) if row["arm"] == "lossy"} == {
+        "invalid"
+    }
+
+    project.dbt("run", "--select", MODELS[0], "--empty").check()
+    assert project.rows(MODELS[0]) == []
 
 
 @pytest.mark.only_on("duckdb")

@@ -62,6 +62,22 @@ def test_with_several_rankers_a_list_counts_for_those_it_shows(project):
     }
 
 
+def test_ordinary_lists_of_the_baseline_give_no_verdict(project):
+    lists = [WIN, LOSS] * 10 + [[("control", 1), ("control", 0)]] * 11
+    results = load(project, [(0, None, shown) for shown in lists])
+    (row,) = project.select(call("interleaving", results, "control", {"grade": "grade"}))
+    assert figures(row, "wins losses verdict") == [10, 21, "invalid"]
+
+
+def test_a_third_team_in_a_log_of_clicks_must_be_set_aside(project):
+    lists = [[("rerank", 1)]] * 3 + [[("control", 1)], [("pinned", 1)]]
+    arguments = load(project, [(0, None, shown) for shown in lists]), "control", {"grade": "grade"}
+    with pytest.raises(Exception, match="set rankers to one team"):
+        project.select(call("interleaving", *arguments))
+    (row,) = project.select(call("interleaving", *arguments, rankers=["rerank"]))
+    assert figures(row, "ranker wins ties losses") == ["rerank", 3, 1, 1]
+
+
 def test_an_unknown_baseline_is_named(project):
     results = load(project, [(0, None, WIN)])
     sql = project.render(call("interleaving", results, "contorl", {"grade": "grade"}))

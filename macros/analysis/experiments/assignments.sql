@@ -39,7 +39,7 @@
     {{ ranking_metrics._select_constants(rows, {
         'experiment': 'integer', 'experiment_name': 'text', 'baseline': 'text', 'arm_source': 'text', 'takes_any_arm': 'integer',
         'deciding_metric': 'text', 'start_day': 'date', 'end_day': 'date', 'planned_days': 'integer', 'split_from': 'date',
-        'state': 'text', 'digest': 'text',
+        'state': 'text', 'is_late': 'integer', 'digest': 'text',
     }) }}
 {% endcall %},
 

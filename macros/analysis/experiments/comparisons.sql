@@ -9,7 +9,10 @@
         ['experiment', 'arm', 'segment', 'segment_value'],
         design='unpaired',
         by_day=true,
-        counts={'n_invalid': "status = 'invalid'"},
+        counts={
+            'n_invalid': "status = 'invalid'", 'n_arm_invalid': "status = 'invalid' and is_baseline = 0",
+            'n_arm_lists': 'is_baseline = 0', 'n_base_lists': 'is_baseline = 1',
+        },
         family=look + ['segment'],
         running=every_day,
         look_keys=look,
@@ -59,5 +62,23 @@
 
 
 {% macro _experiment_verdict() %}
-    {% do return('case when splits.srm_p < ' ~ ranking_metrics._broken_split() ~ " then 'invalid' else coalesce(found.verdict, 'inconclusive') end") %}
+    {% do return(
+        'case when splits.srm_p < ' ~ ranking_metrics._broken_split() ~ ' or ' ~ ranking_metrics._loses_lists_unevenly()
+        ~ " then 'invalid' else coalesce(found.verdict, 'inconclusive') end"
+    ) %}
+{% endmacro %}
+
+
+{#
+    Invalid lists are in the split but in no mean, so an arm that has more of them can look better. Their shares must differ
+    by a point, and by more than chance allows.
+#}
+{% macro _loses_lists_unevenly() %}
+    {% set ratio = ranking_metrics._ratio %}
+    {% set gap = 'abs(' ~ ratio('found.n_arm_invalid', 'found.n_arm_lists') ~ ' - ' ~ ratio('found.n_invalid - found.n_arm_invalid', 'found.n_base_lists') ~ ')' %}
+    {% set share = ratio('found.n_invalid', 'found.n_arm_lists + found.n_base_lists') %}
+    {% set variance = share ~ ' * (1 - ' ~ share ~ ') * (' ~ ratio('1', 'found.n_arm_lists') ~ ' + ' ~ ratio('1', 'found.n_base_lists') ~ ')' %}
+    {% do return(
+        '(least(found.n_arm_lists, found.n_base_lists) > 0 and ' ~ gap ~ ' > 0.01 and ' ~ ranking_metrics._is_beyond_chance(gap, variance) ~ ')'
+    ) %}
 {% endmacro %}

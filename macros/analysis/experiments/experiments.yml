@@ -41,3 +41,6 @@ macros:
       - name: confidence
         type: float
         description: The level of the interval and the verdict, 0.95 by default.
+      - name: rankers
+        type: optional[list[string]]
+        description: The teams to compare with the baseline. By default, every other team.

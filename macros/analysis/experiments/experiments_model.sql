@@ -19,7 +19,7 @@
 {% call ranking_metrics._cte('rm_arm_results', 'An arm, a metric and a segment value. An experiment with no data yet has its overall rows too.') %}
     select
         {{ ranking_metrics._lines(ranking_metrics._each(
-            'experiments.{0}', ['experiment_name', 'baseline', 'deciding_metric', 'start_day', 'end_day', 'state', 'digest']
+            'experiments.{0}', ['experiment_name', 'baseline', 'deciding_metric', 'start_day', 'end_day', 'state', 'is_late', 'digest']
         )) }},
         arms.arm,
         {{ of_measure(study, 'name', 'measures.n') }} as metric,
@@ -34,12 +34,13 @@
         {{ sql.integer.format('coalesce(found.' ~ name ~ ', 0)') }} as {{ name }},
         {%- endfor %}
         {{ ranking_metrics._experiment_verdict() }} as verdict,
-        splits.srm_p,
+        case when named.meant is not null or splits.srm_p < {{ ranking_metrics._broken_split() }} then splits.srm_p end as srm_p,
         looks.first_day,
         looks.observed_on as last_day
     from rm_experiments as experiments
     cross join {{ ranking_metrics._measure_numbers(study) }}
     left join rm_arms as arms on experiments.experiment = arms.experiment
+    left join rm_named_arms as named on arms.experiment = named.experiment and arms.arm = named.arm
     left join rm_verdicts as found on arms.experiment = found.experiment and arms.arm = found.arm and measures.n = found.measure
     left join rm_looks as looks on experiments.experiment = looks.experiment
     left join rm_splits as splits on experiments.experiment = splits.experiment
@@ -78,16 +79,26 @@
 {% macro _reason() %}
     {% set side_note, lines = 'not ' ~ ranking_metrics._is_deciding(), ['case'] %}
     {% set shown = '{arm:text} is {verdict:text} than {baseline:text} on {metric_label:text}' %}
+    {% set then_end = ' Once you change the traffic, set its end to the last full day before the change.' %}
     {% for condition, sentence in [
+        ("state = 'planned' and is_late = 1", 'Wait, and check the load: the experiment was to start on {start_day:day}, but no day since then is stored.'),
         ("state = 'planned'", 'Wait: the experiment starts on {start_day:day}.'),
-        ("verdict = 'invalid'", 'Fix the split and start again: the arms do not have the shares of units that were meant, so no result can be trusted.'),
+        (
+            'srm_p < ' ~ ranking_metrics._broken_split(),
+            'Fix the split and start again: the arms do not have the shares of units that were meant, so no result can be trusted. '
+            ~ 'If you changed the traffic on purpose, set end or split_from instead.'
+        ),
+        ("verdict = 'invalid'", 'Fix the logging: one arm has more invalid lists than the other, so their means are of different searches.'),
         (side_note ~ " and verdict = 'inconclusive'", 'This row does not decide. It shows no difference.'),
         (side_note, 'This row does not decide. Here ' ~ shown ~ '.'),
         ('n_units = 0', 'Check the names of the arms and their logging: on no day did both the arm and {baseline:text} have a scored list.'),
+        ("verdict = 'better' and state = 'running'", 'Ship: ' ~ shown ~ '.' ~ then_end),
+        ("verdict = 'worse' and state = 'running'", 'Do not ship: ' ~ shown ~ '.' ~ then_end),
         ("verdict = 'better'", 'Ship: ' ~ shown ~ '.'),
         ("verdict = 'worse'", 'Do not ship: ' ~ shown ~ '.'),
         ("state = 'ended'", 'Do not ship for a gain in {metric_label:text}: the experiment ended without showing a difference.'),
         ('end_day is null', 'Wait: no difference in {metric_label:text} has been shown yet, and the experiment has no planned end.'),
+        ('is_late = 1', 'Wait until {end_day:day} is stored, and check the load: that day is over. No difference in {metric_label:text} has been shown yet.'),
         ('end_day is not null', 'Wait until {end_day:day} is over: no difference in {metric_label:text} has been shown yet.'),
     ] %}
         {% do lines.append('when ' ~ condition ~ '\n                then ' ~ ranking_metrics._sentence(sentence)) %}

@@ -3,6 +3,7 @@
 
     days    the state of each stored day of the experiment
     state   planned, running or ended. A day is not over while it is today, so the last look waits for the day after the end
+    is_late 1 if the day that it waits for, its start or its end, is over and still not stored
 #}
 {% macro _scheduled_experiments(plan, query_daily) %}
     {% set today, scheduled = ranking_metrics._today(), [] %}
@@ -14,7 +15,9 @@
             {% do own.append([day, stored[day]['_run_id'] | string, stored[day].n_rows | string]) %}
         {% endfor %}
         {% set has_ended = since_start and experiment.end and experiment.end <= days[-1] and experiment.end < today %}
-        {% do scheduled.append(dict(experiment, days=own, state='ended' if has_ended else 'running' if since_start else 'planned')) %}
+        {% set state = 'ended' if has_ended else 'running' if since_start else 'planned' %}
+        {% set awaited = {'planned': experiment.start, 'running': experiment.end}.get(state) %}
+        {% do scheduled.append(dict(experiment, days=own, state=state, is_late=1 if awaited and awaited < today else 0)) %}
     {% endfor %}
     {% do return(scheduled) %}
 {% endmacro %}
@@ -28,7 +31,8 @@
 #}
 {% macro _select_experiments(plan, query_daily, ctes, result) %}
     {% set stored_columns = ranking_metrics._stored_columns(plan, query_daily) %}
-    {% set method = local_md5((ctes + stored_columns + [query_daily | string]) | join('\n')) %}
+    {% set reading = [ranking_metrics._stored_scores_cte(plan, query_daily, stored_columns, 'its days'), ranking_metrics._arm_ctes(plan)] %}
+    {% set method = local_md5((reading + ctes) | join('\n')) %}
     {% set known, kept, due = ranking_metrics._known_digests(), [], [] %}
     {% for experiment in ranking_metrics._scheduled_experiments(plan, query_daily) %}
         {% set digest = local_md5(method ~ tojson(experiment | dictsort)) %}
@@ -41,14 +45,14 @@
     {% endif %}
     {% do return(ranking_metrics._statement(
         ranking_metrics._assignment_ctes(plan, query_daily, stored_columns, due) + ctes,
-        (['select * from ' ~ result] + copied) | join('\nunion all\n')
+        (['select * from ' ~ result ~ (' where 1 = 0' if flags.EMPTY else '')] + copied) | join('\nunion all\n')
     )) %}
 {% endmacro %}
 
 
 {# None unless the model is replacing a table that it can still read. #}
 {% macro _known_digests() %}
-    {% set is_replacing = ranking_metrics._is_writing() and config.get('materialized') == 'table' and not should_full_refresh() %}
+    {% set is_replacing = ranking_metrics._is_writing() and config.get('materialized') == 'table' and not should_full_refresh() and not flags.EMPTY %}
     {% set own = load_relation(this) if is_replacing and not ranking_metrics._dialect().refresh_drops_first else none %}
     {% if own is none or not own.is_table or '_inputs' not in ranking_metrics._describe(this) %}
         {% do return([]) %}

@@ -75,3 +75,9 @@
 {% macro _broken_split() %}
     {% do return('0.001') %}
 {% endmacro %}
+
+
+{# The same level for a difference with a known variance: chi-squared with one degree of freedom passes 10.83 once in 1,000. #}
+{% macro _is_beyond_chance(difference, variance) %}
+    {% do return('power(' ~ difference ~ ', 2) > 10.83 * (' ~ variance ~ ')') %}
+{% endmacro %}

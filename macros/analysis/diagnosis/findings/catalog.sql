@@ -194,7 +194,7 @@
             'figure': share('n_crossed_units', 'n_units'), 'threshold': '> 0.05',
             'observation': 'In the experiment {experiment_name:text}, {n_crossed_units:count} units ({figure:percent}) were in both the baseline and another arm.',
             'why': 'What people saw in one arm changes what they do in the other, and the unit is probably not what was randomized.',
-            'remedy': 'Map unit to the id that decides the arm, and keep each id in one arm.',
+            'remedy': 'Map unit to the id that decides the arm, and keep each id in one arm. After a ramp, set split_from.',
         },
         'experiment_without_lists': {
             'applies': has_experiments, 'about': 'all', 'evidence': 'rm_experiment_health',

@@ -10,11 +10,12 @@
     + [ranking_metrics._experiment_look_ctes(every_day=false), ranking_metrics._nodes_cte(), ranking_metrics._split_ctes()]
 ) | map('trim') | join(',\n\n') }},
 
-{% call ranking_metrics._cte('rm_experiment_units', 'A unit of an experiment, and whether it was in the baseline and in an arm that is compared.') %}
+{% call ranking_metrics._cte('rm_experiment_units', 'A unit of an experiment, and whether it was in the baseline and in an arm that is compared, after any ramp.') %}
     select
         days.experiment,
-        max(case when days.arm = experiments.baseline then 1 else 0 end) as in_baseline,
-        max(case when arms.arm is not null then 1 else 0 end) as in_arm
+        max(case when days.arm = experiments.baseline and days.query_date >= experiments.split_from then 1 else 0 end) as in_baseline,
+        max(case when arms.arm is not null and days.query_date >= experiments.split_from then 1 else 0 end) as in_arm,
+        max(case when arms.arm is not null then 1 else 0 end) as ever_in_arm
     from rm_unit_days as days
     inner join rm_experiments as experiments on days.experiment = experiments.experiment
     left join rm_arms as arms on days.experiment = arms.experiment and days.arm = arms.arm
@@ -26,7 +27,7 @@
         experiment,
         sum(greatest(in_baseline, in_arm)) as n_units,
         sum(in_baseline * in_arm) as n_crossed_units,
-        max(in_arm) as has_arm
+        max(ever_in_arm) as has_arm
     from rm_experiment_units
     group by experiment
 {% endcall %},
