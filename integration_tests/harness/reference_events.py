@@ -82,7 +82,8 @@ def from_events(
             if outcome in ("counted", "repeated")
         ]
         unclaimed = [event for event, outcome in own if outcome == "counted"]
-        for rank, doc_id in list(enumerate(search["doc_ids"] or [], 1)) or [(None, None)]:
+        slots: list[tuple[int | None, Any]] = list(enumerate(search["doc_ids"] or [], 1))
+        for rank, doc_id in slots or [(None, None)]:
             claimed = [event for event in unclaimed if event["doc_id"] == doc_id]
             unclaimed = [event for event in unclaimed if event["doc_id"] != doc_id]
             rows.append(
