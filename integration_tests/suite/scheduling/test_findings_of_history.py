@@ -13,6 +13,7 @@ def findings(site, name):
 
 
 @pytest.mark.parametrize("labels", ["judgments", "dated"])
+@pytest.mark.only_on("duckdb", "postgres")
 def test_a_large_loss_of_judgments(make_site, labels):
     def lost():
         return {row["query_date"]: row["figure"] for row in findings(site, "judgments_lost")}

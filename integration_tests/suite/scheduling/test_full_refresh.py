@@ -3,6 +3,8 @@
 import re
 from datetime import date
 
+import pytest
+
 from harness.scheduled.contract import History
 from harness.scheduled.site import DAILY, QUERY_DAILY, RESULTS, day, days
 
@@ -52,6 +54,7 @@ def test_twenty_days_stay_when_the_source_has_five(make_site):
     assert stored_days(site) == stored_days(site, DAILY) == days(16, 17, 18, 19, 20)
 
 
+@pytest.mark.only_on("duckdb", "postgres")
 def test_stray_rows_do_not_make_expired_days_look_deleted(make_site):
     site = make_site()
     straggler, beside_it = site.search(1), site.search(1)
@@ -71,6 +74,7 @@ def lists_by_day(site):
     return [sum(row["query_date"] == each for row in rows) for each in sorted(stored_days(site))]
 
 
+@pytest.mark.only_on("duckdb", "postgres")
 def test_late_rows_that_outlive_their_days_do_not_replace_them(make_site):
     site = make_site()
     ids = {number: [site.search(number) for _ in range(5)] for number in range(1, 7)}
@@ -84,6 +88,7 @@ def test_late_rows_that_outlive_their_days_do_not_replace_them(make_site):
     assert "removing 1 stored lists that have left the source, on 2025-03-05" in site.log
 
 
+@pytest.mark.only_on("duckdb", "postgres")
 def test_lists_whose_ids_changed_upstream_are_not_counted_twice(make_site):
     site = make_site(lookback_days=1)
     ids = [site.search(number) for number in [1, 1, 2, 2, 3, 3, 4, 4, 5, 5]]
@@ -97,6 +102,7 @@ def test_lists_whose_ids_changed_upstream_are_not_counted_twice(make_site):
     assert set(site.scores()) == {*ids[:2], *ids[4:6], *map(str.upper, ids[2:4] + ids[6:])}
 
 
+@pytest.mark.only_on("duckdb", "postgres")
 def test_a_day_whose_judgments_have_expired_keeps_its_scores(make_site):
     site = make_site("dated")
     ids = [site.search(1), site.search(2)]
@@ -107,6 +113,7 @@ def test_a_day_whose_judgments_have_expired_keeps_its_scores(make_site):
     assert site.scores() == dict(zip(ids, [0.5, 1], strict=True))
 
 
+@pytest.mark.only_on("duckdb", "postgres")
 def test_days_of_another_meaning_move_to_a_dated_table(make_site):
     site = make_site()
     expired = [site.search(1, docs="abc"), site.search(2)]

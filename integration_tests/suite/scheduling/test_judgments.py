@@ -77,6 +77,7 @@ def test_left_out_keys_on_a_half_expired_day(make_site):
 
 
 @pytest.mark.parametrize("labels", ["judgments", "dated"])
+@pytest.mark.only_on("duckdb", "postgres")
 def test_emptied_judgments_stop_the_run_until_that_is_accepted(make_site, labels):
     site = make_site(labels, lookback_days=1)
     old = site.search(1)

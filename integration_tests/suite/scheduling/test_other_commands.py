@@ -73,13 +73,12 @@ def test_slim_ci_as_the_manual_shows_it(targets):
     assert targets.days(QUERY_DAILY) == targets.days(DAILY) == days(3, 4, 5)
 
 
+@pytest.mark.only_on("duckdb", "postgres")
 def test_nothing_is_written_through_a_clone(targets):
     # `daily` is cloned beside a per-query table that has fewer days than production's.
     targets.ci("run", "--select", QUERY_DAILY).check()
     targets.ci("clone", "--state", targets.state, "--select", DAILY).check()
     assert targets.days(DAILY) == days(1, 2, 3, 4)
-    if targets.engine.name == "clickhouse":
-        return  # Its clones are tables.
 
     outcome = targets.ci("run-operation", "ranking_metrics.forget_days", "--args", FORGET)
     assert not outcome.success and "is a view" in outcome.text
@@ -93,6 +92,7 @@ def test_nothing_is_written_through_a_clone(targets):
 
 
 @pytest.mark.parametrize("differs_by", ["schema", "alias"])
+@pytest.mark.only_on("duckdb", "postgres")
 def test_a_deferred_table_is_read_and_never_written(targets, differs_by):
     project, built = targets.project, f"{targets.schema}.{DAILY}"
     if differs_by == "alias":

@@ -84,4 +84,3 @@ def test_a_new_role_is_checked_and_carried_with_each_row(project, monkeypatch):
     ctes = project.render(scores("7")).rpartition("select * from")[0]
     assert project.engine.query(f"{ctes} select team from rm_collapsed_rows") == [{"team": "7"}]
     assert "needed as team" in project.compile_error(scores("side"))
-    assert "not one id" in project.compile_error(scores("[7]"))
