@@ -38,6 +38,7 @@
     hex_integer         seven hex digits as an integer; none to add up the digits one by one
     integers            a table called {1} whose column n runs from 1 to {0}; none for dbt's long way
     arrays              how to read an array or JSON text (see arrays.sql); none if that is not known
+    allow_depth         a statement that lets the session plan a long chain of CTEs, if it needs one
     with_optional_date  a select of a relation that adds a null query_date if it has no such column
     atomic_writes       whether a run writes all its days or none (see history/unfinished_days.sql)
     refresh_drops_first whether a full refresh may drop the table before it runs the select
@@ -67,6 +68,7 @@
         'raise_error': 'case when {condition} then cast({message} || {detail} as integer) else 0 end',
         'hex_integer': none,
         'integers': none,
+        'allow_depth': none,
         'arrays': none,
         'with_optional_date': 'select * from (select 1 as _one, rm_given.* from (select * from {0}) as rm_given) as rm_scored'
             ~ ' natural left join (select 1 as _one, cast(null as date) as query_date) as rm_no_date',

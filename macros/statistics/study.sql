@@ -31,6 +31,9 @@
     Only the bootstrap branches off, because an engine that inlines CTEs runs everything before a branch twice.
 #}
 {% macro _inference_ctes(study) %}
+    {% if study.sql.allow_depth and ranking_metrics._can_query() %}
+        {% do run_query(study.sql.allow_depth) %}
+    {% endif %}
     {% set of_cells = dict(study, cell=study.cell + ['observed_on']) if study.running else study %}
     {% do return([
         ranking_metrics._unit_sum_ctes(study),
