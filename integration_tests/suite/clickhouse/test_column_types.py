@@ -49,7 +49,7 @@ def test_a_native_log_through_two_runs(make_project, engine):
     assert run(ranking_metrics__segments=["device"]) == {
         1: (date(1970, 1, 2), 1, "phone"),
         LARGEST: (date(1970, 1, 2), 1 / 4, "phone"),
-        2: (date(2024, 3, 1), 1 / 2, None),
+        2: (date(2024, 3, 1), 1 / 2, "phone"),
         3: (date(2024, 3, 2), 1 / 2, "phone"),
         4: (date(2099, 1, 1), 1, "phone"),
     }
