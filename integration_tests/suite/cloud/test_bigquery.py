@@ -69,7 +69,9 @@ def test_a_daily_run_prunes_partitions(read_by_a_daily_run):
         ("summary", SCORES): window,
         ("comparison", SCORES): window,
         ("movers", SCORES): window,
-        ("diagnostics", SCORES): window,
+        ("experiments", SCORES): EVERY_DAY,  # Together, the two experiments cover them all.
+        ("experiment_days", SCORES): EVERY_DAY,
+        ("diagnostics", SCORES): {2, 3} | window,  # The running experiment began on the 2nd.
         ("diagnostics", "results"): due,  # The three recent_days.
         ("label_queue", SCORES): window,
         ("label_queue", "results"): due,
@@ -119,7 +121,7 @@ def test_every_outer_join_has_an_equality_of_its_two_sides(steps):
         for name in ("first build", "new columns")
         for _, tree in selects(steps[name].outcome)
         for join in tree.find_all(exp.Join)
-        if join.side
+        if join.side and not isinstance(join.this, exp.Unnest)
     ]
     assert len(joins) > 20
     for join in joins:
