@@ -41,15 +41,13 @@
 #}
 {% macro _edge_of_expiry(stored, days, counts) %}
     {% set gaps = stored.days | reject('in', days) | select('lt', days[-1] if days else '') | sort | list %}
-    {% set found = namespace(edge='') %}
-    {% for day in days if not gaps or day > gaps[-1] %}
-        {% set remnant = day in counts and ranking_metrics._is_remnant(counts[day]) %}
-        {% set found.edge = day if gaps or remnant or found.edge else '' %}
-        {% if not remnant %}
-            {% do return(found.edge) %}
-        {% endif %}
+    {% if not gaps %}
+        {% do return('') %}
+    {% endif %}
+    {% for day in days if day > gaps[-1] and not (day in counts and ranking_metrics._is_remnant(counts[day])) %}
+        {% do return(day) %}
     {% endfor %}
-    {% do return(found.edge) %}
+    {% do return(days[-1]) %}
 {% endmacro %}
 
 

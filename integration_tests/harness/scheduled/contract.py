@@ -123,12 +123,12 @@ class History:
         return days if len(days) > 1 else []
 
     def _reached_by_expiry(self, scored: Mapping[date, list[Row]]) -> list[date]:
-        """The logged days up to the first whole one after the newest gap or opening remnant."""
+        """The logged days up to the first whole one after the newest gap."""
         remnants = {day for day, fresh in scored.items() if self._is_remnant(day, fresh)}
         logged = sorted(scored)
         gaps = [day for day in self.days if day not in scored and logged and day < logged[-1]]
         after = [day for day in logged if day > max(gaps, default=date.min)]
-        if not after or not (gaps or after[0] in remnants):
+        if not gaps:
             return []
         edge = next((day for day in after if day not in remnants), after[-1])
         return [day for day in logged if day <= edge]
