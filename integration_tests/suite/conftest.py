@@ -16,7 +16,7 @@ HEAVY = ["spark", "clickhouse", "bigquery", "snowflake"]
 
 def pytest_addoption(parser):
     parser.addoption("--engines", default="duckdb,postgres", help="engines, separated by commas")
-    parser.addoption("--all", action="store_true", help="on Spark too, every test, in every way")
+    parser.addoption("--all", action="store_true", help="every test, on the slow engines too")
 
 
 def pytest_generate_tests(metafunc):
@@ -30,7 +30,7 @@ def pytest_generate_tests(metafunc):
 def pytest_collection_modifyitems(config, items):
     items[:] = [item for item in items if is_for_its_engine(item)]
     if not config.getoption("all"):
-        items[:] = [item for item in items if engine_of(item) != "spark" or is_routine(item)]
+        items[:] = list(filter(is_routine, items))
     for item in filter(engine_of, items):
         item.add_marker("engine")
 
@@ -44,7 +44,13 @@ def is_for_its_engine(item):
 
 
 def is_routine(item):
-    lines = (REPO / "integration_tests/suite/spark/routine.txt").read_text().splitlines()
+    """Whether a test runs without --all. A slow engine lists those that do."""
+    if item.get_closest_marker("on_request"):
+        return False
+    routine = REPO / f"integration_tests/suite/{engine_of(item)}/routine.txt"
+    if not routine.exists():
+        return True
+    lines = routine.read_text().splitlines()
     return any(f"/{line}" in item.nodeid for line in lines if line)
 
 

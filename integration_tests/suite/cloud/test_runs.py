@@ -83,6 +83,7 @@ def test_a_run_takes_the_days_that_are_due_and_no_more(steps):
     assert due in steps["daily run"].outcome.text
 
 
+@pytest.mark.on_request
 def test_sqlfluff_parses_every_model_and_test_in_both_modes(engine, steps):
     """The parser is slow and the selects share most CTEs, so each body is parsed once, apart."""
     nodes = [
