@@ -65,6 +65,7 @@ macros:
   - {name: _conflicts, config: {docs: {show: false}}}
   - {name: _contest_ctes, config: {docs: {show: false}}}
   - {name: _copy_days, config: {docs: {show: false}}}
+  - {name: _corrected_reasons, config: {docs: {show: false}}}
   - {name: _count_nonrelevant, config: {docs: {show: false}}}
   - {name: _count_relevant, config: {docs: {show: false}}}
   - {name: _counts_from_zero, config: {docs: {show: false}}}
@@ -206,6 +207,7 @@ macros:
   - {name: _judgment_rows_cte, config: {docs: {show: false}}}
   - {name: _keeps_history, config: {docs: {show: false}}}
   - {name: _kept_ctes, config: {docs: {show: false}}}
+  - {name: _key_score_ctes, config: {docs: {show: false}}}
   - {name: _known_aggregates, config: {docs: {show: false}}}
   - {name: _known_digests, config: {docs: {show: false}}}
   - {name: _known_names, config: {docs: {show: false}}}
@@ -215,6 +217,7 @@ macros:
   - {name: _label_stamps, config: {docs: {show: false}}}
   - {name: _label_totals, config: {docs: {show: false}}}
   - {name: _label_windows, config: {docs: {show: false}}}
+  - {name: _labelled_key_ctes, config: {docs: {show: false}}}
   - {name: _labelled_result_ctes, config: {docs: {show: false}}}
   - {name: _labels_cte, config: {docs: {show: false}}}
   - {name: _lacking_column_ctes, config: {docs: {show: false}}}
@@ -297,6 +300,9 @@ macros:
   - {name: _prepare_for_days, config: {docs: {show: false}}}
   - {name: _priority_ctes, config: {docs: {show: false}}}
   - {name: _problem, config: {docs: {show: false}}}
+  - {name: _proxied_columns, config: {docs: {show: false}}}
+  - {name: _proxied_estimate_ctes, config: {docs: {show: false}}}
+  - {name: _proxied_sides, config: {docs: {show: false}}}
   - {name: _quoted, config: {docs: {show: false}}}
   - {name: _random_lists_ctes, config: {docs: {show: false}}}
   - {name: _rank_below_one, config: {docs: {show: false}}}
@@ -354,6 +360,7 @@ macros:
   - {name: _segmented_ctes, config: {docs: {show: false}}}
   - {name: _segments, config: {docs: {show: false}}}
   - {name: _select_constants, config: {docs: {show: false}}}
+  - {name: _select_corrected, config: {docs: {show: false}}}
   - {name: _select_due_lists, config: {docs: {show: false}}}
   - {name: _select_experiment_rows, config: {docs: {show: false}}}
   - {name: _select_experiments, config: {docs: {show: false}}}
@@ -378,11 +385,13 @@ macros:
   - {name: _sign_flip_columns, config: {docs: {show: false}}}
   - {name: _sign_flip_totals, config: {docs: {show: false}}}
   - {name: _slot_counts, config: {docs: {show: false}}}
+  - {name: _smallest_sample, config: {docs: {show: false}}}
   - {name: _sorted_percentile_ctes, config: {docs: {show: false}}}
   - {name: _source_days, config: {docs: {show: false}}}
   - {name: _spellings, config: {docs: {show: false}}}
   - {name: _split, config: {docs: {show: false}}}
   - {name: _split_ctes, config: {docs: {show: false}}}
+  - {name: _stacked_scores_cte, config: {docs: {show: false}}}
   - {name: _statement, config: {docs: {show: false}}}
   - {name: _stop_chance, config: {docs: {show: false}}}
   - {name: _stored_columns, config: {docs: {show: false}}}
@@ -435,6 +444,7 @@ macros:
   - {name: _with, config: {docs: {show: false}}}
   - {name: _with_fast_path, config: {docs: {show: false}}}
   - {name: _with_judgments_of, config: {docs: {show: false}}}
+  - {name: _within_bounds, config: {docs: {show: false}}}
   - {name: _without_fast_paths, config: {docs: {show: false}}}
   - {name: _without_noise, config: {docs: {show: false}}}
   - {name: _wrong_answers, config: {docs: {show: false}}}

@@ -1,5 +1,8 @@
 {# The numbers in rm_estimates that reach rm_intervals. #}
 {% macro _estimate_columns(study) %}
+    {% if study.proxied %}
+        {% do return(ranking_metrics._proxied_columns(study)) %}
+    {% endif %}
     {% do return(['estimate', 'standard_error', 'root_n', 'mean', 'n_units', 'effective_units'] + study.counts | list + {
         'mean': ['n_values', 'total', 'total_weight'],
         'paired': ['base_mean'] + ranking_metrics._pair_counts() | list,

@@ -22,7 +22,7 @@
         {%- for name, area in quantiles.items() %}
         sqrt(-1.3 * ln({{ double.format(area) }})) as {{ name }}_0,
         {%- endfor %}
-        {%- if study.design == 'paired' %}
+        {%- if study.design == 'paired' and not study.proxied %}
         least(
             {{ observed }},
             (
@@ -30,7 +30,7 @@
                 + {{ ranking_metrics._two_sided_tail('far_t', 'flip_root_n') }}
             ) / 2
         ) as fixed_tail,
-        {%- elif study.design == 'unpaired' %}
+        {%- elif study.design != 'mean' %}
         {{ observed }} as fixed_tail,
         {%- endif %}
         {{ tail('0', 'guesses.root_n') }} as half_area

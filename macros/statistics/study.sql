@@ -10,17 +10,18 @@
     family      the columns of the cell that, with the measure, make one family of tests
     running     by day, whether to give each estimate as it stood after every day; observed_on then joins the cell
     look_keys   for a comparison that is read again and again, the columns by which it finds its row of rm_looks (see looks.sql)
+    proxied     whether the measures are known for a sample of the units only, and a proxy for all (see proxies.sql)
 
     rm_observed_rows has the cell's columns, unit, weight and the columns of _measure_columns. A comparison adds is_baseline
     (0 or 1), by_day adds observed_on, and per_item adds item. A user's own names stay outside: none can meet one of ours.
 #}
 {% macro _study(
     measures, cell, design='mean', by_day=false, per_item=false, counts={}, family=[], running=false, look_keys=[],
-    confidence=0.95, resamples=0, seed=0
+    proxied=false, confidence=0.95, resamples=0, seed=0
 ) %}
     {% do return({
         'measures': measures, 'cell': cell, 'design': design, 'by_day': by_day, 'per_item': per_item, 'counts': counts,
-        'family': family, 'running': running, 'look_keys': look_keys,
+        'family': family, 'running': running, 'look_keys': look_keys, 'proxied': proxied,
         'confidence': confidence, 'resamples': resamples, 'seed': seed, 'sql': ranking_metrics._dialect(),
     }) %}
 {% endmacro %}
@@ -35,12 +36,14 @@
         {% do run_query(study.sql.allow_depth) %}
     {% endif %}
     {% set of_cells = dict(study, cell=study.cell + ['observed_on']) if study.running else study %}
-    {% do return([
+    {% set estimates = [ranking_metrics._proxied_estimate_ctes(study)] if study.proxied else [
         ranking_metrics._unit_sum_ctes(study),
         ranking_metrics._pair_ctes(study) if study.design == 'paired' else '',
         ranking_metrics._jackknife_ctes(study),
         ranking_metrics._running_cell_ctes(study) if study.running else ranking_metrics._cells_cte(study),
         ranking_metrics._estimate_ctes(of_cells),
+    ] %}
+    {% do return(estimates + [
         ranking_metrics._student_t_ctes(of_cells),
         ranking_metrics._look_ctes(study) if study.look_keys else '',
         ranking_metrics._bootstrap_ctes(study) if study.resamples else '',

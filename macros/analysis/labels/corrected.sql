@@ -1,0 +1,81 @@
+{# Scores under cheap labels are a proxy for those under trusted ones, and a query key is the unit (see statistics/proxies.sql). #}
+{% macro corrected(scores, gold_scores=none, metrics=none, baseline=none, group_by=[], confidence=0.95) %}
+    {% do ranking_metrics._known_names('argument', kwargs, ['scores', 'gold_scores', 'metrics', 'baseline', 'group_by', 'confidence']) %}
+    {% do ranking_metrics._relation('gold_scores', gold_scores) %}
+    {% do ranking_metrics._group_names(group_by, ['cheap_value', 'gold_value', 'cheap_delta', 'gold_delta', 'n_keys', 'n_gold_keys', 'reason']) %}
+    {% set of_scores = ranking_metrics._call_study(scores, metrics, group_by, 'query_key', 0, confidence, 0, {}) %}
+    {% set study = dict(
+        of_scores if baseline is none else ranking_metrics._as_comparison(of_scores, baseline, 'paired'),
+        proxied=true,
+        counts=dict({'n_invalid': 'n_invalid'}, **({} if baseline is none else {'n_missing': 'is_missing'})),
+    ) %}
+    {% if not execute %}
+        {% do return(ranking_metrics._unrendered()) %}
+    {% endif %}
+
+    {% do ranking_metrics._inspect_scores(study, scores) %}
+    {% do ranking_metrics._inspect_scores(study, gold_scores) %}
+    {% do return(ranking_metrics._statement(
+        ranking_metrics._labelled_key_ctes(study, scores, gold_scores) + ranking_metrics._inference_ctes(study)
+        + ['' if baseline is none else ranking_metrics._verdict_ctes(study)],
+        ranking_metrics._select_corrected(study)
+    )) %}
+{% endmacro %}
+
+
+{# With a baseline it has the columns that no_regression reads of any comparison. #}
+{% macro _select_corrected(study) %}
+    {%- set sql, is_paired = study.sql, study.design == 'paired' %}
+    {%- set figures = {
+        'baseline_value': 'base_mean', 'value': 'mean', 'delta': 'estimate', 'ci_low': 'ci_low', 'ci_high': 'ci_high',
+        'p_value': 'p_value', 'p_adjusted': 'p_adjusted', 'verdict': 'verdict', 'min_detectable_delta': 'min_detectable_delta',
+        'cheap_delta': 'proxy_estimate', 'gold_delta': 'sample_estimate',
+    } if is_paired else {'value': 'mean', 'ci_low': 'ci_low', 'ci_high': 'ci_high'} %}
+    {%- set counts = [('n_keys', 'n_population'), ('n_gold_keys', 'n_units'), ('n_invalid', 'n_invalid')]
+        + ([('n_missing', 'n_missing'), ('n_units', 'n_units'), ('n_baseline_units', 'n_units')] if is_paired else []) %}
+select
+    {%- if is_paired %}
+    {{ sql.text.format(ranking_metrics._text(study.baseline)) }} as baseline,
+    {%- endif %}
+    {{ ranking_metrics._lines(ranking_metrics._subject_columns(study), 4) }},
+    {%- for name, column in dict(figures, cheap_value='proxy_mean', gold_value='sample_mean').items() %}
+    found.{{ column ~ ('' if name == column else ' as ' ~ name) }},
+    {%- endfor %}
+    {%- for name, column in counts %}
+    {{ sql.integer.format('found.' ~ column) }} as {{ name }},
+    {%- endfor %}
+    {%- if is_paired %}
+    {{ sql.text.format("'paired'") }} as design,
+    {%- endif %}
+    case
+        {%- for condition, words in ranking_metrics._corrected_reasons() %}
+        when {{ condition }} then {{ ranking_metrics._one_line(ranking_metrics._sentence(words)) }}
+        {%- endfor %}
+    end as reason
+from {{ 'rm_verdicts' if is_paired else 'rm_intervals' }} as found
+{% endmacro %}
+
+
+{# Why a row has no interval, or should be read with care. The last asks for a gap of four standard errors. #}
+{% macro _corrected_reasons() %}
+    {% do return([
+        (
+            "found.no_interval = 'small_sample'",
+            'An interval needs ' ~ ranking_metrics._smallest_sample()
+            ~ ' keys with a score under both kinds of labels, and there are {found.n_units:count}. Get trusted labels for more keys, drawn at random.',
+        ),
+        (
+            "found.no_interval = 'tied_sample'",
+            'The rankers tie on every trusted key, but the cheap labels show differences. Get trusted labels for more keys, drawn at random.',
+        ),
+        (
+            'found.n_gaps > 0',
+            'The metric has no value for some keys, and the labels may decide which. So this is the result of the trusted keys alone.',
+        ),
+        (
+            'found.proxy_variance > 0 and found.n_units < found.n_population and power(found.proxy_gap, 2) * found.n_units * found.n_population'
+            ~ ' > 16 * found.proxy_variance * (found.n_population - found.n_units)',
+            'Under the cheap labels, the trusted keys score very unlike the rest. If they were not drawn at random, this result does not hold.',
+        ),
+    ]) %}
+{% endmacro %}
