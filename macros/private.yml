@@ -5,6 +5,7 @@ macros:
   - {name: _accepted_changes, config: {docs: {show: false}}}
   - {name: _action_grades, config: {docs: {show: false}}}
   - {name: _add_days, config: {docs: {show: false}}}
+  - {name: _add_surface_model, config: {docs: {show: false}}}
   - {name: _aggregate, config: {docs: {show: false}}}
   - {name: _aliased, config: {docs: {show: false}}}
   - {name: _aligned, config: {docs: {show: false}}}
@@ -122,6 +123,7 @@ macros:
   - {name: _evidence_ctes, config: {docs: {show: false}}}
   - {name: _example, config: {docs: {show: false}}}
   - {name: _example_experiment, config: {docs: {show: false}}}
+  - {name: _example_list_ctes, config: {docs: {show: false}}}
   - {name: _example_metrics, config: {docs: {show: false}}}
   - {name: _example_rows, config: {docs: {show: false}}}
   - {name: _example_scores, config: {docs: {show: false}}}
@@ -139,6 +141,7 @@ macros:
   - {name: _explained_slots, config: {docs: {show: false}}}
   - {name: _explanation, config: {docs: {show: false}}}
   - {name: _explanation_lines, config: {docs: {show: false}}}
+  - {name: _export_report, config: {docs: {show: false}}}
   - {name: _exposure_ctes, config: {docs: {show: false}}}
   - {name: _expression, config: {docs: {show: false}}}
   - {name: _expressions, config: {docs: {show: false}}}
@@ -172,6 +175,7 @@ macros:
   - {name: _guard_labels, config: {docs: {show: false}}}
   - {name: _guard_meaning, config: {docs: {show: false}}}
   - {name: _has_id, config: {docs: {show: false}}}
+  - {name: _has_inputs, config: {docs: {show: false}}}
   - {name: _hash_integer, config: {docs: {show: false}}}
   - {name: _history_relation, config: {docs: {show: false}}}
   - {name: _holds_scores, config: {docs: {show: false}}}
@@ -362,9 +366,11 @@ macros:
   - {name: _select_constants, config: {docs: {show: false}}}
   - {name: _select_corrected, config: {docs: {show: false}}}
   - {name: _select_due_lists, config: {docs: {show: false}}}
+  - {name: _select_example_lists, config: {docs: {show: false}}}
   - {name: _select_experiment_rows, config: {docs: {show: false}}}
   - {name: _select_experiments, config: {docs: {show: false}}}
   - {name: _select_explained_rows, config: {docs: {show: false}}}
+  - {name: _select_for_report, config: {docs: {show: false}}}
   - {name: _select_judged_documents, config: {docs: {show: false}}}
   - {name: _select_label_queue, config: {docs: {show: false}}}
   - {name: _select_logged_documents, config: {docs: {show: false}}}
@@ -407,6 +413,7 @@ macros:
   - {name: _sum_total, config: {docs: {show: false}}}
   - {name: _summary_ctes, config: {docs: {show: false}}}
   - {name: _sums_ctes, config: {docs: {show: false}}}
+  - {name: _surface_models, config: {docs: {show: false}}}
   - {name: _t_density, config: {docs: {show: false}}}
   - {name: _t_tail, config: {docs: {show: false}}}
   - {name: _take_turn, config: {docs: {show: false}}}

@@ -17,7 +17,7 @@ LAYERS = [
     ["analysis/rollups"],
     ["analysis/*"],
     ["analysis/diagnosis"],
-    ["gates", "self_test"],
+    ["gates", "self_test", "report"],
     ["models", "tests"],
 ]
 # A fragment asks the dialect how to spell a thing, and a dialect's statements use fragments.
@@ -75,5 +75,6 @@ def test_every_private_macro_is_used(sources):
     text = "\n".join(sources.values()) + "".join(
         file.read_text() for top in ("models", "seeds") for file in (REPO / top).rglob("*.yml")
     )
+    text += "".join(file.read_text() for file in (REPO / "cli").rglob("*.py"))
     defined = set(re.findall(r"macro (_\w+)\(", text))
     assert defined - set(re.findall(r"\branking_metrics\.(\w+)", text)) == set()

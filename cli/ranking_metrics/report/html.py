@@ -1,0 +1,49 @@
+"""Puts the page's own files and its data into one HTML file."""
+
+import base64
+import gzip
+import json
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+PAGE = files(__package__) / "page"
+STYLES = ["vendor/uPlot.min.css", "layout.css", "components.css"]
+# They share one scope, and each may use those before it.
+SCRIPTS = [
+    "vendor/uPlot.iife.min.js",
+    "dom.js",
+    "format.js",
+    "data.js",
+    "table.js",
+    "marks.js",
+    "chart.js",
+    "views/findings.js",
+    "views/definitions.js",
+    "views/rankers.js",
+    "views/alerts.js",
+    "views/trend.js",
+    "views/changes.js",
+    "views/experiments.js",
+    "views/lists.js",
+    "views/queries.js",
+    "views/answer.js",
+    "views/notes.js",
+    "controls.js",
+    "main.js",
+]
+
+
+def html(contents: dict[str, Any]) -> str:
+    # As base64, nothing that a user wrote can end the element that holds it.
+    packed = gzip.compress(json.dumps(contents, separators=(",", ":")).encode(), compresslevel=6)
+    return Template(_read("index.html")).substitute(
+        licence=_read("vendor/LICENSE"),
+        styles=_read(*STYLES),
+        scripts=_read(*SCRIPTS),
+        contents=base64.b64encode(packed).decode(),
+    )
+
+
+def _read(*names: str) -> str:
+    return "\n".join((PAGE / name).read_text(encoding="utf-8") for name in names)

@@ -1,0 +1,39 @@
+// Builds elements. Text always goes in as text, so nothing in a query or a name is read as markup.
+
+/** `tag` may name classes, as in "p.muted". Children may be nested lists, and false or null. */
+function h(tag, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const element = document.createElement(name);
+  if (classes.length) element.classList.add(...classes);
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  for (const [key, value] of Object.entries(attributes)) {
+    if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
+    else if (value != null && value !== false) element.setAttribute(key, value);
+  }
+  return fill(element, children);
+}
+
+function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  return element;
+}
+
+const empty = (...text) => h("p.empty", text);
+const lead = (...text) => h("p.lead", text);
+const footnote = (...text) => h("p.footnote", text);
+const link = (section, text) => h("a", { href: `#${section}` }, text);
+const folded = (summary, ...body) => h("details", h("summary", summary), body);
+
+/** A labelled menu. An option is {label, value, group}, and `choose` is given the value. */
+function menu(label, options, chosen, choose) {
+  const select = h("select", { "aria-label": label, onchange: () => choose(options[select.value].value) });
+  let group = null;
+  options.forEach((option, index) => {
+    if (option.group && option.group !== group?.label) {
+      group = select.appendChild(h("optgroup", { label: option.group }));
+    }
+    (option.group ? group : select).append(h("option", { value: index }, option.label));
+  });
+  select.value = options.findIndex((option) => option.value === chosen);
+  return h("label.field", h("span", label), select);
+}

@@ -1,0 +1,154 @@
+// The top of the page: the answer in a sentence, and whatever should give a reader pause.
+
+const MOST_NAMED = 3;
+
+function answerView(report, choice, jump) {
+  const { headline, detail } = choice.metric ? answer(report, choice) : NOTHING_SCORED;
+  const scope = choice.metric && [
+    capital(segmentLabel(choice.segment)),
+    coveredDays(report),
+    choice.metric.direction && `${capital(choice.metric.direction)} is better`,
+  ];
+  const cautions = choice.metric && [exceptions(report, choice, jump), openAlerts(report, choice, jump)];
+  return [
+    scope && h("p.scope", scope.filter(Boolean).join(" · ")),
+    h("h2.headline", headline),
+    h("p.detail", detail),
+    h("div.callouts", cautions, doubts(report, choice)),
+    report.about.note ? footnote(report.about.note) : null,
+    omissions(report).map((text) => h("p.omission", text)),
+  ];
+}
+
+const NOTHING_SCORED = {
+  headline: "Nothing has been scored.",
+  detail: "The tables hold no result list for the days that they cover, so there is no answer yet.",
+};
+
+function answer(report, choice) {
+  const compared = chosenRows(report.tables.comparison, choice).filter((row) => row.delta != null);
+  if (compared.length) return comparedAnswer(report, choice, compared);
+  const means = chosenRows(report.tables.summary, choice).filter((row) => row.value != null);
+  if (means.length) return meansAnswer(report, choice, means);
+  return {
+    headline: `There is no ${choice.metric.label} to report for this choice.`,
+    detail: report.tables.summary ? "No search of these days has a score." : "The table of means was not read.",
+  };
+}
+
+const named = (rows) => (rows.length > MOST_NAMED ? `${rows.length} rankers` : listed(rows.map((row) => row.ranker)));
+
+function comparedAnswer(report, { metric }, rows) {
+  const phrases = {
+    better: ["is better", "are better", "than"],
+    worse: ["is worse", "are worse", "than"],
+    inconclusive: ["shows no clear difference", "show no clear difference", "from"],
+  };
+  const sorted = [...rows].sort((a, b) => merit(b.delta - a.delta, metric));
+  const sentences = Object.entries(phrases)
+    .map(([verdict, words]) => ({ verdict, words, found: sorted.filter((row) => row.verdict === verdict) }))
+    .filter(({ found }) => found.length)
+    .map(({ verdict, words: [one, many, than], found }, place) => [
+      `${named(found)} `,
+      h(`em.${verdict}`, found.length === 1 ? one : many),
+      place === 0 ? ` ${than} ${report.baseline} on ${metric.label}. ` : ". ",
+    ]);
+  const figures = (row) =>
+    `${row.ranker} scores ${score(row.value, metric)} against ${score(row.baseline_value, metric)}, a difference of ` +
+    `${signed(row.delta, metric)} (${report.intervalName.toLowerCase()}: ${interval(row, signed, metric)}). `;
+  const detail =
+    sorted.length > 2
+      ? [`Largest gain or smallest loss: ${figures(sorted[0])}`, `At the other end, ${figures(sorted.at(-1))}`]
+      : sorted.map(figures);
+  if (rows.some((row) => row.verdict === "inconclusive")) {
+    detail.push("No clear difference does not mean equal: the data may be too little to tell.");
+  }
+  return { headline: sentences, detail };
+}
+
+function meansAnswer(report, choice, means) {
+  const { metric } = choice;
+  const top = Math.max(...means.map((row) => merit(row.value, metric)));
+  const best = means.filter((row) => merit(row.value, metric) === top);
+  const value = score(best[0].value, metric);
+  const extreme = metric.direction === "lower" ? "lowest" : "highest";
+  const headline =
+    report.rankers.length === 1
+      ? `${metric.label} is ${value}.`
+      : means.length === 1
+        ? `${best[0].ranker} scores ${value} on ${metric.label}.`
+        : `${named(best)} ${best.length === 1 ? "has" : "have"} the ${extreme} ${metric.label}, ${value}.`;
+  const [change] = means.length === 1 ? chosenRows(report.tables.changes, { ...choice, ranker: best[0].ranker }) : [];
+  const detail = [
+    best.length === 1 &&
+      `${report.intervalName}: ${interval(best[0], score, metric)}, from ${counted(best[0].n_queries, "search", "searches")}. `,
+    change?.delta != null && `${changeSentence(change, metric)} `,
+    whyUntested(report, choice),
+  ];
+  return { headline, detail };
+}
+
+function whyUntested(report, choice) {
+  if (report.rankers.length === 1) return "";
+  if (report.baseline == null) return "No ranker has been tested against a baseline, so a lead may be chance.";
+  if (choice.ranker === report.baseline) return "It is the baseline, with which the others are compared.";
+  return `There is nothing here to compare with the baseline, ${report.baseline}.`;
+}
+
+/** A box of the first few `items`, with the others folded away. */
+function callout(tone, title, items, ...after) {
+  const list = (some) => some.length > 0 && h("ul", some.map((item) => h("li", item)));
+  const rest = items.slice(MOST_NAMED);
+  return h(
+    `div.callout.${tone}`,
+    h("h3", title),
+    list(items.slice(0, MOST_NAMED)),
+    rest.length > 0 && folded(`${count(rest.length)} more`, list(rest)),
+    after,
+  );
+}
+
+/** The segments in which a ranker is worse, although overall it is not. */
+function exceptions(report, choice, jump) {
+  if (!isOverall(choice)) return null;
+  const rows = (report.tables.comparison ?? []).filter(ofMetric(choice)).filter(ofRanker(choice));
+  const worse = rows.filter((row) => row.verdict === "worse");
+  const worseOverall = new Set(worse.filter(inSegment(ALL_SEARCHES)).map((row) => row.ranker));
+  const items = worse
+    .filter((row) => !worseOverall.has(row.ranker))
+    .sort((a, b) => merit(a.delta - b.delta, choice.metric))
+    .map((row) => [
+      h("b", row.ranker),
+      ` is worse than ${report.baseline} on `,
+      jumpButton(report, row, "answer", jump),
+      ` (${signed(row.delta, choice.metric)}).`,
+    ]);
+  return items.length > 0 && callout("worse", "But not everywhere", items);
+}
+
+function openAlerts(report, choice, jump) {
+  if (!report.tables.alerts || report.about.undated) return null;
+  const newest = newestSettledDay(report);
+  const open = report.tables.alerts.filter((row) => row.query_date.slice(0, 10) === newest);
+  const here = chosenAlerts(open, choice);
+  const elsewhere = open.filter((row) => !here.includes(row));
+  const item = (row) => alertSentence(report, row, jump);
+  if (!open.length) {
+    const earlier = chosenAlerts(report.tables.alerts, choice).length;
+    return callout("calm", "No open alert", [], [
+      newest && h("p", `No drop was found on ${day(newest)}, the newest settled day.`),
+      earlier > 0 && h("p", link("trend", counted(earlier, "earlier alert"))),
+    ]);
+  }
+  const title = `${counted(open.length, "open alert")} on ${day(newest)}`;
+  const others = `${count(elsewhere.length)} on other metrics, rankers or segments`;
+  return callout("worse", title, here.map(item), elsewhere.length > 0 && folded(others, h("ul", elsewhere.map((row) => h("li", item(row))))));
+}
+
+function doubts(report, choice) {
+  if (!report.tables.diagnostics) return null;
+  const found = chosenFindings(report, choice);
+  if (!found.length) return callout("calm", "No reason for doubt", [], h("p", "The checks of the data found nothing against this answer."));
+  const items = found.map((row) => [findingSubject(row) && [h("b", findingSubject(row)), ": "], row.observation]);
+  return callout("invalid", `${counted(found.length, "reason")} for doubt`, items, h("p", link("findings", "Why it matters")));
+}
