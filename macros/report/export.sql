@@ -27,10 +27,14 @@
         {% do selects.update(ranking_metrics._select_example_lists(plan, built, days, most_lists)) %}
     {% endif %}
 
+    {% set metrics = [] %}
+    {% for metric in plan.metrics %}
+        {% do metrics.append({'name': metric.name, 'label': metric.label, 'direction': metric.get('direction', 'higher'), 'column': 'score_' ~ loop.index}) %}
+    {% endfor %}
     {% set about = {
         'project': project_name,
         'surface': surface,
-        'metrics': plan.metrics | map(attribute='name') | list,
+        'metrics': metrics,
         'not_built': limits | select('in', models) | reject('in', built) | list,
         'list_days': days,
     } %}

@@ -5,6 +5,7 @@ from collections import defaultdict
 from datetime import UTC, datetime
 from typing import Any
 
+from ranking_metrics.errors import InputError
 from ranking_metrics.report.tables import MOST_LISTS, MOST_ROWS, Row, Tables
 
 
@@ -35,26 +36,19 @@ def _whole_days(kept: list[Row], first_left_out: Row) -> list[Row]:
     return [row for row in kept if day(row) != day(first_left_out)]
 
 
-def _metrics(configured: list[str], rows: dict[str, list[Row]]) -> list[Row]:
-    """The metrics that have means, in the project's order, since its first one decides."""
+def _metrics(configured: list[Row], rows: dict[str, list[Row]]) -> list[Row]:
+    """The configured metrics that have means, in order, since the first one decides."""
     means = defaultdict(list)
-    described: dict[str, Row] = {}
     for row in rows.get("summary") or rows.get("daily", []):
         if row["segment"] == "all":
             means[row["metric"]].append(abs(_finite(row["value"]) or 0))
-            described[row["metric"]] = row
-    described |= {row["metric"]: row for row in rows.get("definitions", [])}
-    return [
-        {
-            "name": name,
-            "label": described[name].get("metric_label", name),
-            "column": described[name].get("column_name"),
-            "direction": described[name].get("direction"),
-            "decimals": _decimals(max(means[name])),
-        }
-        for name in dict.fromkeys([*configured, *sorted(means)])
-        if name in means
-    ]
+    metrics = [metric for metric in configured if metric["name"] in means]
+    if means and not metrics:
+        raise InputError(
+            f"The tables hold {', '.join(sorted(means))}, and none of the metrics that are"
+            " configured now. Run `dbt build` first."
+        )
+    return [metric | {"decimals": _decimals(max(means[metric["name"]]))} for metric in metrics]
 
 
 def _decimals(largest_mean: float) -> int:

@@ -1,7 +1,7 @@
 // Lines over days, with a slider and a readout that do for the keyboard and a finger what a
 // tooltip does for a mouse.
 
-const CHART_FONT = "12px system-ui, sans-serif";
+const CHART_FONT = `12px ${getComputedStyle(document.body).fontFamily}`;
 const INK = { text: "#566176", grid: "#e9ecf2", zero: "#566176", alert: "#c62828", unsettled: "#64748b26" };
 
 /**

@@ -14,8 +14,8 @@ function answerView(report, choice, jump) {
     scope && h("p.scope", scope.filter(Boolean).join(" · ")),
     h("h2.headline", headline),
     h("p.detail", detail),
-    h("div.callouts", cautions, doubts(report, choice)),
-    report.about.note ? footnote(report.about.note) : null,
+    h("div.callouts", cautions, doubts(report, choice), experimentVerdicts(report, choice)),
+    [report.about.note, unsettledNote(report)].filter(Boolean).map((text) => footnote(text)),
     omissions(report).map((text) => h("p.omission", text)),
   ];
 }
@@ -56,10 +56,11 @@ function comparedAnswer(report, { metric }, rows) {
   const figures = (row) =>
     `${row.ranker} scores ${score(row.value, metric)} against ${score(row.baseline_value, metric)}, a difference of ` +
     `${signed(row.delta, metric)} (${report.intervalName.toLowerCase()}: ${interval(row, signed, metric)}). `;
-  const detail =
-    sorted.length > 2
-      ? [`Largest gain or smallest loss: ${figures(sorted[0])}`, `At the other end, ${figures(sorted.at(-1))}`]
-      : sorted.map(figures);
+  const shared = rows[0].design === "paired" ? "queries" : "days";
+  const detail = [
+    `On the ${shared} shared with ${report.baseline}, `,
+    sorted.length > 2 ? ["at best ", figures(sorted[0]), "At worst, ", figures(sorted.at(-1))] : sorted.map(figures),
+  ];
   if (rows.some((row) => row.verdict === "inconclusive")) {
     detail.push("No clear difference does not mean equal: the data may be too little to tell.");
   }
@@ -90,7 +91,7 @@ function meansAnswer(report, choice, means) {
 
 function whyUntested(report, choice) {
   if (report.rankers.length === 1) return "";
-  if (report.baseline == null) return "No ranker has been tested against a baseline, so a lead may be chance.";
+  if (report.baseline == null) return "These means have not been tested against a baseline, so a lead may be chance.";
   if (choice.ranker === report.baseline) return "It is the baseline, with which the others are compared.";
   return `There is nothing here to compare with the baseline, ${report.baseline}.`;
 }
@@ -143,6 +144,23 @@ function openAlerts(report, choice, jump) {
   const title = `${counted(open.length, "open alert")} on ${day(newest)}`;
   const others = `${count(elsewhere.length)} on other metrics, rankers or segments`;
   return callout("worse", title, here.map(item), elsewhere.length > 0 && folded(others, h("ul", elsewhere.map((row) => h("li", item(row))))));
+}
+
+function experimentVerdicts(report, choice) {
+  const items = chosenArms(report, choice).map((row) => [
+    link("experiments", row.experiment),
+    `, ${row.state}: `,
+    row.state !== "planned" && row.arm != null
+      ? [`${row.arm} on ${row.metric_label} `, verdictBadge(row.verdict)]
+      : "no result yet",
+  ]);
+  return items.length > 0 && callout("calm", "Experiments", items);
+}
+
+function unsettledNote({ tables, trends }) {
+  const end = tables.summary?.[0]?.window_end;
+  const days = trends.unsettled.filter((each) => each <= end);
+  return days.length > 0 && `Labels are still arriving for ${period(days[0], days.at(-1))}, so the means may yet change.`;
 }
 
 function doubts(report, choice) {

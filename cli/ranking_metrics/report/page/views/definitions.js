@@ -15,6 +15,7 @@ const RULES = {
 
 const TERMS = {
   "Search, list": "One search is one list of results, from one ranker. A query is what was asked, and may be searched many times.",
+  Unit: "What counts as one piece of evidence: a query, however often it is searched, or else a user.",
   Verdict: "Better or worse means that chance is an unlikely reason for the difference. p is the chance of one so large between equal rankers.",
 };
 

@@ -3,14 +3,19 @@
 const EXPERIMENT_STATES = { planned: "Planned", running: "Running", ended: "Ended" };
 
 function experimentsView(report, choice) {
-  const deciding = (report.tables.experiments ?? []).filter((row) => row.is_deciding);
-  if (!deciding.length) return null;
-  // Arms may be the values of a segment, and then the choice of a ranker says nothing of them.
-  const shown = deciding
-    .filter((row) => choice.ranker == null || !report.rankers.includes(row.baseline) || [row.arm, row.baseline].includes(choice.ranker))
-    .sort((a, b) => compareText(b.last_day ?? "", a.last_day ?? "") || compareText(`${a.experiment} ${a.arm}`, `${b.experiment} ${b.arm}`));
-  if (!shown.length) return empty(`${choice.ranker} is in no experiment.`);
-  return h("div.cards", shown.map((row) => armCard(report, choice, row)));
+  if (!report.tables.experiments?.length) return null;
+  const arms = chosenArms(report, choice);
+  if (!arms.length) return empty(`${choice.ranker} is in no experiment.`);
+  return h("div.cards", arms.map((row) => armCard(report, choice, row)));
+}
+
+/** The rows that decide, newest first. Arms that are values of a segment belong to every ranker. */
+function chosenArms(report, { ranker }) {
+  const name = (row) => `${row.experiment} ${row.arm}`;
+  return (report.tables.experiments ?? [])
+    .filter((row) => row.is_deciding)
+    .filter((row) => ranker == null || !report.rankers.includes(row.baseline) || [row.arm, row.baseline].includes(ranker))
+    .sort((a, b) => compareText(b.last_day ?? "", a.last_day ?? "") || compareText(name(a), name(b)));
 }
 
 function armCard(report, choice, deciding) {

@@ -23,7 +23,7 @@ function openLists(report, choice, { key_text: key, ranker }) {
       h("div.subheading", h("h2", { id: "query-title" }, h("bdi", queryText(key))), h("button", { onclick: () => dialog.close() }, "Close")),
       lists.length
         ? [
-            lead(report.about.undated ? "The top ten of each ranker." : "The top ten of each ranker's newest search for this query, in any segment."),
+            lead(report.about.undated ? "Each ranker's top ten." : "Each ranker's top ten in a typical recent search, of any segment."),
             h("div.lists", { tabindex: 0, role: "group", "aria-label": "Result lists" }, cards),
             footnote("Green results are relevant. A result without a label earns nothing, and neither does a repeat."),
             absent.length > 0 && footnote(`No recent list from ${listed(absent)}.`),
