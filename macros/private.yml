@@ -20,7 +20,6 @@ macros:
   - {name: _as_array, config: {docs: {show: false}}}
   - {name: _as_comparison, config: {docs: {show: false}}}
   - {name: _as_list, config: {docs: {show: false}}}
-  - {name: _as_measures, config: {docs: {show: false}}}
   - {name: _as_ranges, config: {docs: {show: false}}}
   - {name: _as_stored, config: {docs: {show: false}}}
   - {name: _assignment_ctes, config: {docs: {show: false}}}
@@ -55,6 +54,7 @@ macros:
   - {name: _collapse_ctes, config: {docs: {show: false}}}
   - {name: _column_digest, config: {docs: {show: false}}}
   - {name: _column_families, config: {docs: {show: false}}}
+  - {name: _column_measures, config: {docs: {show: false}}}
   - {name: _column_name, config: {docs: {show: false}}}
   - {name: _comparable_form, config: {docs: {show: false}}}
   - {name: _comparison_ctes, config: {docs: {show: false}}}
@@ -94,11 +94,13 @@ macros:
   - {name: _default_options, config: {docs: {show: false}}}
   - {name: _default_ranker, config: {docs: {show: false}}}
   - {name: _default_settings, config: {docs: {show: false}}}
+  - {name: _defined_measures, config: {docs: {show: false}}}
   - {name: _definition_ctes, config: {docs: {show: false}}}
   - {name: _delete_days, config: {docs: {show: false}}}
   - {name: _describe, config: {docs: {show: false}}}
   - {name: _dialect, config: {docs: {show: false}}}
   - {name: _digits, config: {docs: {show: false}}}
+  - {name: _direction_column, config: {docs: {show: false}}}
   - {name: _discards_history, config: {docs: {show: false}}}
   - {name: _document_columns, config: {docs: {show: false}}}
   - {name: _document_ctes, config: {docs: {show: false}}}
@@ -168,6 +170,7 @@ macros:
   - {name: _gate_columns, config: {docs: {show: false}}}
   - {name: _gate_filter, config: {docs: {show: false}}}
   - {name: _gate_groups, config: {docs: {show: false}}}
+  - {name: _gate_measure, config: {docs: {show: false}}}
   - {name: _grade_problems, config: {docs: {show: false}}}
   - {name: _grade_value, config: {docs: {show: false}}}
   - {name: _group_names, config: {docs: {show: false}}}
@@ -180,6 +183,8 @@ macros:
   - {name: _history_relation, config: {docs: {show: false}}}
   - {name: _holds_scores, config: {docs: {show: false}}}
   - {name: _identity_columns, config: {docs: {show: false}}}
+  - {name: _if_direction, config: {docs: {show: false}}}
+  - {name: _if_finite, config: {docs: {show: false}}}
   - {name: _if_unanimous, config: {docs: {show: false}}}
   - {name: _impression_ctes, config: {docs: {show: false}}}
   - {name: _in_days, config: {docs: {show: false}}}
@@ -187,6 +192,7 @@ macros:
   - {name: _inference_ctes, config: {docs: {show: false}}}
   - {name: _input_relation, config: {docs: {show: false}}}
   - {name: _input_test_plan, config: {docs: {show: false}}}
+  - {name: _inspect_measures, config: {docs: {show: false}}}
   - {name: _inspect_roles, config: {docs: {show: false}}}
   - {name: _inspect_scores, config: {docs: {show: false}}}
   - {name: _integers, config: {docs: {show: false}}}
@@ -197,6 +203,7 @@ macros:
   - {name: _is_dated, config: {docs: {show: false}}}
   - {name: _is_deciding, config: {docs: {show: false}}}
   - {name: _is_in_ranges, config: {docs: {show: false}}}
+  - {name: _is_metric_name, config: {docs: {show: false}}}
   - {name: _is_nested, config: {docs: {show: false}}}
   - {name: _is_noise, config: {docs: {show: false}}}
   - {name: _is_remnant, config: {docs: {show: false}}}
@@ -284,6 +291,9 @@ macros:
   - {name: _order_by_score_ctes, config: {docs: {show: false}}}
   - {name: _outcome_ctes, config: {docs: {show: false}}}
   - {name: _over_window, config: {docs: {show: false}}}
+  - {name: _own_measure, config: {docs: {show: false}}}
+  - {name: _own_measures, config: {docs: {show: false}}}
+  - {name: _own_measures_cte, config: {docs: {show: false}}}
   - {name: _own_relation, config: {docs: {show: false}}}
   - {name: _pair_counts, config: {docs: {show: false}}}
   - {name: _pair_ctes, config: {docs: {show: false}}}
@@ -307,6 +317,7 @@ macros:
   - {name: _proxied_columns, config: {docs: {show: false}}}
   - {name: _proxied_estimate_ctes, config: {docs: {show: false}}}
   - {name: _proxied_sides, config: {docs: {show: false}}}
+  - {name: _quality_metrics, config: {docs: {show: false}}}
   - {name: _quoted, config: {docs: {show: false}}}
   - {name: _random_lists_ctes, config: {docs: {show: false}}}
   - {name: _rank_below_one, config: {docs: {show: false}}}
@@ -328,6 +339,7 @@ macros:
   - {name: _refreshed_days, config: {docs: {show: false}}}
   - {name: _refuse, config: {docs: {show: false}}}
   - {name: _refuse_config, config: {docs: {show: false}}}
+  - {name: _refuse_measure_sql, config: {docs: {show: false}}}
   - {name: _rejoin_parts_ctes, config: {docs: {show: false}}}
   - {name: _relabelled_days, config: {docs: {show: false}}}
   - {name: _relation, config: {docs: {show: false}}}
@@ -338,6 +350,7 @@ macros:
   - {name: _require_baseline, config: {docs: {show: false}}}
   - {name: _require_replaced_days, config: {docs: {show: false}}}
   - {name: _rescored_means_cte, config: {docs: {show: false}}}
+  - {name: _reserved_columns, config: {docs: {show: false}}}
   - {name: _result_of_search, config: {docs: {show: false}}}
   - {name: _result_roles, config: {docs: {show: false}}}
   - {name: _role_catalog, config: {docs: {show: false}}}
@@ -381,6 +394,8 @@ macros:
   - {name: _sentence, config: {docs: {show: false}}}
   - {name: _setting, config: {docs: {show: false}}}
   - {name: _settings_to_store, config: {docs: {show: false}}}
+  - {name: _settle_days, config: {docs: {show: false}}}
+  - {name: _settled_days, config: {docs: {show: false}}}
   - {name: _shared_day_ctes, config: {docs: {show: false}}}
   - {name: _short_number, config: {docs: {show: false}}}
   - {name: _shown_id, config: {docs: {show: false}}}
@@ -454,6 +469,7 @@ macros:
   - {name: _within_bounds, config: {docs: {show: false}}}
   - {name: _without_fast_paths, config: {docs: {show: false}}}
   - {name: _without_noise, config: {docs: {show: false}}}
+  - {name: _worst_query_ctes, config: {docs: {show: false}}}
   - {name: _wrong_answers, config: {docs: {show: false}}}
   - {name: bigquery__day_table_config, config: {docs: {show: false}}}
   - {name: bigquery__describe_select, config: {docs: {show: false}}}

@@ -41,6 +41,8 @@ models:
         description: The sum over the lists of weight times metric.
       - name: weight_sum
         description: The total weight of the lists in the mean.
+      - name: is_settled
+        description: False on the newest settle_days days, whose labels are still arriving, and on days in the future.
       - name: _format_version
         description: "{{ doc('ranking_metrics__format_version') }}"
       - name: _run_id
@@ -48,4 +50,4 @@ models:
       - name: _n_lists
         description: Private. The lists that the day was made from.
       - name: _settings
-        description: Private. A digest of the metrics, segments and confidence that the day was made with.
+        description: Private. A digest of the metrics, segments and confidence that the day was made with, and whether it had settled.

@@ -12,6 +12,8 @@ models:
         description: "{{ doc('ranking_metrics__metric_label') }}"
       - name: column_name
         description: The metric's column in ranking_metrics__query_daily.
+      - name: direction
+        description: "{{ doc('ranking_metrics__direction') }}"
       - name: formula
         description: The formula in words.
       - name: relevance

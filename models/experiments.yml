@@ -17,7 +17,7 @@ models:
       - name: metric_label
         description: "{{ doc('ranking_metrics__metric_label') }}"
       - name: direction
-        description: Which values of the metric are better, higher or lower.
+        description: "{{ doc('ranking_metrics__direction') }}"
       - name: segment
         description: "{{ doc('ranking_metrics__segment') }}"
       - name: segment_value

@@ -267,7 +267,12 @@ def _score(ranking: Ranking, metrics: Sequence[str], options: Options) -> Row:
         "problem": faults or None,
         "n_results": None if faults else len(ranking.slots),
         "n_relevant": None if faults else n_relevant,
-        **{column_name(m): None if excluded else _value(m, ranking, options) for m in metrics},
+        **{
+            column_name(metric): None
+            if faults or (excluded and metric != "zero_results")
+            else _value(metric, ranking, options)
+            for metric in metrics
+        },
     }
 
 
@@ -324,6 +329,10 @@ def _value(metric: str, ranking: Ranking, options: Options) -> float | None:
             return total
         case "judged":
             return sum(slot.grade is not None for slot in top) / len(top) if top else None
+        case "first_rank":
+            return float(hits[0]) if hits else None
+        case "zero_results":
+            return float(not ranking.slots)
         case "rprec":
             return _ratio(sum(rank <= relevant for rank in hits), relevant)
         case "bpref":

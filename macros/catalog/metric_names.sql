@@ -1,10 +1,11 @@
 {# From names such as 'MAP@10' to catalog entries with a cutoff, a column and a label. #}
 
-{% macro _metrics(given, has_judgments=false) %}
+{# The metrics that were asked for, followed by a user's own measures. #}
+{% macro _metrics(given, has_judgments=false, measures=[]) %}
     {% set defaults = ['ap@10', 'rr@10', 'ndcg@10', 'precision@10', 'hit@10'] + (['recall@10', 'judged@10'] if has_judgments else []) %}
     {% set names = defaults if given is none else ranking_metrics._names('metrics', given) %}
-    {% if not names or names | length > 100 %}
-        {% do ranking_metrics._fail(names | length ~ ' metrics were given, but from 1 to 100 are allowed.') %}
+    {% if not (names or measures) or (names + measures) | length > 100 %}
+        {% do ranking_metrics._fail((names + measures) | length ~ ' metrics were given, but from 1 to 100 are allowed.') %}
     {% endif %}
     {% set catalog = ranking_metrics._metric_catalog() %}
     {% set metrics = {} %}
@@ -12,7 +13,10 @@
         {% set metric = ranking_metrics._metric(name, catalog) %}
         {% do metrics.setdefault(metric.name, metric) %}
     {% endfor %}
-    {% do return(metrics.values() | list) %}
+    {% for measure in measures if measure.name in metrics.values() | map(attribute='column') | list %}
+        {% do ranking_metrics._fail("the measure '" ~ measure.name ~ "' is also one of the metrics. Leave one of the two out.") %}
+    {% endfor %}
+    {% do return(metrics.values() | list + measures) %}
 {% endmacro %}
 
 
@@ -40,6 +44,8 @@
     {% set k = ranking_metrics._cutoff("the cutoff k of '" ~ given ~ "'", cutoff) if at else none %}
     {% do return(dict(
         entry,
+        bounds=entry.get('bounds', [0, 1]),
+        direction=entry.get('direction', 'higher'),
         family=family,
         k=k,
         name=family ~ ('@' ~ k if k else ''),
@@ -47,6 +53,12 @@
         label=entry.label ~ ('@' ~ k if k else ''),
         words=entry.words.format(k=k, top='the top ' ~ k if k else 'the list'),
     )) %}
+{% endmacro %}
+
+
+{# The metrics that say how good an order is: higher is better, and they follow the labels. #}
+{% macro _quality_metrics(metrics) %}
+    {% do return(metrics | rejectattr('unlabelled') | rejectattr('family', 'equalto', 'judged') | selectattr('direction', 'equalto', 'higher') | list) %}
 {% endmacro %}
 
 

@@ -4,8 +4,10 @@
     label       what its mean over lists is called
     cutoff      whether it takes @k: required, optional or never
     words       its formula for people; {top} stands for "the top k" or "the list"
-    formula     its formula over {k}, n_relevant and the sums of sums.sql; a pair is a ratio, 0 when the denominator is 0
-    unbounded   set if it can exceed 1
+    formula     its formula over {k}, n_relevant, n_results and the sums of sums.sql; a pair is a ratio, 0 when the denominator is 0
+    bounds      its lowest and highest value, if those are not 0 and 1; none is no bound
+    direction   set to lower if lower is better
+    unlabelled  set if it does not depend on labels, so that every valid list has it
 #}
 {% macro _metric_catalog() %}
     {% do return({
@@ -50,7 +52,7 @@
             'formula': 'least({hits}, 1)',
         },
         'dcg': {
-            'label': 'DCG', 'cutoff': 'optional', 'unbounded': true,
+            'label': 'DCG', 'cutoff': 'optional', 'bounds': [0, none],
             'words': 'The sum over {top} of grade / log2(rank + 1). Negative grades gain 0.',
             'formula': '{gain}',
         },
@@ -60,7 +62,7 @@
             'formula': ('least({gain}, {ideal_gain})', '{ideal_gain}'),
         },
         'dcg_exp': {
-            'label': 'Exponential DCG', 'cutoff': 'optional', 'unbounded': true,
+            'label': 'Exponential DCG', 'cutoff': 'optional', 'bounds': [0, none],
             'words': 'The sum over {top} of (2^grade - 1) / log2(rank + 1). Negative grades gain 0.',
             'formula': '{exp_gain}',
         },
@@ -94,6 +96,16 @@
             'label': 'RBP', 'cutoff': 'never',
             'words': 'The sum of (1 - p) * p^(rank - 1) over the relevant ranks, where p is rbp_persistence.',
             'formula': '{attention}',
+        },
+        'first_rank': {
+            'label': 'First hit rank', 'cutoff': 'optional', 'bounds': [1, none], 'direction': 'lower',
+            'words': 'The rank of the first relevant document in {top}; null if there is none.',
+            'formula': 'nullif({first_hit}, 0)',
+        },
+        'zero_results': {
+            'label': 'Zero results', 'cutoff': 'never', 'direction': 'lower', 'unlabelled': true,
+            'words': '1 if nothing was shown, otherwise 0. Every valid list counts, judged or not.',
+            'formula': 'case when n_results = 0 then 1 else 0 end',
         },
     }) %}
 {% endmacro %}

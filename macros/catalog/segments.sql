@@ -1,11 +1,16 @@
 {# The SQL of each segment, by its name in lower case. A name may not be that of another column of the scores. #}
 {% macro _segments(given, metrics) %}
-    {% set taken = [
+    {% set taken = ranking_metrics._reserved_columns() + metrics | map(attribute='column') | list %}
+    {% do return(ranking_metrics._named_columns('segments', 'segment', given, taken)) %}
+{% endmacro %}
+
+
+{% macro _reserved_columns() %}
+    {% do return([
         'query_date', 'ranker', 'query_id', 'query_key', 'unit', 'weight', 'status', 'problem', 'n_results', 'n_relevant',
         'doc_id', 'rank', 'grade', 'is_relevant', 'relevant_so_far', 'precision_at_rank', 'all', 'traffic_tier',
         'null', 'true', 'false', 'current_date', 'current_timestamp'
-    ] + metrics | map(attribute='column') | list %}
-    {% do return(ranking_metrics._named_columns('segments', 'segment', given, taken)) %}
+    ]) %}
 {% endmacro %}
 
 

@@ -7,9 +7,11 @@
         'columns': none,
         'judgment_columns': none,
         'metrics': none,
+        'measures': none,
         'segments': none,
 
         'lookback_days': 3,
+        'settle_days': 0,
         'backfill_start': none,
         'backfill_end': none,
         'accept_changes': [],
@@ -24,6 +26,7 @@
         'baseline': none,
         'design': none,
         'movers_limit': 25,
+        'queries_limit': 1000,
         'experiments': none,
 
         'recent_days': 3,

@@ -18,14 +18,16 @@ macros:
       - `experiment`: on the experiments table, the experiment to check. The gate then also fails on a broken split,
         `rankers` names arms, and `metric` is by default the one that decides.
       - `baseline`, `design`: how to compare scores. On a comparison, what its rows must have.
+      - `direction`: higher or lower, for a measure of your own whose direction the tested rows do not hold.
 
   - name: test_metric_at_least
     description: |
-      A release gate on a summary or on scores. Fails if a ranker's mean is below the threshold or null, or if there is
+      A release gate on a summary or on scores. Fails if a ranker's mean is worse than the threshold or null, or if there is
       nothing to check.
 
       - `metric`: a name such as ap@10.
-      - `threshold`: the lowest mean that passes.
-      - `strict`: if true, the lower end of the interval must reach the threshold.
+      - `threshold`: the worst mean that passes. Where lower is better, that is the highest.
+      - `strict`: if true, the worse end of the interval must reach the threshold.
       - `segment`, `segment_value`: check each value of a segment, or one value.
       - `rankers`: the rankers to check, each of which must be there. By default, all that are.
+      - `direction`: as for no_regression.

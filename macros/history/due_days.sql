@@ -62,7 +62,7 @@
 {% macro _schedule(surface) %}
     {% set first, last = ranking_metrics._setting('backfill_start', surface), ranking_metrics._setting('backfill_end', surface) %}
     {% do return({
-        'lookback_days': ranking_metrics._whole_setting('lookback_days', surface, 0, 100000),
+        'lookback_days': [ranking_metrics._whole_setting('lookback_days', surface, 0, 100000), ranking_metrics._settle_days(surface)] | max,
         'discards_history': ranking_metrics._discards_history(surface),
         'backfill': [] if first is none and last is none else [ranking_metrics._day_range(
             ranking_metrics._var_name('backfill_start', surface), first, ranking_metrics._var_name('backfill_end', surface), last

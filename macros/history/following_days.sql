@@ -1,8 +1,9 @@
 {#
     For a day table that is made from query_daily: removes the days that query_daily has lost, which no incremental strategy
-    can, and returns the condition on query_daily for the days to make again. `settings` is a digest of all else that they depend on.
+    can, and returns the condition on query_daily for the days to make again. `settings` is a digest of all else that they depend on,
+    to which a day that was made before it had `settled` adds a question mark.
 #}
-{% macro _follow_scores(query_daily, settings) %}
+{% macro _follow_scores(query_daily, settings, settled) %}
     {% if ranking_metrics._is_writing() %}
         {% do ranking_metrics._take_turn(this) %}
     {% endif %}
@@ -15,12 +16,13 @@
     {% set rolled_up = ranking_metrics._day_states(this, ['_run_id', '_n_lists', '_settings']) %}
     {% set scored = ranking_metrics._day_states(query_daily, ['_run_id'], counted=true) %}
     {% set unfinished, due = ranking_metrics._unfinished_ranges(), {} %}
-    {% set reasons = ['scores are new or changed', 'metrics, segments or confidence changed', 'unfinished'] %}
+    {% set reasons = ['scores are new or changed', 'metrics, segments or confidence changed', 'settled or unsettled', 'unfinished'] %}
     {% for day, scores in scored.items() %}
         {% set own = rolled_up.get(day, {}) %}
         {% for reason, applies in zip(reasons, [
             (own.get('_run_id'), own.get('_n_lists')) != (scores['_run_id'], scores.n_rows),
-            own.get('_settings') != settings,
+            own.get('_settings') not in (settings, settings ~ '?'),
+            (own.get('_settings') == settings) != (day in settled),
             ranking_metrics._is_in_ranges(day, unfinished),
         ]) if applies %}
             {% do due.setdefault(day, reason) %}

@@ -20,6 +20,9 @@
     {% for name, expression in plan.segments.items() %}
         {% do meaning.update({'segments.' ~ name: expression}) %}
     {% endfor %}
+    {% for measure in ranking_metrics._own_measures(plan.metrics) %}
+        {% do meaning.update({'measures.' ~ measure.name: measure.sql}) %}
+    {% endfor %}
     {% do return(meaning) %}
 {% endmacro %}
 
@@ -35,7 +38,7 @@
 
 {# Such a setting comes and goes with its column. It stays on record while the column is out of use, in case it comes back. #}
 {% macro _belongs_to_one_column(name) %}
-    {% do return(name in ('max_grade', 'rbp_persistence') or name.startswith('segments.')) %}
+    {% do return(name in ('max_grade', 'rbp_persistence') or name.split('.')[0] in ('segments', 'measures')) %}
 {% endmacro %}
 
 
@@ -115,6 +118,9 @@
         {% if old not in (new, 'text') %}
             {% do changes.update({column: column ~ ' is stored as ' ~ stored_types[column] ~ ', but now arrives as ' ~ new}) %}
         {% endif %}
+    {% endfor %}
+    {% for measure in ranking_metrics._own_measures(plan.metrics) if not modules.re.search('double|float', stored_types.get(measure.name, 'double') | lower) %}
+        {% do changes.update({measure.name: measure.name ~ ' is stored as a segment, so the measure of that name needs another'}) %}
     {% endfor %}
     {% do return(changes) %}
 {% endmacro %}

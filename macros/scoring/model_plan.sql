@@ -18,6 +18,7 @@
         ranking_metrics._setting('judgment_columns', surface),
         ranking_metrics._setting('segments', surface),
         options,
+        measures=ranking_metrics._setting('measures', surface),
         is_model=true,
         surface=surface,
     )) %}

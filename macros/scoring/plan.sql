@@ -8,7 +8,7 @@
     has_judgments           whether the labels come from them
     roles, judgment_roles   the SQL over each input, by role (catalog/roles.sql)
     segments                the SQL over the results, by name
-    metrics                 entries of catalog/metrics.sql, each with its family, k, name and column
+    metrics                 entries of catalog/metrics.sql, each with its family, k, name and column; then the own measures
     options                 every option of catalog/options.sql
     is_model                whether the scores are stored, and so need a date and the private columns
     surface                 whose vars a model reads; none for the package's own
@@ -33,9 +33,9 @@
     windows                 the window columns that the sums read
     one_pass                whether the sums are taken over the input rows, in the scan that checks them
 #}
-{% macro _plan(results, metrics, columns, judgments, judgment_columns, segments, options, is_model=false, surface=none) %}
+{% macro _plan(results, metrics, columns, judgments, judgment_columns, segments, options, measures=none, is_model=false, surface=none) %}
     {% set has_judgments = judgments is not none %}
-    {% set parsed_metrics = ranking_metrics._metrics(metrics, has_judgments) %}
+    {% set parsed_metrics = ranking_metrics._metrics(metrics, has_judgments, ranking_metrics._defined_measures(measures)) %}
     {% set plan = {
         'results': ranking_metrics._relation('results', results),
         'judgments': ranking_metrics._relation('judgments', judgments) if has_judgments else none,
@@ -75,6 +75,7 @@
     {% set types = ranking_metrics._inspect_roles(plan.results, 'columns', plan.roles, plan.segments) %}
     {% set judgment_types = {} if not plan.has_judgments
         else ranking_metrics._inspect_roles(plan.judgments, 'judgment_columns', plan.judgment_roles) %}
+    {% do ranking_metrics._inspect_measures(plan) %}
     {% set key_column = 'query_key' if 'query_key' in plan.roles else 'query_id' %}
 
     {% set columns, attributes, text_ids = {'key': [], 'list': [], 'row': []}, {}, [] %}

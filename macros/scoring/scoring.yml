@@ -30,6 +30,9 @@ macros:
         name: segments
         type: any
         description: A list of columns, or a mapping of name to expression, each constant within a list.
+      - name: measures
+        type: optional[dict[string, any]]
+        description: Your own measures by name, each with sql, an aggregate over the list's rows. Each becomes a column.
 
   - name: ranked
     description: >

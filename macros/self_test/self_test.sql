@@ -37,12 +37,13 @@
 {% endmacro %}
 
 
-{% macro _example_scores(metrics) %}
+{% macro _example_scores(metrics, measures=none) %}
     {% do return(ranking_metrics.query_metrics(
         ranking_metrics._example('runs'),
         metrics=metrics,
         columns={'ranker': 'ranker', 'score': 'score'},
         judgments=ranking_metrics._example('judgments'),
+        measures=measures,
     )) %}
 {% endmacro %}
 
@@ -64,7 +65,7 @@ from scores
     {% set experiment = ranking_metrics._experiment(plan, 'example', {
         'baseline': 'old', 'start': '2026-03-01', 'end': '2026-03-02', 'arms': ['new'], 'split': {'old': 1, 'new': 1, 'other': 2},
     }) %}
-    {% set assigned = ranking_metrics._assignment_ctes(plan, 'dated_scores', ['ndcg'], [dict(experiment, state='ended')]) %}
+    {% set assigned = ranking_metrics._assignment_ctes(plan, 'dated_scores', ['ndcg'], [dict(experiment, state='ended', last_day=experiment.end)]) %}
     {% do return({
         'scores': scores, 'dated_scores': dated, 'answered': ranking_metrics._statement(assigned + ctes_of(plan), 'select * from ' ~ result),
     }) %}

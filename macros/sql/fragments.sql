@@ -88,6 +88,12 @@
 {% endmacro %}
 
 
+{# Null in place of NaN or infinity, which some engines make of a division by 0. None of them takes NaN to be `<=` a number. #}
+{% macro _if_finite(number) %}
+    {% do return('case when abs(' ~ number ~ ') <= 1e100 then ' ~ number ~ ' end') %}
+{% endmacro %}
+
+
 {# A complete statement from its CTEs and its last select. #}
 {% macro _statement(ctes, select) %}
     {% do return(ranking_metrics._complete_select(ranking_metrics._with(ctes) ~ '\n\n' ~ select | trim) ~ '\n') %}

@@ -3,7 +3,9 @@
 {% macro _measure_columns(study, prefix='') %}
     {% set columns = [] %}
     {% for measure in study.measures %}
-        {% do columns.append(study.sql.double.format(prefix ~ measure.column) ~ ' as measure_' ~ loop.index) %}
+        {% set value = study.sql.double.format(prefix ~ measure.column) %}
+        {# A column without bounds may be anything that a user computed. #}
+        {% do columns.append((ranking_metrics._if_finite(value) if measure.bounds[0] is none else value) ~ ' as measure_' ~ loop.index) %}
     {% endfor %}
     {% do return(columns) %}
 {% endmacro %}

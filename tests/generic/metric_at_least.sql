@@ -1,18 +1,18 @@
-{% test metric_at_least(model, metric, threshold, strict=false, segment=none, segment_value=none, rankers=none) %}
-    {% set metric = ranking_metrics._metrics([metric])[0].name %}
+{% test metric_at_least(model, metric, threshold, strict=false, segment=none, segment_value=none, rankers=none, direction=none) %}
+    {% set columns = ranking_metrics._gate_columns(model) %}
+    {% set measure = ranking_metrics._gate_measure(metric, direction, columns) %}
     {% set threshold = ranking_metrics._number('threshold', threshold if threshold is defined else none) %}
-    {% set tested = 'ci_low' if ranking_metrics._one_of('strict', strict, [true, false]) else 'value' %}
+    {% set low, high = ('ci_low', 'ci_high') if ranking_metrics._one_of('strict', strict, [true, false]) else ('value', 'value') %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
 
-    {% set columns = ranking_metrics._gate_columns(model) %}
     {% set can_inspect = columns | length > 0 %}
     {% set n_valid = 'n_queries - n_no_results' if 'n_no_results' in columns else 'n_queries' %}
     {% set from_zero = ranking_metrics._from_zero_failures(model, columns, ['ranker'], n_valid) %}
     {% if 'status' in columns and 'metric' not in columns %}
         {% set groups = [segment] if segment else [] %}
-        {% set rows = ranking_metrics.summarize(model, metrics=[metric], group_by=groups) %}
+        {% set rows = ranking_metrics.summarize(model, group_by=groups, **measure.arguments) %}
         {% set columns = ['ranker'] + groups | map('lower') | list + ['metric'] %}
     {% elif columns and 'n_queries' not in columns %}
         {% do ranking_metrics._fail('metric_at_least needs a summary or scores, but ' ~ model ~ ' has neither an n_queries nor a status column.') %}
@@ -20,13 +20,16 @@
         {% set rows = 'select * from ' ~ model %}
     {% endif %}
 
-    {% set rankers = ranking_metrics._as_list(rankers) %}
+    {% set rankers, noise = ranking_metrics._as_list(rankers), ranking_metrics._rounding_noise() %}
     {% do return(ranking_metrics._gate(
-        'metric_at_least', rows, ranking_metrics._gate_filter(columns, metric, segment, segment_value, rankers), rankers,
-        from_zero + [
-            (tested ~ ' is null', 'Too few lists could be scored to give ' ~ tested ~ '.'),
-            (tested ~ ' < ' ~ threshold ~ ' - ' ~ ranking_metrics._rounding_noise(), tested ~ ' is below the threshold of ' ~ threshold ~ '.'),
-        ],
+        'metric_at_least', rows, ranking_metrics._gate_filter(columns, measure.name, segment, segment_value, rankers), rankers,
+        from_zero + ranking_metrics._if_direction(measure, 'higher', [
+            (low ~ ' is null', 'Too few lists could be scored to give ' ~ low ~ '.'),
+            (low ~ ' < ' ~ threshold ~ ' - ' ~ noise, low ~ ' is below the threshold of ' ~ threshold ~ '.'),
+        ]) + ranking_metrics._if_direction(measure, 'lower', [
+            (high ~ ' is null', 'Too few lists could be scored to give ' ~ high ~ '.'),
+            (high ~ ' > ' ~ threshold ~ ' + ' ~ noise, high ~ ' is above the threshold of ' ~ threshold ~ '.'),
+        ]),
         ['ranker'] + ranking_metrics._gate_groups(columns) + ['metric', 'value', 'ci_low', 'ci_high', 'n_queries', 'n_invalid'],
         can_inspect,
     )) %}

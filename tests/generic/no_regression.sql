@@ -1,12 +1,12 @@
 {% test no_regression(
     model, metric=none, margin=0, strict=false, segment=none, segment_value=none, rankers=none,
-    max_invalid_lists=0, max_missing_keys=0, baseline=none, design=none, min_units=2, experiment=none
+    max_invalid_lists=0, max_missing_keys=0, baseline=none, design=none, min_units=2, experiment=none, direction=none
 ) %}
     {% if metric is none and experiment is none %}
         {% do ranking_metrics._refuse('metric', none, "a metric's name. Only with experiment can it be left out") %}
     {% endif %}
-    {% set measure = ranking_metrics._as_measures(ranking_metrics._metrics([metric]))[0] if metric is not none else {} %}
-    {% set metric = measure.get('name') %}
+    {% set columns = ranking_metrics._gate_columns(model) %}
+    {% set measure = {'name': none, 'direction': none} if metric is none else ranking_metrics._gate_measure(metric, direction, columns) %}
     {% set margin = ranking_metrics._number('margin', margin) %}
     {% if margin < 0 %}
         {% do ranking_metrics._refuse('margin', margin, 'the loss that is tolerated, 0 or more') %}
@@ -22,7 +22,6 @@
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
 
-    {% set columns = ranking_metrics._gate_columns(model) %}
     {% set can_inspect = columns | length > 0 %}
     {% set is_experiment = experiment is not none %}
     {% set tested = '(select * from ' ~ model ~ ' where experiment = ' ~ ranking_metrics._text(experiment) ~ ') as tested'
@@ -40,7 +39,7 @@
         {% set columns = ['ranker', 'experiment', 'segment', 'segment_value', 'metric'] %}
     {% elif baseline is not none and 'verdict' not in columns %}
         {% set groups = [segment] if segment else [] %}
-        {% set rows = ranking_metrics.compare(model, baseline=baseline, metrics=[metric], group_by=groups, design=design or 'paired') %}
+        {% set rows = ranking_metrics.compare(model, baseline=baseline, group_by=groups, design=design or 'paired', **measure.arguments) %}
         {% set columns = ['ranker'] + groups | map('lower') | list + ['metric'] %}
     {% elif columns and 'verdict' not in columns %}
         {% do ranking_metrics._fail(
@@ -50,10 +49,9 @@
         {% set rows = 'select * from ' ~ model %}
     {% endif %}
 
-    {% set rankers, noise = ranking_metrics._as_list(rankers), ranking_metrics._rounding_noise() %}
-    {% set gain, least_gain = ('gain', 'least_gain') if is_experiment
-        else ('-delta', '-ci_high') if measure.direction == 'lower' else ('delta', 'ci_low') %}
-    {% set filter = ranking_metrics._gate_filter(columns, metric, segment, segment_value, rankers)
+    {% set rankers, not_shown = ranking_metrics._as_list(rankers), 'Not shown to be within the margin of ' ~ margin ~ ' of the baseline.' %}
+    {% set allowed = '(' ~ margin ~ ' + ' ~ ranking_metrics._rounding_noise() ~ ')' %}
+    {% set filter = ranking_metrics._gate_filter(columns, measure.name, segment, segment_value, rankers)
         ~ (' and experiment = ' ~ ranking_metrics._text(experiment) if is_experiment else '')
         ~ ('' if baseline is none else ' and baseline = ' ~ ranking_metrics._text(baseline))
         ~ ('' if design is none else ' and design = ' ~ ranking_metrics._text(design)) %}
@@ -65,15 +63,11 @@
             ("design = 'paired' and n_invalid > " ~ max_invalid_lists, 'Invalid lists are missing from the comparison. Mend them, or raise max_invalid_lists.'),
             ('n_missing > ' ~ max_missing_keys, 'The ranker has no score for keys that the baseline answered. Run them, or raise max_missing_keys.'),
             ('p_value is null or least(n_units, n_baseline_units) < ' ~ min_units, 'There are too few units on one side to compare.'),
-            ("verdict = 'worse' and " ~ gain ~ ' < -' ~ margin ~ ' - ' ~ noise, 'Significantly worse than the baseline, by more than the margin of ' ~ margin ~ '.'),
-        ] + ([
-            (
-                'value = 0 and baseline_value = 0' ~ (" and direction = 'higher'" if is_experiment else ''),
-                'Both rankers score 0, which shows nothing. Check the labels and the ids that they are matched by.'
-            ),
-        ] if strict and (is_experiment or measure.direction == 'higher') else []) + ([
-            (least_gain ~ ' is null or ' ~ least_gain ~ ' < -' ~ margin ~ ' - ' ~ noise, 'Not shown to be within the margin of ' ~ margin ~ ' of the baseline.'),
-        ] if strict else []),
+            ("verdict = 'worse' and abs(delta) > " ~ allowed, 'Significantly worse than the baseline, by more than the margin of ' ~ margin ~ '.'),
+        ] + (ranking_metrics._if_direction(measure, 'higher', [
+            ('value = 0 and baseline_value = 0', 'Both rankers score 0, which shows nothing. Check the labels and the ids that they are matched by.'),
+            ('ci_low is null or ci_low < -' ~ allowed, not_shown),
+        ]) + ranking_metrics._if_direction(measure, 'lower', [('ci_high is null or ci_high > ' ~ allowed, not_shown)]) if strict else []),
         ['ranker', 'baseline'] + ranking_metrics._gate_groups(columns) + [
             'metric', 'baseline_value', 'value', 'delta', 'ci_low', 'ci_high', 'p_adjusted', 'n_units', 'n_missing', 'n_invalid'
         ],

@@ -62,7 +62,9 @@ class History:
         arrivals = [row for row in stamped if row["loaded_at"] > seen]
         seen = max((row["loaded_at"] for row in arrivals if row["loaded_at"] <= now), default=seen)
         late_days = {row["query_date"] for row in arrivals}
-        lookback = self._lookback_start(settings.get("lookback_days", 3), now.date())
+        lookback = self._lookback_start(
+            max(settings.get("lookback_days", 3), settings.get("settle_days", 0)), now.date()
+        )
         backfill = settings.get("backfill_start", date.max), settings.get("backfill_end", date.min)
         columns = {*map(reference.column_name, settings["metrics"]), *settings.get("segments", [])}
         has_other_columns = last_run and last_run.columns != columns

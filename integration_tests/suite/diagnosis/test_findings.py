@@ -139,7 +139,8 @@ def built(surfaces):
     runs = [
         row for day, name in [(1, "new"), (9, "base")] for row in lists(name, ["???"] * 90, day)
     ]
-    add("evaluation", runs, labels(range(30)), {"score": "score"}, baseline="base")
+    meant = {"baseline": "base", "skip_findings": ["many_unjudged_lists"]}
+    add("evaluation", runs, labels(range(30)), {"score": "score"}, **meant)
     days = {"base": (1, 2, 3), "late": (0, 1), "always": (1, 2, 3)}
     launch = [row for name in days for day in days[name] for row in lists(name, ["-xx"] * 20, day)]
     add("launch", launch, metrics=["rr@3"], baseline="base")
@@ -170,6 +171,10 @@ def built(surfaces):
         population="judgments",
     )
     add("mismatched", mismatched_runs(), labels(range(20), (None, 1)), metrics=["recall@5", "rr@5"])
+    # Clicks as judgments: the searches that nobody clicked are not in them.
+    clicks = [{"query_id": f"q{n}", "doc_id": "d2", "grade": 1} for n in range(26)]
+    searches = [row | {"query_id": row["words"]} for row in lists("live", ["???"] * 50)]
+    add("events", searches, clicks, {"query_key": None, "unit": "person"}, metrics=["hit@3"])
     add("zero", clicks_from_zero(), metrics=["rr@3"])
     add("nothing", faulty_runs()[:1], labels([0]), {"score": "score"}, baseline="base")
     surfaces.fill("nothing_results", [], like=faulty_runs()[0])
@@ -191,6 +196,13 @@ def observations(rows):
 @pytest.mark.parametrize("log", ["ranking_metrics_", "evaluation", "live", "clicked"])
 def test_healthy_logs_raise_nothing(built, log):
     assert built.rows(f"{log}_diagnostics") == []
+
+
+def test_events_given_as_judgments(built):
+    (row,) = built.rows("events_diagnostics")
+    assert (row["finding"], row["figure"]) == ("many_unjudged_lists", pytest.approx(24 / 50))
+    assert "nobody found anything" in row["why_it_matters"]
+    assert "from_events" in row["what_to_do"]
 
 
 def test_faults_of_a_click_log(built):

@@ -15,8 +15,8 @@ ON = {"ranking_metrics__self_test": True}
 SELECTION = ["--select", "tag:ranking_metrics_self_test"]
 TESTS = {path.stem for path in (REPO / "tests/self_test").glob("*.sql")}
 AT_3 = "ap ap_capped ap_hits rr precision recall f1 hit dcg ndcg dcg_exp ndcg_exp err judged"
-WHOLE_LIST = "ap rr recall dcg ndcg dcg_exp ndcg_exp rprec bpref rbp"
-METRICS = [f"{name}@3" for name in AT_3.split()] + WHOLE_LIST.split()
+WHOLE_LIST = "ap rr recall dcg ndcg dcg_exp ndcg_exp rprec bpref rbp first_rank zero_results"
+METRICS = [f"{name}@3" for name in [*AT_3.split(), "first_rank"]] + WHOLE_LIST.split()
 
 
 def seed(name):
@@ -44,7 +44,10 @@ def computed_answers():
     for row in lists:
         if row["ranker"] == "old" and row["query_id"] in ("q1", "q4", "q5", "q6"):
             for column in map(reference.column_name, METRICS):
-                yield ("metrics", f"old {row['query_id']}", column), row[column]
+                if row[column] is not None:
+                    yield ("metrics", f"old {row['query_id']}", column), row[column]
+    scores = [row["score"] for row in runs if (row["ranker"], row["query_id"]) == ("old", "q1")]
+    yield ("metrics", "old q1", "top_score"), max(scores)
 
     ndcg = {}
     for row in lists:

@@ -10,9 +10,10 @@ from harness import reference
 from harness.jinja import source
 from harness.random_logs import Shape, generate
 
-BINARY = ["ap", "ap_capped", "ap_hits", "rr", "precision", "recall", "f1", "hit"]
+BINARY = ["ap", "ap_capped", "ap_hits", "rr", "precision", "recall", "f1", "hit", "first_rank"]
 GRADED = ["ndcg", "dcg", "ndcg_exp", "dcg_exp", "err", "judged"]
 UNCUT = ["ap", "rr", "recall", "ndcg", "dcg", "ndcg_exp", "dcg_exp", "rprec", "bpref", "rbp"]
+UNCUT += ["first_rank", "zero_results"]
 METRICS = {
     "ap": ["ap@10"],
     "default": None,

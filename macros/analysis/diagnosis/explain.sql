@@ -13,7 +13,11 @@
         {% do ranking_metrics._fail("for a further surface, give both surface and query_daily, the name of that surface's per-query model.") %}
     {% endif %}
     {% set plan = ranking_metrics._model_plan(surface) %}
-    {% set metric = plan.metrics[0] if metric is none else ranking_metrics._metrics([metric | string])[0] %}
+    {% set metric = (plan.metrics | rejectattr('unlabelled') | list or plan.metrics)[0] if metric is none
+        else plan.metrics | selectattr('name', 'equalto', metric | lower) | first | default(none) or ranking_metrics._metrics([metric | string])[0] %}
+    {% if metric.unlabelled %}
+        {% do ranking_metrics._refuse('metric', metric.name, 'one that is earned rank by rank, such as rr@10') %}
+    {% endif %}
     {% set scores = ref(query_daily) if surface else ref('ranking_metrics', 'ranking_metrics__query_daily') %}
     {% set list = ranking_metrics._find_list(scores, query_id, ranker, query_date, metric) %}
 

@@ -1,8 +1,8 @@
 {# Which lists are in which arm of which experiment. Experiments are rows, so the SQL is as deep for fifty as for one. #}
 {% macro _assignment_ctes(plan, query_daily, stored_columns, experiments) %}
     {% set ranges = [] %}
-    {% for experiment in experiments if experiment.start <= ranking_metrics._today() %}
-        {% do ranges.append((experiment.start, [experiment.end or '9999-12-31', ranking_metrics._today()] | min)) %}
+    {% for experiment in experiments if experiment.last_day %}
+        {% do ranges.append((experiment.start, experiment.last_day)) %}
     {% endfor %}
     {% do return([
         ranking_metrics._definition_ctes(plan, experiments),
@@ -39,7 +39,7 @@
     {{ ranking_metrics._select_constants(rows, {
         'experiment': 'integer', 'experiment_name': 'text', 'baseline': 'text', 'arm_source': 'text', 'takes_any_arm': 'integer',
         'deciding_metric': 'text', 'start_day': 'date', 'end_day': 'date', 'planned_days': 'integer', 'split_from': 'date',
-        'state': 'text', 'is_late': 'integer', 'digest': 'text',
+        'state': 'text', 'holdup': 'text', 'digest': 'text',
     }) }}
 {% endcall %},
 

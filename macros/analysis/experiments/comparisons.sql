@@ -5,7 +5,7 @@
 {% macro _experiment_study(plan, every_day) %}
     {% set look = ['experiment'] + (['observed_on'] if every_day else []) %}
     {% do return(ranking_metrics._study(
-        ranking_metrics._as_measures(plan.metrics),
+        plan.metrics,
         ['experiment', 'arm', 'segment', 'segment_value'],
         design='unpaired',
         by_day=true,

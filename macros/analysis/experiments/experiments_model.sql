@@ -19,7 +19,7 @@
 {% call ranking_metrics._cte('rm_arm_results', 'An arm, a metric and a segment value. An experiment with no data yet has its overall rows too.') %}
     select
         {{ ranking_metrics._lines(ranking_metrics._each(
-            'experiments.{0}', ['experiment_name', 'baseline', 'deciding_metric', 'start_day', 'end_day', 'state', 'is_late', 'digest']
+            'experiments.{0}', ['experiment_name', 'baseline', 'deciding_metric', 'start_day', 'end_day', 'state', 'holdup', 'digest']
         )) }},
         arms.arm,
         {{ of_measure(study, 'name', 'measures.n') }} as metric,
@@ -81,7 +81,8 @@
     {% set shown = '{arm:text} is {verdict:text} than {baseline:text} on {metric_label:text}' %}
     {% set then_end = ' Once you change the traffic, set its end to the last full day before the change.' %}
     {% for condition, sentence in [
-        ("state = 'planned' and is_late = 1", 'Wait, and check the load: the experiment was to start on {start_day:day}, but no day since then is stored.'),
+        ("state = 'planned' and holdup = 'labels'", 'Wait: the experiment has started, but the labels of its first days are still arriving.'),
+        ("state = 'planned' and holdup = 'load'", 'Wait, and check the load: the experiment was to start on {start_day:day}, but no day since then is stored.'),
         ("state = 'planned'", 'Wait: the experiment starts on {start_day:day}.'),
         (
             'srm_p < ' ~ ranking_metrics._broken_split(),
@@ -98,7 +99,8 @@
         ("verdict = 'worse'", 'Do not ship: ' ~ shown ~ '.'),
         ("state = 'ended'", 'Do not ship for a gain in {metric_label:text}: the experiment ended without showing a difference.'),
         ('end_day is null', 'Wait: no difference in {metric_label:text} has been shown yet, and the experiment has no planned end.'),
-        ('is_late = 1', 'Wait until {end_day:day} is stored, and check the load: that day is over. No difference in {metric_label:text} has been shown yet.'),
+        ("holdup = 'labels'", 'Wait until the labels of {end_day:day} have settled: no difference in {metric_label:text} has been shown yet.'),
+        ("holdup = 'load'", 'Wait until {end_day:day} is stored, and check the load: that day is over. No difference in {metric_label:text} has been shown yet.'),
         ('end_day is not null', 'Wait until {end_day:day} is over: no difference in {metric_label:text} has been shown yet.'),
     ] %}
         {% do lines.append('when ' ~ condition ~ '\n                then ' ~ ranking_metrics._sentence(sentence)) %}

@@ -1,14 +1,17 @@
 {#
     The experiments with what the stored days say of each:
 
-    days    the state of each stored day of the experiment
-    state   planned, running or ended. A day is not over while it is today, so the last look waits for the day after the end
-    is_late 1 if the day that it waits for, its start or its end, is over and still not stored
+    days        the state of each settled day of the experiment
+    last_day    the last of those days; none if there is none
+    state       planned, running or ended. A day is not over while it is today, so the last look waits for the day after the end
+    holdup      why the day that it waits for, its start or its end, does not count: `load` if it is over and still not stored,
+                `labels` if it is stored and not settled, and otherwise none
 #}
 {% macro _scheduled_experiments(plan, query_daily) %}
     {% set today, scheduled = ranking_metrics._today(), [] %}
     {% set stored = ranking_metrics._stored_days(query_daily, ['_run_id'], counted=true) if ranking_metrics._can_inspect(query_daily) else {} %}
-    {% set days = stored | select('le', today) | sort %}
+    {% set days = ranking_metrics._settled_days(stored, plan.surface) %}
+    {% set unsettled = stored | select('le', today) | reject('in', days) | list %}
     {% for experiment in ranking_metrics._experiments(plan) %}
         {% set since_start, own = days | select('ge', experiment.start) | list, [] %}
         {% for day in since_start | select('le', experiment.end or today) %}
@@ -17,7 +20,8 @@
         {% set has_ended = since_start and experiment.end and experiment.end <= days[-1] and experiment.end < today %}
         {% set state = 'ended' if has_ended else 'running' if since_start else 'planned' %}
         {% set awaited = {'planned': experiment.start, 'running': experiment.end}.get(state) %}
-        {% do scheduled.append(dict(experiment, days=own, state=state, is_late=1 if awaited and awaited < today else 0)) %}
+        {% set holdup = 'labels' if awaited and unsettled | select('ge', awaited) | list else 'load' if awaited and awaited < today else none %}
+        {% do scheduled.append(dict(experiment, days=own, last_day=own[-1][0] if own else none, state=state, holdup=holdup)) %}
     {% endfor %}
     {% do return(scheduled) %}
 {% endmacro %}

@@ -1,6 +1,6 @@
-{% macro compare(scores, baseline=none, metrics=none, group_by=[], design='paired', average_over='list', resamples=1000, confidence=0.95, seed=0) %}
+{% macro compare(scores, baseline=none, metrics=none, group_by=[], design='paired', average_over='list', resamples=1000, confidence=0.95, seed=0, measures=none) %}
     {% set study = ranking_metrics._as_comparison(
-        ranking_metrics._call_study(scores, metrics, group_by, average_over, resamples, confidence, seed, kwargs), baseline, design
+        ranking_metrics._call_study(scores, metrics, measures, group_by, average_over, resamples, confidence, seed, kwargs), baseline, design
     ) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
@@ -34,7 +34,7 @@
 {% call ranking_metrics._cte('rm_comparison', 'A ranker against the baseline, for a group and a metric.') %}
     select
         {{ sql.text.format(ranking_metrics._text(study.baseline)) }} as baseline,
-        {{ ranking_metrics._lines(ranking_metrics._subject_columns(study)) }},
+        {{ ranking_metrics._lines(ranking_metrics._subject_columns(study) + ranking_metrics._direction_column(study)) }},
         found.base_mean as baseline_value,
         found.mean as value,
         found.estimate as delta,

@@ -20,11 +20,13 @@
     {% endif %}
 
     {% set columns = ranking_metrics._stored_columns(plan, query_daily) %}
-    {# Stored days without the last item may have a segment called value under the name all, and must be rolled up again. #}
+    {% set metrics = plan.metrics | sort(attribute='column') %}
     {% set settings = local_md5(tojson(
-        [plan.metrics | map(attribute='column') | sort, plan.segments | sort, study.confidence] + (['corrected'] if 'value' in plan.segments else [])
+        [metrics | map(attribute='column') | list, metrics | map(attribute='label') | list, plan.segments | sort, study.confidence]
     )) %}
-    {% set filter = '1 = 0' if is_partial else ranking_metrics._follow_scores(query_daily, settings) %}
+    {% set settled = ranking_metrics._settled_days(ranking_metrics._stored_days(query_daily) if ranking_metrics._can_inspect(query_daily) else [], surface) %}
+    {% set is_settled = ranking_metrics._in_ranges('sources.query_date', [(none, settled[-1])] if settled else []) %}
+    {% set filter = '1 = 0' if is_partial else ranking_metrics._follow_scores(query_daily, settings, settled) %}
 
     {% set sources %}
 {% call ranking_metrics._cte('rm_day_sources', 'A day, with the run and the number of lists that it is rolled up from.') %}
@@ -40,10 +42,11 @@
     {% set select %}
 select
     rm_summary.*,
+    {{ is_settled }} as is_settled,
     {{ study.sql.integer.format(ranking_metrics._format_version()) }} as _format_version,
     sources.run_id as _run_id,
     {{ study.sql.integer.format('sources.n_lists') }} as _n_lists,
-    {{ study.sql.text.format("'" ~ settings ~ "'") }} as _settings
+    {{ study.sql.text.format('case when ' ~ is_settled ~ " then '" ~ settings ~ "' else '" ~ settings ~ "?' end") }} as _settings
 from rm_summary
 inner join rm_day_sources as sources on rm_summary.query_date = sources.query_date
     {% endset %}

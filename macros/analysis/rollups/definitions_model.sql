@@ -10,7 +10,7 @@
     {% endif %}
 
     {% set sql, columns = ranking_metrics._dialect(), [] %}
-    {% for name, field in {'metric': 'name', 'metric_label': 'label', 'column_name': 'column', 'formula': 'words'}.items() %}
+    {% for name, field in {'metric': 'name', 'metric_label': 'label', 'column_name': 'column', 'direction': 'direction', 'formula': 'words'}.items() %}
         {% do columns.append(ranking_metrics._measure_text({'measures': plan.metrics, 'sql': sql}, field, 'metrics.n') ~ ' as ' ~ name) %}
     {% endfor %}
     {% for name, words in ranking_metrics._policies(plan) %}

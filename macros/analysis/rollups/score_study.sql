@@ -1,4 +1,4 @@
-{# How scored lists are put to the statistics: metrics become measures, and a cell is a ranker and a group. #}
+{# How scored lists are put to the statistics: its measures are the metrics, and a cell is a ranker and a group. #}
 
 {#
     The study of a call's checked settings. `groups` maps each group's name in the output to its column in the scores.
@@ -10,25 +10,13 @@
         {% do ranking_metrics._refuse('resamples', resamples, '100 or more, as the percentiles of fewer are noise, or 0 for the jackknife alone') %}
     {% endif %}
     {% do return(dict(ranking_metrics._study(
-        ranking_metrics._as_measures(metrics),
+        metrics,
         ['ranker'] + ranking_metrics._each('group_{0}', range(1, groups | length + 1)),
         per_item=ranking_metrics._one_of('average_over', average_over, ['list', 'query_key']) == 'query_key',
         confidence=ranking_metrics._number('confidence', confidence, 0, 1),
         resamples=resamples,
         seed=ranking_metrics._whole_number('seed', seed, 0, 10 ** 15),
     ), groups=groups)) %}
-{% endmacro %}
-
-
-{% macro _as_measures(metrics) %}
-    {% set measures = [] %}
-    {% for metric in metrics %}
-        {% do measures.append({
-            'column': metric.column, 'name': metric.name, 'label': metric.label,
-            'bounds': [0, none if metric.get('unbounded') else 1], 'direction': metric.get('direction', 'higher'),
-        }) %}
-    {% endfor %}
-    {% do return(measures) %}
 {% endmacro %}
 
 
@@ -43,16 +31,17 @@
 
 
 {# The study of a call of summarize or compare. #}
-{% macro _call_study(scores, metrics, group_by, average_over, resamples, confidence, seed, unknown_arguments) %}
-    {% do ranking_metrics._known_names('argument', unknown_arguments, ['metrics', 'group_by', 'average_over', 'resamples', 'confidence', 'seed']) %}
+{% macro _call_study(scores, metrics, measures, group_by, average_over, resamples, confidence, seed, unknown_arguments) %}
+    {% do ranking_metrics._known_names('argument', unknown_arguments, ['metrics', 'measures', 'group_by', 'average_over', 'resamples', 'confidence', 'seed']) %}
     {% do ranking_metrics._relation('scores', scores) %}
     {% set groups = ranking_metrics._group_names(group_by, [
         'metric', 'metric_label', 'value', 'ci_low', 'ci_high', 'baseline', 'baseline_value', 'delta', 'p_value', 'p_adjusted', 'verdict',
         'wins', 'ties', 'losses', 'min_detectable_delta', 'design', 'n_queries', 'n_units', 'n_baseline_units', 'n_pairs',
         'n_unmatched', 'n_missing', 'n_no_relevant', 'n_no_results', 'n_unjudged', 'n_invalid'
-    ]) %}
+    ] + (['direction'] if measures else [])) %}
     {% do return(ranking_metrics._score_study(
-        ranking_metrics._metrics(metrics), dict(zip(groups, groups)), average_over, resamples, confidence, seed
+        ranking_metrics._metrics(metrics, measures=ranking_metrics._column_measures(measures)),
+        dict(zip(groups, groups)), average_over, resamples, confidence, seed
     )) %}
 {% endmacro %}
 
@@ -80,7 +69,7 @@
     {% for column in needed + study.groups.values() | list if column.strip('"`') | lower not in present %}
         {% do ranking_metrics._fail(
             scores ~ " has no column '" ~ column ~ "'. Its columns are: " ~ present | join(', ')
-            ~ '. The scores must be the output of query_metrics, with the metrics and segments that are asked for here.'
+            ~ '. The scores must be the output of query_metrics, with the metrics, measures and segments that are asked for here.'
         ) %}
     {% endfor %}
     {% do return(present | list) %}
@@ -115,4 +104,11 @@
         ranking_metrics._measure_text(study, 'name', 'found.measure') ~ ' as metric',
         ranking_metrics._measure_text(study, 'label', 'found.measure') ~ ' as metric_label',
     ]) %}
+{% endmacro %}
+
+
+{# Which way is better, as a list of one column or of none. A gate knows that of every metric, but not of a user's own measure. #}
+{% macro _direction_column(study) %}
+    {% set column = ranking_metrics._measure_text(study, 'direction', 'found.measure') ~ ' as direction' %}
+    {% do return([column] if ranking_metrics._own_measures(study.measures) else []) %}
 {% endmacro %}

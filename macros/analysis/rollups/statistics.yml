@@ -34,6 +34,10 @@ macros:
         name: seed
         type: int
         description: The same seed gives the same interval on every run and engine.
+      - &measures
+        name: measures
+        type: any
+        description: Numeric columns of the scores to treat as metrics too, as a list or as a mapping of column to label and direction.
 
   - name: compare
     description: >
@@ -53,3 +57,4 @@ macros:
       - *resamples
       - *confidence
       - *seed
+      - *measures

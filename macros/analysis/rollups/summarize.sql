@@ -1,5 +1,5 @@
-{% macro summarize(scores, metrics=none, group_by=[], average_over='list', resamples=1000, confidence=0.95, seed=0) %}
-    {% set study = ranking_metrics._call_study(scores, metrics, group_by, average_over, resamples, confidence, seed, kwargs) %}
+{% macro summarize(scores, metrics=none, group_by=[], average_over='list', resamples=1000, confidence=0.95, seed=0, measures=none) %}
+    {% set study = ranking_metrics._call_study(scores, metrics, measures, group_by, average_over, resamples, confidence, seed, kwargs) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
@@ -8,14 +8,14 @@
 {% endmacro %}
 
 
-{# From the scores to rm_summary. `with_sums` adds the numerator and denominator of each mean. #}
+{# From the scores to rm_summary. For the stored days, `with_sums` adds the numerator and denominator of each mean. #}
 {% macro _summary_ctes(study, scores, with_sums=false) %}
     {% set statuses = ['no_relevant', 'no_results', 'unjudged', 'invalid'] %}
     {% set counts = dict(zip(ranking_metrics._each('n_{0}', statuses), ranking_metrics._each("status = '{0}'", statuses))) %}
     {% set summary %}
 {% call ranking_metrics._cte('rm_summary', 'A ranker, a group and a metric: the mean and its interval.') %}
     select
-        {{ ranking_metrics._lines(ranking_metrics._subject_columns(study)) }},
+        {{ ranking_metrics._lines(ranking_metrics._subject_columns(study) + ([] if with_sums else ranking_metrics._direction_column(study))) }},
         found.estimate as value,
         found.ci_low,
         found.ci_high,

@@ -38,7 +38,7 @@
 
 {% macro _can_earn(plan, rank) %}
     {% set cutoffs = plan.sums | map(attribute='k') | list %}
-    {% do return(rank ~ (' >= 1' if none in cutoffs else ' between 1 and ' ~ cutoffs | max)) %}
+    {% do return(rank ~ (' >= 1' if none in cutoffs or not cutoffs else ' between 1 and ' ~ cutoffs | max)) %}
 {% endmacro %}
 
 

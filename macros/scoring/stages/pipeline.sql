@@ -13,6 +13,7 @@
             ranking_metrics._clash_ctes(plan) if 'doc_id' in plan.roles else '',
             '' if plan.one_pass else ranking_metrics._document_ctes(plan),
             '' if plan.one_pass else ranking_metrics._sums_ctes(plan),
+            ranking_metrics._own_measures_cte(plan) if ranking_metrics._own_measures(plan.metrics) else '',
             ranking_metrics._totals_ctes(plan),
             ranking_metrics._score_ctes(plan),
         ]
@@ -54,8 +55,8 @@
         {%- endif %}
         case when problem is null then {{ integer.format('n_results') }} end as n_results,
         case when problem is null then {{ integer.format('n_relevant') }} end as n_relevant
-        {%- for column, formula in plan.formulas.items() %},
-        case when {{ is_scored | join(' and ') }} then {{ formula }} end as {{ column }}
+        {%- for metric in plan.metrics %},
+        case when {{ 'problem is null' if metric.unlabelled else is_scored | join(' and ') }} then {{ plan.formulas[metric.column] }} end as {{ metric.column }}
         {%- endfor %}
     from rm_checked_lists
 {% endcall %}

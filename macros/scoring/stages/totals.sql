@@ -13,6 +13,7 @@
         ('rm_recounted_lists', 'recounts', ranking_metrics._needs_recount(plan)),
         ('rm_clashing_lists', 'clashes', 'doc_id' in plan.roles),
         ('rm_list_sums', 'sums', not plan.one_pass),
+        ('rm_own_measures', 'own', ranking_metrics._own_measures(plan.metrics)),
     ] if is_used %}
     {{ plan.sql.lookup_join }} {{ name }} as {{ alias }} on {{ ranking_metrics._on('lists', alias, plan.list_keys, plan.nullable_keys) }}
     {%- endfor %}
@@ -47,6 +48,9 @@
     {% for sum in plan.sums if not sum.ideal %}
         {% set row = 'lists' if plan.one_pass or sum.name == 'shown_slots' else 'sums' %}
         {% do columns.update({sum.column: ranking_metrics._sum_total(plan, sum, row)}) %}
+    {% endfor %}
+    {% for measure in ranking_metrics._own_measures(plan.metrics) %}
+        {% do columns.update({measure.formula: ranking_metrics._if_finite('own.' ~ measure.formula)}) %}
     {% endfor %}
     {% do return(columns) %}
 {% endmacro %}

@@ -40,7 +40,7 @@
                 ~ 'number below 1 means not shown. Then score the stored days again.',
         },
         'no_judgment_matched': {
-            'applies': plan.has_judgments, 'about': 'ranker', 'evidence': 'rm_ranker_matches',
+            'applies': plan.has_judgments and plan.metrics | rejectattr('unlabelled') | list, 'about': 'ranker', 'evidence': 'rm_ranker_matches',
             'figure': share('n_unmatched', 'n_shown'), 'threshold': '> 0',
             'observation': '{n_unmatched:count} of {n_shown:count} lists with results ({figure:percent}) are from days on which '
                 ~ 'no document of this ranker earned anything from the judgments.',
@@ -97,6 +97,16 @@
                 else 'They are left out of its means, so a ranker that fails on hard queries looks better for it.',
             'remedy': 'Run the ranker on them, and check that both sides spell the keys alike.'
                 ~ ('' if plan.options.population == 'judgments' else ' To count them as 0, set population to judgments.'),
+        },
+        'many_unjudged_lists': {
+            'applies': plan.has_judgments and plan.options.if_unjudged == 'exclude', 'about': 'ranker', 'evidence': 'rm_ranker_tallies',
+            'figure': share('n_unjudged', 'n_valid'), 'threshold': '> 0.2',
+            'observation': '{n_unjudged:count} of {n_valid:count} valid lists ({figure:percent}) are left out, because their query key has no judgments.',
+            'why': 'The means describe only the judged queries, which are usually the frequent and easy ones.' if 'query_key' in plan.roles
+                else 'If the judgments are clicks or other events, these are the searches in which nobody found anything, so the means are far too high.',
+            'remedy': 'Check that both sides spell the keys alike, and label a sample of the other queries. If the judgments are events, use from_events.'
+                if 'query_key' in plan.roles
+                else 'For events, use from_events, or set if_unjudged to zero. Otherwise check that both sides spell the ids alike, and label more queries.',
         },
         'many_invalid_lists': {
             'about': 'ranker', 'evidence': 'rm_ranker_tallies',
@@ -209,7 +219,7 @@
 
 {# The metrics that findings speak of. `judged` need not be among those configured, and `ap` and `deepest` may be none. #}
 {% macro _telling_metrics(plan) %}
-    {% set quality = plan.metrics | rejectattr('family', 'equalto', 'judged') | list %}
+    {% set quality = ranking_metrics._quality_metrics(plan.metrics) %}
     {% set cut = quality | selectattr('k') | list %}
     {% do return({
         'quality': quality,

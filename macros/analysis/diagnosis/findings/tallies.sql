@@ -5,14 +5,15 @@
         'n_invalid': "_is_left_out = 0 and status = 'invalid'",
         'n_valid': "_is_left_out = 0 and status <> 'invalid'",
         'n_empty': '_is_left_out = 0 and n_results = 0',
+        'n_unjudged': "status = 'unjudged'",
         'n_no_relevant': "status = 'no_relevant'",
         'n_scored': "status = 'scored'",
         'n_one_relevant': "status = 'scored' and n_relevant = 1",
         'n_with_misses': 'n_results > n_relevant',
     } %}
     {%- do counts.update(ranking_metrics._rank_zero_counts()) %}
-    {%- if plan.has_judgments %}
-        {%- set columns = plan.metrics | map(attribute='column') | list %}
+    {%- set columns = plan.metrics | rejectattr('unlabelled') | map(attribute='column') | list %}
+    {%- if plan.has_judgments and columns %}
         {%- do counts.update({
             'n_matchable': "status in ('scored', 'no_relevant') and (" ~ ranking_metrics._each('{0} is not null', columns) | join(' or ') ~ ')',
             'n_matched': ranking_metrics._each('{0} > 0', columns) | join(' or '),

@@ -1,0 +1,36 @@
+{#
+    The metric that a gate is about: its `name`, its `direction`, and the `arguments` that ask summarize or compare for it.
+
+    The direction of a user's own measure is none where the tested rows have it in a column. Otherwise it comes from the test's
+    argument or the var `measures`, and is never guessed: a wrong guess would pass what should fail.
+#}
+{% macro _gate_measure(metric, direction, columns) %}
+    {% if metric is not string or '@' in metric or ranking_metrics._is_metric_name(metric) %}
+        {% do return(dict(ranking_metrics._metrics([metric])[0], arguments={'metrics': [metric]})) %}
+    {% endif %}
+    {% set defined = ranking_metrics._column_measures(ranking_metrics._setting('measures', none)) | selectattr('name', 'equalto', metric | lower) | list %}
+    {% set known = direction or (defined[0].direction if defined else none) %}
+    {% set measure = ranking_metrics._own_measure(metric, {'direction': known}) %}
+    {% set is_in_rows = 'direction' in columns and 'metric_label' in columns and columns.index('direction') > columns.index('metric_label') %}
+    {% if not known and not is_in_rows and execute and (columns or flags.WHICH in ('test', 'build')) %}
+        {% do ranking_metrics._fail(
+            "unknown metric '" ~ metric ~ "'. Allowed, with a cutoff as in ap@10: " ~ ranking_metrics._metric_catalog() | join(', ')
+            ~ '. If it is a measure of your own, give the test its direction: higher or lower.'
+        ) %}
+    {% endif %}
+    {% do return({
+        'name': measure.name,
+        'direction': none if is_in_rows else measure.direction,
+        'arguments': {'metrics': [], 'measures': {metric: {'direction': measure.direction}}},
+    }) %}
+{% endmacro %}
+
+
+{# The failures, as _gate takes them, that hold only for a measure with the given direction. #}
+{% macro _if_direction(measure, direction, failures) %}
+    {% set kept = [] %}
+    {% for condition, words in failures if measure.direction in (direction, none) %}
+        {% do kept.append((condition if measure.direction else "direction = '" ~ direction ~ "' and (" ~ condition ~ ')', words)) %}
+    {% endfor %}
+    {% do return(kept) %}
+{% endmacro %}

@@ -1,0 +1,30 @@
+{# rm_own_measures: a user's aggregates read columns that are no role, so they go back to the results. #}
+{% macro _own_measures_cte(plan) %}
+    {%- set columns, catalog = {}, ranking_metrics._role_catalog() %}
+    {%- for key in plan.list_keys %}
+        {%- do columns.update({key: ranking_metrics._role_value(plan.sql, catalog[key].type, plan.roles[key])}) %}
+    {%- endfor %}
+    {%- for measure in ranking_metrics._own_measures(plan.metrics) %}
+        {%- do columns.update({measure.formula: plan.sql.given_double.format(measure.sql)}) %}
+    {%- endfor %}
+{% call ranking_metrics._cte('rm_own_measures', "A list, with the project's own measures.") %}
+    select
+        {{ ranking_metrics._lines(ranking_metrics._aliased(columns)) }}
+    from {{ plan.results }}
+    {%- if plan.row_filter %}
+    where {{ plan.row_filter }}
+    {%- endif %}
+    group by {{ range(1, plan.list_keys | length + 1) | join(', ') }}
+{% endcall %}
+{% endmacro %}
+
+
+{# Over no rows, an aggregate gives one row and anything else gives none. #}
+{% macro _inspect_measures(plan) %}
+    {% for measure in ranking_metrics._own_measures(plan.metrics) if ranking_metrics._can_inspect(plan.results) %}
+        {% set probe = 'select ' ~ measure.sql ~ ' as ' ~ measure.name ~ '\nfrom ' ~ plan.results ~ ' where 1 = 0' %}
+        {% if not run_query(ranking_metrics._complete_select(probe)).rows %}
+            {% do ranking_metrics._refuse_measure_sql(measure.name, measure.sql) %}
+        {% endif %}
+    {% endfor %}
+{% endmacro %}
