@@ -3,7 +3,7 @@
     {% do ranking_metrics._known_names('argument', kwargs, ['scores', 'gold_scores', 'metrics', 'baseline', 'group_by', 'confidence']) %}
     {% do ranking_metrics._relation('gold_scores', gold_scores) %}
     {% do ranking_metrics._group_names(group_by, ['cheap_value', 'gold_value', 'cheap_delta', 'gold_delta', 'n_keys', 'n_gold_keys', 'reason']) %}
-    {% set of_scores = ranking_metrics._call_study(scores, metrics, group_by, 'query_key', 0, confidence, 0, {}) %}
+    {% set of_scores = ranking_metrics._call_study(scores, metrics, none, group_by, 'query_key', 0, confidence, 0, {}) %}
     {% set study = dict(
         of_scores if baseline is none else ranking_metrics._as_comparison(of_scores, baseline, 'paired'),
         proxied=true,
