@@ -46,6 +46,9 @@ macros:
   - {name: _chi_squared_tail, config: {docs: {show: false}}}
   - {name: _choice, config: {docs: {show: false}}}
   - {name: _clash_ctes, config: {docs: {show: false}}}
+  - {name: _click_ctes, config: {docs: {show: false}}}
+  - {name: _click_plan, config: {docs: {show: false}}}
+  - {name: _click_rate_ctes, config: {docs: {show: false}}}
   - {name: _clickhouse_exact_functions, config: {docs: {show: false}}}
   - {name: _clickhouse_is_view, config: {docs: {show: false}}}
   - {name: _clickhouse_named_columns, config: {docs: {show: false}}}
@@ -64,6 +67,7 @@ macros:
   - {name: _configure_self_test, config: {docs: {show: false}}}
   - {name: _configure_table, config: {docs: {show: false}}}
   - {name: _conflicts, config: {docs: {show: false}}}
+  - {name: _confusion_ctes, config: {docs: {show: false}}}
   - {name: _contest_ctes, config: {docs: {show: false}}}
   - {name: _copy_days, config: {docs: {show: false}}}
   - {name: _corrected_reasons, config: {docs: {show: false}}}
@@ -74,6 +78,7 @@ macros:
   - {name: _create_day_view, config: {docs: {show: false}}}
   - {name: _cte, config: {docs: {show: false}}}
   - {name: _current_labels, config: {docs: {show: false}}}
+  - {name: _curve_cte, config: {docs: {show: false}}}
   - {name: _cutoff, config: {docs: {show: false}}}
   - {name: _date_or_timestamp, config: {docs: {show: false}}}
   - {name: _day, config: {docs: {show: false}}}
@@ -203,19 +208,23 @@ macros:
   - {name: _is_dated, config: {docs: {show: false}}}
   - {name: _is_deciding, config: {docs: {show: false}}}
   - {name: _is_in_ranges, config: {docs: {show: false}}}
+  - {name: _is_link, config: {docs: {show: false}}}
   - {name: _is_metric_name, config: {docs: {show: false}}}
   - {name: _is_nested, config: {docs: {show: false}}}
   - {name: _is_noise, config: {docs: {show: false}}}
   - {name: _is_remnant, config: {docs: {show: false}}}
+  - {name: _is_sound_log, config: {docs: {show: false}}}
   - {name: _is_supported, config: {docs: {show: false}}}
   - {name: _is_unnamed, config: {docs: {show: false}}}
   - {name: _is_writing, config: {docs: {show: false}}}
   - {name: _jackknife_ctes, config: {docs: {show: false}}}
   - {name: _join_day_digests, config: {docs: {show: false}}}
+  - {name: _judge_literal, config: {docs: {show: false}}}
   - {name: _judged_keys_cte, config: {docs: {show: false}}}
   - {name: _judgment_ctes, config: {docs: {show: false}}}
   - {name: _judgment_roles, config: {docs: {show: false}}}
   - {name: _judgment_rows_cte, config: {docs: {show: false}}}
+  - {name: _kappa_ctes, config: {docs: {show: false}}}
   - {name: _keeps_history, config: {docs: {show: false}}}
   - {name: _kept_ctes, config: {docs: {show: false}}}
   - {name: _key_score_ctes, config: {docs: {show: false}}}
@@ -259,6 +268,8 @@ macros:
   - {name: _measure_columns, config: {docs: {show: false}}}
   - {name: _measure_numbers, config: {docs: {show: false}}}
   - {name: _measure_text, config: {docs: {show: false}}}
+  - {name: _median_vote, config: {docs: {show: false}}}
+  - {name: _median_windows, config: {docs: {show: false}}}
   - {name: _metric, config: {docs: {show: false}}}
   - {name: _metric_catalog, config: {docs: {show: false}}}
   - {name: _metric_name, config: {docs: {show: false}}}
@@ -314,6 +325,7 @@ macros:
   - {name: _prepare_for_days, config: {docs: {show: false}}}
   - {name: _priority_ctes, config: {docs: {show: false}}}
   - {name: _problem, config: {docs: {show: false}}}
+  - {name: _propensity_ctes, config: {docs: {show: false}}}
   - {name: _proxied_columns, config: {docs: {show: false}}}
   - {name: _proxied_estimate_ctes, config: {docs: {show: false}}}
   - {name: _proxied_sides, config: {docs: {show: false}}}
@@ -321,6 +333,7 @@ macros:
   - {name: _quoted, config: {docs: {show: false}}}
   - {name: _random_lists_ctes, config: {docs: {show: false}}}
   - {name: _rank_below_one, config: {docs: {show: false}}}
+  - {name: _rank_link_ctes, config: {docs: {show: false}}}
   - {name: _rank_mask, config: {docs: {show: false}}}
   - {name: _rank_tallies, config: {docs: {show: false}}}
   - {name: _rank_totals, config: {docs: {show: false}}}
@@ -378,6 +391,7 @@ macros:
   - {name: _segments, config: {docs: {show: false}}}
   - {name: _select_constants, config: {docs: {show: false}}}
   - {name: _select_corrected, config: {docs: {show: false}}}
+  - {name: _select_curve, config: {docs: {show: false}}}
   - {name: _select_due_lists, config: {docs: {show: false}}}
   - {name: _select_example_lists, config: {docs: {show: false}}}
   - {name: _select_experiment_rows, config: {docs: {show: false}}}
@@ -396,6 +410,7 @@ macros:
   - {name: _settings_to_store, config: {docs: {show: false}}}
   - {name: _settle_days, config: {docs: {show: false}}}
   - {name: _settled_days, config: {docs: {show: false}}}
+  - {name: _settled_vote_ctes, config: {docs: {show: false}}}
   - {name: _shared_day_ctes, config: {docs: {show: false}}}
   - {name: _short_number, config: {docs: {show: false}}}
   - {name: _shown_id, config: {docs: {show: false}}}
@@ -407,6 +422,7 @@ macros:
   - {name: _sign_flip_totals, config: {docs: {show: false}}}
   - {name: _slot_counts, config: {docs: {show: false}}}
   - {name: _smallest_sample, config: {docs: {show: false}}}
+  - {name: _solving_ctes, config: {docs: {show: false}}}
   - {name: _sorted_percentile_ctes, config: {docs: {show: false}}}
   - {name: _source_days, config: {docs: {show: false}}}
   - {name: _spellings, config: {docs: {show: false}}}
@@ -457,8 +473,13 @@ macros:
   - {name: _variant, config: {docs: {show: false}}}
   - {name: _verdict_ctes, config: {docs: {show: false}}}
   - {name: _volume_ctes, config: {docs: {show: false}}}
+  - {name: _vote_ctes, config: {docs: {show: false}}}
+  - {name: _vote_plan, config: {docs: {show: false}}}
+  - {name: _vote_role_catalog, config: {docs: {show: false}}}
+  - {name: _vote_rules, config: {docs: {show: false}}}
   - {name: _wanted_findings, config: {docs: {show: false}}}
   - {name: _wanted_windows, config: {docs: {show: false}}}
+  - {name: _warn_of_absent_judges, config: {docs: {show: false}}}
   - {name: _warn_of_misspelt_vars, config: {docs: {show: false}}}
   - {name: _whole_number, config: {docs: {show: false}}}
   - {name: _whole_setting, config: {docs: {show: false}}}

@@ -48,6 +48,15 @@
 {% endmacro %}
 
 
+{# YAML reads on, off, yes and no as booleans, so what the user typed is lost. #}
+{% macro _plain_name(setting, given) %}
+    {% if given is boolean or (given is not string and given is not number) or given == '' %}
+        {% do ranking_metrics._refuse(setting, given, "a name. Put one such as 'off' or 'true' in quotes") %}
+    {% endif %}
+    {% do return(given | string) %}
+{% endmacro %}
+
+
 {# One name stands for a list of one. #}
 {% macro _names(name, given) %}
     {% set names = [given] if given is string else given %}

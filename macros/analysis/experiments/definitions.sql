@@ -70,12 +70,3 @@
     {% endfor %}
     {% do return(dict(shares)) %}
 {% endmacro %}
-
-
-{# YAML reads on, off, yes and no as booleans, so what the user typed is lost. #}
-{% macro _plain_name(setting, given) %}
-    {% if given is boolean or (given is not string and given is not number) or given == '' %}
-        {% do ranking_metrics._refuse(setting, given, "a name. Put one such as 'off' or 'true' in quotes") %}
-    {% endif %}
-    {% do return(given | string) %}
-{% endmacro %}

@@ -1,0 +1,81 @@
+{# What judgments_from_votes and judge_agreement share: the roles of a table of votes, and its rows. #}
+
+{# With their types as in catalog/roles.sql. #}
+{% macro _vote_role_catalog() %}
+    {% do return({
+        'query_date': {'type': 'day'},
+        'query_key': {'type': 'id'},
+        'doc_id': {'type': 'id'},
+        'grade': {'type': 'grade'},
+        'judge': {'type': 'name'},
+        'judged_at': {'type': 'time'},
+    }) %}
+{% endmacro %}
+
+
+{#
+    The plan of a call on votes. Of judge and judged_at, only those in `needed` are read.
+    `pair` has the columns that say what a vote is about.
+#}
+{% macro _vote_plan(votes, columns, needed) %}
+    {% set catalog, given = ranking_metrics._vote_role_catalog(), ranking_metrics._expressions('columns', columns) %}
+    {% do ranking_metrics._known_names('role in columns', columns or {}, catalog) %}
+    {% do ranking_metrics._relation('votes', votes) %}
+    {% set pair = (['query_date'] if 'query_date' in given else []) + ['query_key', 'doc_id'] %}
+    {% set roles = {} %}
+    {% for role in pair + ['grade'] + needed %}
+        {% do roles.update({role: given.get(role, role)}) %}
+    {% endfor %}
+    {# A table that served as judgments has its key under their default name. #}
+    {% if 'query_key' not in given and ranking_metrics._can_inspect(votes) %}
+        {% set present = ranking_metrics._describe(votes) %}
+        {% do roles.update({'query_key': 'query_id'} if 'query_id' in present and 'query_key' not in present else {}) %}
+    {% endif %}
+    {% do return({
+        'votes': votes, 'roles': roles, 'pair': pair, 'sql': ranking_metrics._dialect(),
+        'types': ranking_metrics._inspect_roles(votes, 'columns', roles, catalog=catalog),
+    }) %}
+{% endmacro %}
+
+
+{% macro _vote_ctes(plan) %}
+    {%- set columns, catalog = {}, ranking_metrics._vote_role_catalog() %}
+    {%- for role, expression in plan.roles.items() %}
+        {%- do columns.update({role: ranking_metrics._role_value(plan.sql, catalog[role].type, expression, plan.types.get(role))}) %}
+    {%- endfor %}
+{% call ranking_metrics._cte('rm_vote_rows', 'A row of the votes, with a column for each role.', 'rescanned') %}
+    select
+        {{ ranking_metrics._lines(ranking_metrics._aliased(columns)) }}
+    from {{ plan.votes }}
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_votes', 'A vote that has a pair and a grade. The query fails here if the grade is no number.', 'rescanned') %}
+    select * from rm_vote_rows
+    where
+        {{ ranking_metrics._each('{0} is not null', plan.pair + ['grade']) | join(' and ') }}
+        and {{ plan.sql.raise_error.format(
+            condition='grade > ' ~ ranking_metrics._markers().largest,
+            message=ranking_metrics._text('ranking_metrics: the grade of a vote is NaN or infinite. Replace it with a number or with null, as for the document '),
+            detail=plan.sql.text.format('doc_id'),
+        ) }} = 0
+{% endcall %}
+{% endmacro %}
+
+
+{# For rows with a grade and its n_alike votes: the window columns that _median_vote reads, within each group of `keys`. #}
+{% macro _median_windows(keys) %}
+    {% set over = 'sum(n_alike) over (partition by ' ~ keys | join(', ') %}
+    {% do return([over ~ ') as n_all', over ~ ' order by grade rows between unbounded preceding and current row) as n_so_far']) %}
+{% endmacro %}
+
+
+{# The lower of two middle votes, so that the result is a grade that some judge gave. #}
+{% macro _median_vote() %}
+    {% do return('min(case when 2 * n_so_far >= n_all then grade end)') %}
+{% endmacro %}
+
+
+{# How a vote names its judge, for a name that a user gave. #}
+{% macro _judge_literal(setting, name) %}
+    {% do return(ranking_metrics._text(ranking_metrics._plain_name(setting, name))) %}
+{% endmacro %}
