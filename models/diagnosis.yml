@@ -32,15 +32,17 @@ models:
       It is on when documents have ids.
     columns:
       - name: place
-        description: The order in which to label, from 1. Equal priorities are ordered by key and then by document, as text.
+        description: The order in which to label, from 1. Among equal priorities the keys take turns.
       - name: query_key
         description: What was asked.
       - name: doc_id
         description: The document to label for it.
       - name: priority
-        description: traffic * (exposure + disagreement).
+        description: traffic * top_exposure.
       - name: traffic
         description: The total weight of the key's recent lists that have results, over all rankers; 1 if `average_over` is `query_key`.
+      - name: top_exposure
+        description: The highest exposure that one of the key's rankers gives the document.
       - name: exposure
         description: >
           The mean over the key's rankers of 1 / log2(rank + 1) at the document's first rank, averaged over each ranker's lists.

@@ -40,16 +40,16 @@ RESULTS = [
 ]
 JUDGMENTS = [{"query_id": key, "doc_id": "known", "grade": 0} for key in ["boots", "done"]]
 BOTH = (3 * SECOND + 1) / 4  # Its exposure under the old ranker.
-# key, document: traffic, exposure, disagreement, best rank, rankers showing, rankers, key judged
 QUEUE = {
-    ("boots", "new"): (6, 1 / 2, 1, 1, 1, 2, True),
-    ("boots", "both"): (6, (BOTH + SECOND) / 2, BOTH - SECOND, 1, 2, 2, True),
-    ("boots", "old"): (6, 3 / 16, 3 / 8, 3, 1, 2, True),
-    ("Socks", "z"): (1, 1, 0, 1, 1, 1, False),
-    ("hats", "Z"): (1, 1, 0, 1, 1, 1, False),
-    ("hats", "a"): (1, SECOND, 0, 2, 1, 1, False),
+    ("boots", "new"): (6, 1, 1 / 2, 1, 1, 1, 2, True),
+    ("boots", "both"): (6, BOTH, (BOTH + SECOND) / 2, BOTH - SECOND, 1, 2, 2, True),
+    ("boots", "old"): (6, 3 / 8, 3 / 16, 3 / 8, 3, 1, 2, True),
+    ("Socks", "z"): (1, 1, 1, 0, 1, 1, 1, False),
+    ("hats", "Z"): (1, 1, 1, 0, 1, 1, 1, False),
+    ("hats", "a"): (1, SECOND, SECOND, 0, 2, 1, 1, False),
 }
-REASONS = "traffic exposure disagreement best_rank n_rankers_showing n_rankers is_key_judged"
+REASONS = "traffic top_exposure exposure disagreement best_rank n_rankers_showing n_rankers"
+REASONS += " is_key_judged"
 INLINE = [
     {"query_date": DAY, "number": n, "words": "q", "doc_id": doc, "score": -rank, "grade": grade}
     for n, documents in enumerate([{"a": None, "b": None, "c": 0}, {"b": None, "c": None, "a": 1}])
@@ -78,9 +78,9 @@ def test_priorities_and_order(built):
     rows = built.rows("ranking_metrics__label_queue")
     assert pairs(rows) == list(QUEUE)
     for row in rows:
-        traffic, exposure, disagreement, *_ = expected = QUEUE[row["query_key"], row["doc_id"]]
+        traffic, top_exposure, *_ = expected = QUEUE[row["query_key"], row["doc_id"]]
         assert [row[name] for name in REASONS.split()] == pytest.approx(expected)
-        assert row["priority"] == pytest.approx(traffic * (exposure + disagreement))
+        assert row["priority"] == pytest.approx(traffic * top_exposure)
 
 
 def test_the_manuals_query(built):
@@ -96,7 +96,7 @@ def test_settings(built):
         ("boots", "deep"),
         ("stale", "a"),
     }
-    assert queue(average_over="query_key")[:3] == [("boots", "new"), ("Socks", "z"), ("hats", "Z")]
+    assert queue(average_over="query_key")[:3] == [("Socks", "z"), ("boots", "new"), ("hats", "Z")]
     assert queue(window_end="2001-01-01") == []
     wrong = {"ranking_metrics__label_queue_limit": 0}
     assert "label_queue_limit is 0" in built.compile_error(built.model(None, "label_queue"), wrong)
@@ -145,7 +145,7 @@ BUDGETS = [100, 200, 400, 800]
 SHUFFLES = 5
 
 
-def test_on_trec_dl19_the_queue_needs_fewer_labels_than_random_order(built, public_data):
+def test_on_trec_dl19_the_queue_errs_no_more_than_depth_order(built, public_data):
     folder = public_data("trec_dl19")
     grades = {(topic, doc): int(grade) for topic, _, doc, grade in fields(folder / "qrels.txt")}
     truth, top_ten = {}, defaultdict(list)
@@ -166,6 +166,8 @@ def test_on_trec_dl19_the_queue_needs_fewer_labels_than_random_order(built, publ
     by_rank = sorted(results, key=lambda row: -row["rank"])
     best_rank = {(row["query_id"], row["doc_id"]): row["rank"] for row in by_rank}
     assert sorted(queue) == sorted(best_rank)
+    assert queue == sorted(queue, key=best_rank.get)
+    assert len({topic for topic, _ in queue[:43]}) == 43
     orders = {"queue": queue}
     for seed in range(SHUFFLES):
         shuffled = random.Random(seed).sample(sorted(best_rank), len(best_rank))
@@ -223,7 +225,9 @@ def test_on_trec_dl19_the_queue_needs_fewer_labels_than_random_order(built, publ
         scores, gaps = zip(*(mean_errors(o, n) for o in ["queue", "depth", "random"]), strict=True)
         assert scores[0] < scores[2] / 2
         assert gaps[0] < gaps[2]
+        assert scores[0] < scores[1] + 0.001
         table.append(f"| {n} | " + " | ".join(f"{error:.3f}" for error in scores + gaps) + " |")
     scores, gaps = ([f"{error:.3f}"] * 3 for error in errors("all 0"))
     table.append(f"| all {len(queue):,} | " + " | ".join(scores + gaps) + " |")
-    assert "\n".join(table) in (REPO / "docs/diagnosis.md").read_text()
+    printed = "\n".join(table)
+    assert printed in (REPO / "docs/diagnosis.md").read_text(), printed

@@ -154,13 +154,18 @@
 {% endmacro %}
 
 
-{# A label moves the rankers' mean DCG by the mean exposure, and the widest gap between two of them by its range. Both count alike. #}
+{#
+    With equal traffic this is the order of depth: every rank 1, then every rank 2. Keys take turns within a rank, so that
+    wherever the labelling stops, it has gone about as deep in each.
+#}
 {% macro _priority_ctes(plan) %}
-    {%- set sql = plan.sql %}
+    {%- set sql, priority = plan.sql, ranking_metrics._without_noise('priority') %}
+    {%- set as_bytes = sql.bytewise.format(sql.text) %}
 {% call ranking_metrics._cte('rm_unjudged_pairs', 'A query key and a document that has no label.') %}
     select
         query_key,
         doc_id,
+        max(ranker_exposure) as top_exposure,
         sum(ranker_exposure) / max(all_rankers) as exposure,
         max(ranker_exposure) - case when count(*) = max(all_rankers) then min(ranker_exposure) else 0 end as disagreement,
         min(ranker_rank) as best_rank,
@@ -175,8 +180,9 @@
     select
         pairs.query_key,
         pairs.doc_id,
-        busy.traffic * (pairs.exposure + pairs.disagreement) as priority,
+        busy.traffic * pairs.top_exposure as priority,
         busy.traffic,
+        pairs.top_exposure,
         pairs.exposure,
         pairs.disagreement,
         {%- for name in ['best_rank', 'n_rankers_showing', 'n_rankers'] %}
@@ -187,14 +193,21 @@
     inner join rm_busy_keys as busy on pairs.query_key = busy.query_key
 {% endcall %},
 
+{% call ranking_metrics._cte('rm_turns', 'Such a pair, with its turn among those of its key that have the same priority.') %}
+    select
+        rm_priorities.*,
+        row_number() over (partition by query_key, {{ priority }} order by {{ as_bytes.format('doc_id') }}) as turn
+    from rm_priorities
+{% endcall %},
+
 {% call ranking_metrics._cte('rm_queued_pairs', 'Such a pair, with its place in the queue.') %}
     select
-        row_number() over (
-            order by {{ ranking_metrics._without_noise('priority') }} desc,
-                {{ sql.bytewise.format(sql.text.format('query_key')) }}, {{ sql.bytewise.format(sql.text.format('doc_id')) }}
-        ) as place,
-        rm_priorities.*
-    from rm_priorities
+        row_number() over (order by {{ priority }} desc, turn asc, {{ as_bytes.format('query_key') }} asc) as place,
+        {{ ranking_metrics._lines([
+            'query_key', 'doc_id', 'priority', 'traffic', 'top_exposure', 'exposure', 'disagreement',
+            'best_rank', 'n_rankers_showing', 'n_rankers', 'is_key_judged',
+        ]) }}
+    from rm_turns
 {% endcall %}
 {% endmacro %}
 
