@@ -358,6 +358,7 @@ macros:
   - {name: _relation, config: {docs: {show: false}}}
   - {name: _relevant_so_far, config: {docs: {show: false}}}
   - {name: _renamed_days, config: {docs: {show: false}}}
+  - {name: _repeated_judgment_cte, config: {docs: {show: false}}}
   - {name: _report, config: {docs: {show: false}}}
   - {name: _report_due, config: {docs: {show: false}}}
   - {name: _require_baseline, config: {docs: {show: false}}}

@@ -261,6 +261,19 @@ def test_ranks_that_start_at_zero_are_told_from_strays(built):
     assert sorted(scores) == pytest.approx([0, 1 / 3, 1 / 2, 1, 1])  # 0.7083 for the four clicks
 
 
+def test_repeated_judgments_that_disagree(built):
+    judgments = labels(range(20), (None, 1))
+    # Of these, only the last two contradict an earlier grade.
+    repeats = labels([0], (None, 1)) + labels([1], (None, None)) + labels([2, 3], (None, 0))
+    built.fill("mismatched_judgments", judgments + repeats)
+    try:
+        (row,) = only("judgments_disagree", built.again("mismatched", "diagnostics"))
+    finally:
+        built.fill("mismatched_judgments", judgments)
+    assert row["figure"] == pytest.approx(2 / 20)
+    assert "judgments_from_votes" in row["what_to_do"]
+
+
 RUN_FAULTS = {
     ("low_label_coverage", "foreign"): 1 / 2,
     ("uneven_label_coverage", "foreign"): 1 / 2,

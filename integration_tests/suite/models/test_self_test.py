@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from harness import REPO, reference, reference_experiments
+from harness import REPO, reference, reference_experiments, reference_labels
 
 ON = {"ranking_metrics__self_test": True}
 SELECTION = ["--select", "tag:ranking_metrics_self_test"]
@@ -93,6 +93,15 @@ def computed_answers():
     contests = {"wins": 4, "losses": 3, "ties": 3, "n_invalid": 2, "preference": 1 / 10}
     for quantity, value in (contests | {"p_value": stats.ttest_1samp(outcomes, 0).pvalue}).items():
         yield ("interleaving", "odd", quantity), value
+
+    cheap, gold = [n / 20 for n in range(1, 13)], [n / 25 + n % 2 / 10 for n in range(1, 10)]
+    estimate = reference_labels.corrected(cheap, gold)
+    first_key = min(range(1, 13), key=lambda n: hashlib.md5(f"0:{n}".encode()).hexdigest())
+    # By hand: the median of 0, 1, 1 and 2; agreement of 3/4 where chance gives 1/2; click rates
+    # of 1/4 and 2/4; and 3 clicks for an exposure of 4 + 4/2.
+    labels = {"median": 1, "kappa": 1 / 2, "propensity": 1 / 2, "click_rate": 3 / 6}
+    for subject, value in (labels | {"first_key": first_key, "ci_low": estimate.ci_low}).items():
+        yield ("labels", subject, "value"), value
 
     for query in ("q1", "q2"):
         yield ("hashes", query, "digits"), int(hashlib.md5(query.encode()).hexdigest()[7:14], 16)

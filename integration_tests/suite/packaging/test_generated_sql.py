@@ -52,6 +52,12 @@ CALLS = {
         catalogue_columns={"popularity": "grade", "category": "query_id"},
         group_by=["device"],
     ),
+    "votes": call("judgments_from_votes", source("judgments"), {"judge": "doc_id"}, prefer=["a"]),
+    "agreement": call("judge_agreement", source("judgments"), "a", {"judge": "doc_id"}),
+    "sample": call("sample_keys", source("results"), share=0.5, query_key="words"),
+    "position_bias": call("position_bias", source("results"), k=2),
+    "click_rates": call("judgments_from_clicks", source("results"), [1, 0.5]),
+    "corrected": call("corrected", "cheap", "gold", ["rr"], "old"),
     "steps": call(
         "precision_at_relevant", source("results"), columns={"doc_id": "doc_id", "grade": "grade"}
     ),

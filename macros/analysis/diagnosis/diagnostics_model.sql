@@ -14,7 +14,7 @@
     {% set recent_days = ranking_metrics._recent_days(query_daily, surface, window) %}
     {% set wanted = findings.values() | map(attribute='evidence') | list %}
     {% set is_sampled = 'rm_widest_tie_gaps' in wanted or ('rm_ranker_coverage' in wanted and not ranking_metrics._stores_coverage(plan)) %}
-    {% if is_sampled or (plan.has_judgments and ('rm_ranker_coverage' in wanted or 'rm_ranker_answers' in wanted)) %}
+    {% if is_sampled or (plan.has_judgments and wanted | select('in', ['rm_ranker_coverage', 'rm_ranker_answers', 'rm_repeated_judgments']) | list) %}
         {% set plan = ranking_metrics._prepare_for_days(plan, window.range) %}
     {% endif %}
     {% set ctes = [

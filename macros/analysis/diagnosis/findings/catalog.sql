@@ -57,6 +57,13 @@
                 ~ 'the window or, if the source has all of it, backfill it with '
                 ~ ranking_metrics._var_name('accept_changes', plan.surface) ~ ': [fewer_judgments].',
         },
+        'judgments_disagree': {
+            'applies': plan.has_judgments and has_verdicts, 'about': 'all', 'evidence': 'rm_repeated_judgments',
+            'figure': share('n_disputed', 'n_judged'), 'threshold': '> 0',
+            'observation': '{n_disputed:count} of {n_judged:count} judged pairs of query key and document ({figure:percent}) were given different grades.',
+            'why': 'The highest grade counts, so every generous vote raises the scores and no strict one lowers them.',
+            'remedy': 'Settle each pair with judgments_from_votes, and use its output as the judgments. Its rule max keeps the highest grade, if that is meant.',
+        },
         'partly_scored': {
             'about': 'all', 'metric': 'metric_name', 'evidence': 'rm_lacking_columns',
             'figure': share('n_lacking', 'n_lists'), 'threshold': '> 0',
