@@ -23,8 +23,8 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo evaluate test test-engines lint bench engine-tools test-tools
 
 demo: $(UV)
-	$(SYNC) --group dashboard
-	$(BIN)/python -m demo
+	$(SYNC)
+	$(BIN)/ranking-metrics demo --output integration_tests --report integration_tests/target/dashboard.html
 
 # make evaluate RESULTS=run.csv JUDGMENTS=labels.csv BASELINE=bm25
 # Only what follows `make` is passed on: COLUMNS, OUTPUT and the like may be set for other reasons.

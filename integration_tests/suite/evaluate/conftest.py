@@ -1,18 +1,19 @@
-"""Each test runs in an empty folder, and gives settings as it would to `make evaluate`."""
+"""Each test runs in an empty folder, and gives options as keywords: columns= for --columns."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
+import click
 import duckdb
 import pytest
+from click.testing import CliRunner
 
-from evaluate.cautions import cautions
-from evaluate.command import main
-from evaluate.errors import InputError
-from evaluate.load import load
-from evaluate.plan import Plan, make_plan
-from evaluate.readers.trec import RUN
-from evaluate.settings import parse_settings
+from ranking_metrics.errors import InputError
+from ranking_metrics.evaluate.arguments import to_settings
+from ranking_metrics.evaluate.cautions import cautions
+from ranking_metrics.evaluate.load import load
+from ranking_metrics.evaluate.plan import Plan, make_plan
+from ranking_metrics.main import evaluate_command, main
 
 
 @dataclass
@@ -20,6 +21,7 @@ class Loaded:
     db: duckdb.DuckDBPyConnection
     plan: Plan
     notes: str
+    told: str  # what the user is told of the files and their columns
 
     def results(self, columns):
         return self.db.sql(f"select {columns} from results order by _file, _row").fetchall()
@@ -30,8 +32,9 @@ class Loaded:
         ).fetchall()
 
 
-def arguments(settings):
-    return [f"{name}={value}" for name, value in settings.items()]
+def arguments(results, options):
+    given = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+    return [*map(str, results), *given]
 
 
 @pytest.fixture
@@ -50,35 +53,34 @@ def write(tmp_path, monkeypatch):
 def read(tmp_path_factory):
     """Everything that happens before dbt starts."""
 
-    def read(**given):
+    def read(*results, **options):
         db = duckdb.connect(config={"threads": 1})
-        settings = parse_settings(arguments(given))
-        results, judgments = load(db, settings, tmp_path_factory.mktemp("scratch"))
-        plan = make_plan(db, settings, results, judgments)
-        notes = results.notes + (judgments.notes if judgments else [])
-        notes += cautions(db, plan, RUN in results.formats)
-        return Loaded(db, plan, "\n".join(notes))
+        context = evaluate_command.make_context("evaluate", arguments(results, options))
+        settings = to_settings(context.params)
+        tables = load(db, settings, tmp_path_factory.mktemp("scratch"))
+        plan = make_plan(db, settings, tables)
+        told = str([table.files for table in tables.values()])
+        return Loaded(db, plan, "\n".join(cautions(db, plan, tables)), told)
 
     return read
 
 
 @pytest.fixture
 def refusal(read):
-    def refusal(**given):
-        with pytest.raises(InputError) as error:
-            read(**given)
+    def refusal(*results, **options):
+        with pytest.raises((InputError, click.UsageError)) as error:
+            read(*results, **options)
         return str(error.value)
 
     return refusal
 
 
 @pytest.fixture
-def evaluate(capsys):
-    """The whole command, in this process. Returns its exit status and all that it printed."""
+def evaluate():
+    """The whole command, in this process. Returns click's Result."""
 
-    def evaluate(**given):
-        status = main(arguments(given))
-        printed = capsys.readouterr()
-        return status, printed.out + printed.err
+    def evaluate(*results, **options):
+        given = ["evaluate", *arguments(results, options)]
+        return CliRunner().invoke(main, given, catch_exceptions=False)
 
     return evaluate

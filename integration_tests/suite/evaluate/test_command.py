@@ -1,16 +1,19 @@
 """From files to the printed numbers, through dbt."""
 
 import csv
+import io
+import json
 import os
+import random
 import re
-import subprocess
-import sys
 from pathlib import Path
+from statistics import fmean
 
 import duckdb
 import pytest
 
-from harness import REPO
+from evaluate import run
+from harness.reports import report_contents
 
 
 def lines(printed):
@@ -23,70 +26,196 @@ def starts(printed, *cells):
 
 
 def test_names_stay_text_and_bad_lists_are_shown(write, evaluate):
-    base, other = "it's {{ 1 + 1 }} {% x %}: #é😀", "a\\b'); {0} %s"
+    base, other = "it's {{ 1 + 1 }} {% x %}: #é😀", "=a\\b'); {0} %s"
     european = "\ufeffExport\r\nQuery ID;Rank;Grade;Order\r\n{}\r\n;;;\r\n"
-    rows = "007;1;0;x\r\n007;2;0,5;x\r\n7;1;1;x\r\n\x1b[2J;0;1;x"
+    rows = "007;1;0;x\r\n007;2;0,5;x\r\n-7;1;1;x\r\n\x1b[2J;0;1;x"
     write(f"1/{base}.csv", european.format(rows))
-    write(f"2/{other}.csv", european.format("007;1;0,5;x\r\n7;1;1;x"))
-    status, printed = evaluate(
-        RESULTS="*/*.csv",
-        BASELINE=base,
-        METRICS="MRR",
-        SEGMENTS="kind=Order",
-        OUTPUT="o'ut.parquet",
+    write(f"2/{other}.csv", european.format("007;1;0,5;x\r\n-7;1;1;x"))
+    ran = evaluate(
+        "*/*.csv",
+        baseline=base,
+        metrics="MRR",
+        segments="kind=Order",
+        scores="o'ut.parquet",
+        output="new/folder",
     )
-    assert status == 0, printed
-    assert starts(printed, "MRR", base, "0.7500")
-    assert starts(printed, "MRR", other, "0.7500", "1.0000", "0.2500")
-    assert starts(printed, "MRR", "x", other, "0.7500", "1.0000", "0.2500")
-    assert "invalid: A rank is below 1." in printed
-    assert f"{base}, 1 list: '\\x1b[2J'" in printed
+    assert ran.exit_code == 0, ran.output
+    assert starts(ran.output, "MRR", base, "0.7500")
+    assert starts(ran.output, "MRR", other, "0.7500", "1.0000", "0.2500")
+    assert starts(ran.output, "MRR", "x", other, "0.7500", "1.0000", "0.2500")
+    assert "invalid: A rank is below 1." in ran.output
+    assert f"{base}, 1 list: '\\x1b[2J'" in ran.output
     saved = duckdb.read_parquet("o'ut.parquet").select("ranker, query_id, rr").fetchall()
     assert set(saved) == {
         (base, "007", 0.5),
-        (base, "7", 1),
+        (base, "-7", 1),
         (base, "\x1b[2J", None),
         (other, "007", 1),
-        (other, "7", 1),
+        (other, "-7", 1),
     }
+
+    # A spreadsheet must not take the name for a formula, but the number -7 is no danger.
+    scores = table(Path("new/folder/scores.csv").read_text())
+    assert {(row["ranker"], row["query_id"]) for row in scores} >= {(f"'{other}", "-7")}
+    overall = table(Path("new/folder/summary.csv").read_text())[1]
+    assert (overall["ranker"], overall["baseline"], overall["delta"]) == (f"'{other}", base, "0.25")
+    page = report_contents(Path("new/folder/report.html"))
+    (overall,) = [row for row in page["tables"]["comparison"] if row["segment"] == "all"]
+    assert (overall["baseline"], overall["delta"]) == (base, 0.25)
+    assert page["about"]["undated"]
+
+
+def test_the_page_has_the_figures_that_were_printed(write, evaluate):
+    """They come from the package's models, whose window must reach from 2001 into the future."""
+    draw = random.Random(1)
+    rows = [
+        f"{day},{'ab'[user % 2]},s{user},u{user},{'xyz'[user % 3]},{draw.randint(1, 5)},2"
+        for day in ("2001-01-01", "2024-05-05", "2099-01-01")
+        for user in range(30)
+    ]
+    log = write("log.csv", "\n".join(["query_date,ranker,query_id,unit,shop,rank,grade", *rows]))
+    ran = evaluate(
+        log,
+        columns="unit=unit",
+        segments="shop",
+        metrics="rr",
+        options="confidence=0.8,resamples=200,min_grade=2",
+        format="json",
+        output=".",
+    )
+    printed, page = json.loads(ran.stdout), report_contents(Path("report.html"))["tables"]
+
+    def figures(rows):
+        return {
+            (row["ranker"], row["segment_value"], name): row.get(name)
+            for row in rows
+            if row["segment"] in ("all", "shop")
+            for name in ("value", "ci_low", "ci_high", "p_adjusted", "n_queries", "n_units")
+        }
+
+    assert figures(printed["summary"])["a", "all", "n_queries"] == 45
+    for name in ("summary", "comparison"):
+        assert figures(page[name]) == pytest.approx(figures(printed[name]))
+
+
+def table(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def run_with_hits_at(ranks):
+    """For each query, the document `hit` is at the given rank."""
+    return "".join(
+        f"q{query}\t{'hit' if rank == hit else f'd{rank}'}\t{rank}\n"
+        for query, hit in enumerate(ranks)
+        for rank in range(1, 5)
+    )
+
+
+GOOD, BAD = [1, 1, 2] * 8, [2, 4, 3, 4] * 6
+
+
+@pytest.fixture
+def runs(write):
+    write("qrels", "".join(f"q{query} 0 hit 1\n" for query in range(24)))
+    return write("good.tsv", run_with_hits_at(GOOD)), write("b|d*.tsv", run_with_hits_at(BAD))
+
+
+def test_json_alone_is_printed_and_a_worse_ranker_fails_the_gate(runs, evaluate):
+    ran = evaluate(*runs, "--fail-if-worse", judgments="qrels", metrics="rr", format="json")
+    answer = json.loads(ran.stdout)
+    good, bad = (fmean(1 / rank for rank in ranks) for ranks in (GOOD, BAD))
+    assert [row["value"] for row in answer["summary"]] == pytest.approx([good, bad])
+    assert [row["delta"] for row in answer["comparison"]] == pytest.approx([bad - good])
+    assert (ran.exit_code, ran.stderr.splitlines()[-1]) == (1, "b|d* is worse than good on MRR.")
+
+
+def test_markdown_and_a_gate_that_better_and_equal_rankers_pass(write, runs, evaluate):
+    same = write("same.tsv", run_with_hits_at(BAD))
+    ran = evaluate(
+        same, *runs, "--fail-if-worse", judgments="qrels", metrics="rr", format="markdown"
+    )
+    assert ran.exit_code == 0, ran.output
+    assert ran.stdout.startswith("\n### Summary\n\n| metric | ranker | value | 95% interval |")
+    assert "\n| MRR | b\\|d\\* | 0.3333 | [" in ran.stdout
+
+
+def test_a_gate_without_evidence_fails(write, evaluate):
+    rows = "ranker,query_id,rank,grade\nold,a,1,1\nold,b,1,1\nnew,a,1,1\n"
+    ran = evaluate(write("r.csv", rows), "--fail-if-worse", metrics="rr", format="csv")
+    assert [(row["ranker"], row["value"]) for row in table(ran.stdout)] == [
+        ("old", "1.0"),
+        ("new", "1.0"),
+    ]
+    assert ran.exit_code == 1
+    assert ran.stderr.endswith("new has no score for queries that old answered.\n")
+
+
+def test_trusted_labels_correct_the_means(write, runs, evaluate):
+    """The trusted labels add a second relevant document that nobody found, which halves AP."""
+    write("trusted", "".join(f"q{n} 0 hit 1\nq{n} 0 lost 1\n" for n in range(5, 16)))
+    ran = evaluate(*runs, judgments="qrels", trusted_judgments="trusted", metrics="ap")
+    assert ran.exit_code == 0, ran.output
+    plain, _, corrected = ran.output.partition("Corrected summary")
+    good, bad = (fmean(1 / rank for rank in ranks) for ranks in (GOOD, BAD))
+    assert starts(plain, "MAP", "good", f"{good:.4f}")
+    assert starts(corrected, "MAP", "good", f"{good / 2:.4f}")
+    assert starts(corrected, "MAP", "b|d*", *(f"{x / 2:.4f}" for x in (good, bad, bad - good)))
 
 
 def test_the_packages_own_refusal_is_passed_on(write, evaluate):
-    status, printed = evaluate(RESULTS=write("r.csv", "query_id,rank,grade\nq,1,1"), METRICS="auc")
-    assert status == 1
-    assert printed.splitlines()[-1].startswith("unknown metric 'auc'. Allowed")
+    ran = evaluate(write("r.csv", "query_id,rank,grade\nq,1,1"), metrics="auc")
+    assert ran.exit_code == 2
+    assert ran.stderr.startswith("unknown metric 'auc'. Allowed")
 
 
-def test_nothing_scored_fails_and_the_environment_is_ignored(write):
-    stray = {"COLUMNS": "80", "OUTPUT": "x", "DBT_TARGET": "prod", "DBT_EMPTY": "true"}
-    files = [f"RESULTS={write('run', '1 Q0 a 1 1 t')}", f"JUDGMENTS={write('qrels', '2 0 a 1')}"]
-    ran = subprocess.run(
-        [sys.executable, "-m", "evaluate", *files, "METRICS=rr"],
-        env=os.environ | stray | {"PYTHONPATH": str(REPO / "integration_tests")},
-        capture_output=True,
-        text=True,
-    )
-    assert (ran.returncode, ran.stderr.strip()) == (
-        1,
-        "No list could be scored. The reasons are above.",
-    )
+@pytest.mark.parametrize("output", ["--scores=./scores.csv", "--output=."])
+def test_an_input_is_never_overwritten(write, evaluate, output):
+    ran = evaluate(write("scores.csv", "query_id,rank,grade\nq,1,1"), output)
+    assert (ran.exit_code, "would overwrite scores.csv" in ran.stderr) == (2, True)
+
+
+def test_nothing_scored_fails_and_the_environment_is_ignored(write, evaluate, monkeypatch):
+    for name, value in {"OUTPUT": "x", "DBT_TARGET": "prod", "DBT_EMPTY": "true"}.items():
+        monkeypatch.setenv(name, value)
+    ran = evaluate(write("run", "1 Q0 a 1 1 t"), judgments=write("qrels", "2 0 a 1"), metrics="rr")
+    assert ran.exit_code == 2
+    assert ran.stderr.strip() == "No list could be scored. The reasons are above."
     assert "unjudged: The judgments have nothing for the query." in ran.stdout
     assert "Summary" not in ran.stdout
     assert sorted(os.listdir()) == ["qrels", "run"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        (["METRICS=rr"], "make evaluate RESULTS="),
+        (["RESULTS=r.csv", "JUDGEMENTS=r.csv"], "Unknown setting 'JUDGEMENTS'"),
+        (["RESULTS=r.csv", "JUDGMENTS="], "JUDGMENTS is empty"),
+        (["RESULTS=my file.csv"], "No file matches 'my file.csv'"),
+        (["RESULTS=r.csv gone.csv"], "No file matches 'gone.csv'"),
+        (["RESULTS=r.csv"], "ENCODING=utf-16"),
+    ],
+)
+def test_make_is_answered_in_its_own_terms(write, capsys, settings, cause):
+    write("r.csv", "query_id".encode("utf-16"))
+    with pytest.raises(SystemExit) as stop:
+        run(settings)
+    assert stop.value.code != 0
+    assert cause in f"{stop.value.code} {capsys.readouterr().err}"
 
 
 @pytest.mark.parametrize(("collection", "n_figures"), [("trec_dl19", 5), ("trec_covid", 2)])
 def test_published_figures(public_data, evaluate, collection, n_figures):
     folder = public_data(collection)
     labels = {"ndcg_cut_10": "NDCG@10", "recall_100": "Recall@100"}
-    status, printed = evaluate(
-        RESULTS=folder / "runs/*.txt",
-        JUDGMENTS=folder / "qrels.txt",
-        METRICS="ndcg@10,recall@100",
-        OPTIONS="resamples=0",
+    ran = evaluate(
+        folder / "runs/*.txt",
+        judgments=folder / "qrels.txt",
+        metrics="ndcg@10,recall@100",
+        options="resamples=0",
     )
-    assert status == 0, printed
-    summary = printed.partition("\nComparison")[0]
+    assert ran.exit_code == 0, ran.output
+    summary = ran.output.partition("\nComparison")[0]
     figures = csv.DictReader(public_data("published_figures.csv").read_text().splitlines())
     published = [figure for figure in figures if figure["collection"] == collection]
     assert len(published) == n_figures
@@ -96,11 +225,9 @@ def test_published_figures(public_data, evaluate, collection, n_figures):
 
 def test_a_truncated_run_scores_as_with_trec_eval_c(public_data, evaluate):
     folder = public_data("trec_eval_tests")
-    status, printed = evaluate(
-        RESULTS=folder / "results.trunc", JUDGMENTS=folder / "qrels.test", METRICS="map,ndcg@10"
-    )
-    assert status == 0, printed
+    ran = evaluate(folder / "results.trunc", judgments=folder / "qrels.test", metrics="map,ndcg@10")
+    assert ran.exit_code == 0, ran.output
     output = map(str.split, Path(folder / "out.test.aqc").read_text().splitlines())
     means = {measure: value for measure, query, value in output if query == "all"}
-    assert starts(printed, "MAP", "results.trunc", means["map"])
-    assert starts(printed, "NDCG@10", "results.trunc", means["ndcg_cut_10"])
+    assert starts(ran.output, "MAP", "results.trunc", means["map"])
+    assert starts(ran.output, "NDCG@10", "results.trunc", means["ndcg_cut_10"])

@@ -1,29 +1,35 @@
-"""The examples of docs/evaluate.md."""
+"""The examples and the tables of docs/evaluate.md."""
 
+import re
 import shlex
 
 import pytest
 
-from evaluate.settings import NAMES
+from evaluate import NAMES, run
 from harness import REPO
 from harness.docs import example, examples
+from ranking_metrics.evaluate import headers
+from ranking_metrics.evaluate.arguments import PARAMETERS
 
 PAGE = "evaluate.md"
+TEXT = (REPO / "docs" / PAGE).read_text(encoding="utf-8")
 FILES = {
     "results.csv": "ranker,query_id,rank,is_relevant",
     "runs/bm25.txt": "Q0 d1 1 12.5 bm25",
     "runs/dense.txt": "Q0 d2 1 0.91 dense",
     "qrels.txt": "q1 0 d1",
+    "rag.jsonl": "retrieved_ids",
     "log.csv": "Search;",
     "recommended.csv": "user,item,distance",
     "held_out.csv": "user,item\n",
 }
 
 
-def settings(command):
-    make, target, *assignments = shlex.split(command.replace("\\\n", " "))
-    assert (make, target) == ("make", "evaluate")
-    return dict(assignment.split("=", 1) for assignment in assignments)
+def arguments(holding):
+    (command,) = [code for code in examples(PAGE, "sh") if holding in code]
+    program, name, *rest = shlex.split(command.replace("\\\n", " "))
+    assert (program, name) == ("ranking-metrics", "evaluate")
+    return rest
 
 
 @pytest.fixture
@@ -33,12 +39,18 @@ def files(write):
 
 
 def test_the_first_example_prints_what_the_page_shows(files, evaluate):
-    status, printed = evaluate(**settings(example(PAGE, "RESULTS=results.csv")))
-    assert status == 0, printed
-    assert printed == example(PAGE, "\nSummary\n")
+    ran = evaluate(*arguments("results.csv"))
+    assert (ran.exit_code, ran.output) == (0, example(PAGE, "\nSummary\n"))
     # By hand: (1/2 + 1 + 0) / 3 and (1 + 1 + 1/2) / 3.
-    assert "bm25    0.5000" in printed
-    assert "dense   0.8333" in printed
+    assert "bm25    0.5000" in ran.output
+    assert "dense   0.8333" in ran.output
+
+
+def test_make_prints_the_same_with_its_own_names(files, capsys):
+    with pytest.raises(SystemExit, match=r"^0$"):
+        run(["RESULTS=results.csv", "METRICS=mrr@10", "FORMAT=csv", "BASELINE=", "OUTPUT=out.tsv"])
+    expected = example(PAGE, "\nSummary\n").replace("--baseline", "BASELINE")
+    assert capsys.readouterr().out == expected + "\nThe scores of each list are in out.tsv.\n"
 
 
 @pytest.mark.parametrize(
@@ -46,20 +58,26 @@ def test_the_first_example_prints_what_the_page_shows(files, evaluate):
     [
         # Only grade 2 is relevant: bm25 has it second for q1 and leaves q2 out.
         ("runs/*.txt", ["MAP bm25 0.2500", "MAP dense 1.0000"]),
+        # One of two, and one of one.
+        ("rag.jsonl", ["Recall@2 rag 0.7500"]),
         ("log.csv", ["MRR@10 log 0.7500", "MRR@10 phone log 0.5000"]),
         # The nearest item is one of the user's two.
         ("recommended.csv", ["Recall@1 recommended 0.5000"]),
     ],
 )
 def test_the_other_examples(files, evaluate, holding, expected):
-    assert len(examples(PAGE, "sh")) == 4
-    (command,) = [code for code in examples(PAGE, "sh") if holding in code]
-    status, printed = evaluate(**settings(command))
-    assert status == 0, printed
+    assert len(examples(PAGE, "sh")) == 5
+    ran = evaluate(*arguments(holding))
+    assert ran.exit_code == 0, ran.output
     for line in expected:
-        assert line in " ".join(printed.split())
+        assert line in " ".join(ran.output.split())
 
 
-def test_every_setting_is_described():
-    page = (REPO / "docs" / PAGE).read_text(encoding="utf-8")
-    assert [name for name in NAMES if f"`{name}`" not in page] == []
+def test_every_option_is_described():
+    options = [option for each in PARAMETERS[1:] for option in each.opts]
+    assert [name for name in NAMES + options if f"`{name}`" not in TEXT] == []
+
+
+def test_the_headers_are_those_that_are_known():
+    rows = re.findall(r"^\| `\w+` \| (.*) \|$", TEXT, re.MULTILINE)
+    assert [re.sub("[`,]", "", row).split("; ") for row in rows] == headers.ALL

@@ -21,6 +21,7 @@ SAVED = {
     "mixed line ends": CLEAN.replace("\n", "\r\n", 2),
     "no last line end": CLEAN.rstrip(),
     "tabs": CLEAN.replace(",", "\t"),
+    "tabs and quotes": '"' + CLEAN.replace(",", '"\t"').replace("\n", '"\n"')[:-1],
     "bars": CLEAN.replace(",", "|"),
     "semicolons": CLEAN.replace(",", ";"),
     "decimal commas": EUROPEAN,
@@ -42,21 +43,36 @@ SAVED = {
 
 @pytest.mark.parametrize("form", SAVED)
 def test_saved_forms_give_the_same_rows(write, read, form):
-    assert read(RESULTS=write("r.csv", SAVED[form])).results(COLUMNS) == ROWS
+    assert read(write("r.csv", SAVED[form])).results(COLUMNS) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (['"Best" lamp', "b", "c"], ['"Best" lamp', "b", "c"]),
+        (['"a', "b", 'c 12"'], ['"a', "b", 'c 12"']),
+        # As Excel and pandas quote.
+        (['"""Best"" lamp"', "b", "c"], ['"Best" lamp', "b", "c"]),
+        (['"a\tb"', '"two\nlines"', "c"], ["a\tb", "two\nlines", "c"]),
+    ],
+)
+def test_quotes_in_a_tsv(write, read, cells, expected):
+    table = "query_id\trank\tgrade\n" + "".join(f"{cell}\t1\t1\n" for cell in cells)
+    assert read(write("r.tsv", table)).results("query_id") == [(each,) for each in expected]
 
 
 def test_a_table_is_known_by_its_header_whatever_its_name(write, read):
     file = write("r.txt.gz", gzip.compress(SAVED["tabs"].encode()))
-    assert read(RESULTS=file).results(COLUMNS) == ROWS
+    assert read(file).results(COLUMNS) == ROWS
 
 
 @pytest.mark.parametrize(("encoding", "line"), [("utf-16", 1), ("cp1252", 2)])
 def test_another_encoding_is_refused_until_it_is_named(write, read, refusal, encoding, line):
     file = write("r.csv", CLEAN.encode(encoding))
-    message = refusal(RESULTS=file)
+    message = refusal(file)
     assert f"r.csv, line {line} is not utf-8" in message
-    assert f"ENCODING={encoding}" in message
-    assert read(RESULTS=file, ENCODING=encoding).results(COLUMNS) == ROWS
+    assert f"--encoding={encoding}" in message
+    assert read(file, encoding=encoding).results(COLUMNS) == ROWS
 
 
 @pytest.mark.parametrize(
@@ -79,14 +95,14 @@ def test_another_encoding_is_refused_until_it_is_named(write, read, refusal, enc
 )
 def test_a_bad_line_is_named(write, refusal, line, cause):
     above = "Title\n" + CLEAN + '\n"two\nlines",d,1,1\n'
-    message = refusal(RESULTS=write("r.csv", above + line))
+    message = refusal(write("r.csv", above + line))
     assert message.startswith("r.csv, line 9: ")
     assert cause in message
 
 
 def test_what_is_skipped_or_empty_is_told(write, read):
     table = 'Title\nquery_id,rank,is_relevant,weight\nq,,,3\n"a,1,1,3\nb",1,1,3\n'
-    notes = read(RESULTS=write("r.csv", table)).notes
+    notes = read(write("r.csv", table)).notes
     assert "skipped 1 line above the header, starting with 'Title'" in notes
     assert "line 3: rank is empty, which counts as not shown (1 row in all)" in notes
     assert "line 4: a quoted cell runs over several lines" in notes
@@ -98,20 +114,20 @@ def test_what_is_skipped_or_empty_is_told(write, read):
 )
 def test_a_doubtful_number_needs_its_decimal_mark(write, read, refusal, cell, point, comma):
     file = write("r.csv", HEADER.replace(",", ";") + f"q;a;987;1\nq;b;{cell};0\n")
-    assert f"line 3: score is '{cell}', which may have decimals" in refusal(RESULTS=file)
-    assert read(RESULTS=file, DECIMAL="point").results("score") == [(987,), (point,)]
-    assert read(RESULTS=file, DECIMAL="comma").results("score") == [(987,), (comma,)]
+    assert f"line 3: score is '{cell}', which may have decimals" in refusal(file)
+    assert read(file, decimal="point").results("score") == [(987,), (point,)]
+    assert read(file, decimal="comma").results("score") == [(987,), (comma,)]
 
 
 def test_a_date_starts_with_the_year_or_has_its_format(write, read, refusal):
     table = "query_id,rank,is_relevant,query_date\nq,1,1,{}\n"
     iso = write("iso.csv", table.format("2024-02-01T23:30:00-08:00"))
-    assert read(RESULTS=iso).results("query_date") == [(date(2024, 2, 1),)]
+    assert read(iso).results("query_date") == [(date(2024, 2, 1),)]
     local = write("local.csv", table.format("01/02/24"))
-    assert "line 2: query_date is '01/02/24'" in refusal(RESULTS=local)
-    mapped = read(RESULTS=local, COLUMNS="query_date=strptime(query_date, '%d/%m/%y')")
+    assert "line 2: query_date is '01/02/24'" in refusal(local)
+    mapped = read(local, columns="query_date=strptime(query_date, '%d/%m/%y')")
     assert mapped.results("query_date") == [(date(2024, 2, 1),)]
-    assert "query_date" not in read(RESULTS=local, COLUMNS="query_date=").plan.columns
+    assert "query_date" not in read(local, columns="query_date=").plan.columns
 
 
 def test_parquet_keeps_its_values(write, read, refusal):
@@ -122,8 +138,8 @@ def test_parquet_keeps_its_values(write, read, refusal):
         ) to 'r[1].parquet'"""
     )
     rows = [("007", "7", 0.1 + 0.2, 1), ("8", "10", 1e-300, None)]
-    assert read(RESULTS="r[1].parquet").results(COLUMNS) == rows
-    message = refusal(RESULTS="r[1].parquet", COLUMNS="score='nan'::double")
+    assert read("r[1].parquet").results(COLUMNS) == rows
+    message = refusal("r[1].parquet", columns="score='nan'::double")
     assert message.startswith("r[1].parquet, row 1: ")
 
 
@@ -132,10 +148,13 @@ def test_parquet_keeps_its_values(write, read, refusal):
     [
         ("r.csv", "", "r.csv is empty"),
         ("r.csv", HEADER, "r.csv has no rows"),
-        ("r.csv", "q,d,1,1\nq,e,2,1\n", "no column query_id. Its columns are: 'q', 'd'"),
-        ("r.csv", "query_id,rank\nq,1\n", "set JUDGMENTS"),
+        ("r.csv", "q,d,1,1,1\n", "has no header, and its 5 columns are in no known layout"),
+        ("r.csv", "a,b\nq,1\n", "no column query_id. Its columns are: 'a', 'b'"),
+        ("r.csv", "query,user,rank\nq,u,1\n", "query and user could each be the query_id"),
+        ("r.zip", b"PK\3\4", "Unpack it"),
+        ("r.csv", "query_id,rank\nq,1\n", "set --judgments"),
         ("r.csv", "query_id,rank,rank,grade\nq,1,2,1\n", "2 columns named 'rank'"),
-        ("r.xlsx", b"PK\3\4", "Save it as CSV"),
+        ("r.xlsx", b"PK\3\4", "r.xlsx cannot be read as a workbook"),
         ("r.parquet", CLEAN, "r.parquet cannot be read as Parquet"),
         ("r.csv.gz", CLEAN, "r.csv.gz cannot be read"),
         ("cut.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cut.csv.gz cannot be read"),
@@ -143,4 +162,4 @@ def test_parquet_keeps_its_values(write, read, refusal):
     ids=lambda value: value if isinstance(value, str) else "bytes",
 )
 def test_a_file_that_cannot_be_used(write, refusal, name, content, cause):
-    assert cause in refusal(RESULTS=write(name, content))
+    assert cause in refusal(write(name, content))

@@ -4,6 +4,8 @@ import gzip
 
 import pytest
 
+from evaluate import files
+
 RUN = '007 Q0 d#1 1 2.5 rank\n007 Q0 d,2 2 -1e-3 rank\n8 Q0 "d3 1 0 rank\n'
 QRELS = '007 0 d#1 2\n8 0 "d3 -2\n'
 ROWS = [("007", "d#1", 2.5), ("007", "d,2", -0.001), ("8", '"d3', 0)]
@@ -25,18 +27,18 @@ def qrels(write):
 @pytest.mark.parametrize("form", FORMS)
 def test_forms_give_the_same_rows(write, read, form):
     loaded = read(
-        RESULTS=write("run.gz", gzip.compress(FORMS[form](RUN).encode())),
-        JUDGMENTS=write("qrels.tsv", FORMS[form](QRELS)),
+        write("run.gz", gzip.compress(FORMS[form](RUN).encode())),
+        judgments=write("qrels.tsv", FORMS[form](QRELS)),
     )
     assert loaded.results("query_id, doc_id, score") == ROWS
     assert loaded.judgments() == LABELS
 
 
 def test_the_defaults_are_those_of_trec_eval_c(write, read, qrels):
-    plan = read(RESULTS=write("run", RUN), JUDGMENTS=qrels).plan
+    plan = read(write("run", RUN), judgments=qrels).plan
     assert plan.options == {"min_grade": "1", "population": "judgments"}
     assert plan.columns.keys() == {"query_id", "score", "doc_id", "ranker"}
-    plan = read(RESULTS="run", JUDGMENTS=qrels, OPTIONS="min_grade=2, population=results").plan
+    plan = read("run", judgments=qrels, options="min_grade=2, population=results").plan
     assert plan.options == {"min_grade": "2", "population": "results"}
 
 
@@ -52,7 +54,7 @@ def test_the_defaults_are_those_of_trec_eval_c(write, read, qrels):
     ],
 )
 def test_a_bad_line_of_a_run_is_named(write, refusal, qrels, line, cause):
-    message = refusal(RESULTS=write("run", f"# a run\n\n{RUN}\n{line}"), JUDGMENTS=qrels)
+    message = refusal(write("run", f"# a run\n\n{RUN}\n{line}"), judgments=qrels)
     assert message.startswith("run, line 7: ")
     assert cause in message
 
@@ -61,25 +63,27 @@ def test_a_bad_line_of_a_run_is_named(write, refusal, qrels, line, cause):
     ("line", "cause"), [("8 d4 1", "3 fields"), ("8 0 d4 1 1", "5 fields"), ("8 0 d4 L1", "'L1'")]
 )
 def test_a_bad_line_of_the_qrels_is_named(write, refusal, line, cause):
-    message = refusal(RESULTS=write("run", RUN), JUDGMENTS=write("qrels", QRELS + line))
+    message = refusal(write("run", RUN), judgments=write("qrels", QRELS + line))
     assert message.startswith("qrels, line 3: ")
     assert cause in message
 
 
-def test_swapped_or_missing_qrels(write, refusal, qrels):
-    assert "a TREC run file has 6" in refusal(RESULTS=qrels, JUDGMENTS=write("run", RUN))
-    assert "Set JUDGMENTS" in refusal(RESULTS="run")
+def test_swapped_or_missing_qrels(write, refusal):
+    run, qrels = write("run", "1 Q0 a 1 1 t"), write("qrels", "1 0 1 1")
+    assert "in no known layout of results" in refusal(qrels, judgments=run)
+    assert "in no known layout of judgments" in refusal(run, judgments=run)
+    assert "Set --judgments" in refusal("run")
 
 
 def test_text_after_the_tag_is_ignored_aloud(write, read, qrels):
-    loaded = read(RESULTS=write("run", RUN.rstrip() + " more words"), JUDGMENTS=qrels)
+    loaded = read(write("run", RUN.rstrip() + " more words"), judgments=qrels)
     assert loaded.results("query_id, doc_id, score") == ROWS
     assert "run, line 3: text after the tag is ignored" in loaded.notes
 
 
 def test_repeats_are_kept_once_their_treatment_is_chosen(write, read, qrels):
     run = write("run", RUN + RUN)
-    loaded = read(RESULTS=run, JUDGMENTS=qrels, OPTIONS="repeated_docs=collapse")
+    loaded = read(run, judgments=qrels, options="repeated_docs=collapse")
     assert loaded.results("query_id, doc_id, score") == ROWS + ROWS
 
 
@@ -99,16 +103,40 @@ def test_runs_are_named_and_the_first_is_the_baseline(write, read, qrels, typed,
     for name in ["a/my run's.txt", "a/bm25.v1.run", "b/bm25.v1.run"]:
         write(name, RUN)
     write("both", RUN.replace("rank", "z") + RUN)
-    plan = read(RESULTS=typed, JUDGMENTS=qrels).plan
+    plan = read(*files(typed), judgments=qrels).plan
     assert plan.rankers == rankers
     assert plan.baseline == (rankers[0] if len(rankers) > 1 else None)
 
 
 def test_scores_keep_double_precision_unless_asked(write, read, qrels):
     run = write("run", "007 Q0 a 1 0.500000002 t\n007 Q0 b 2 0.500000001 t\n")
-    loaded = read(RESULTS=run, JUDGMENTS=qrels)
+    loaded = read(run, judgments=qrels)
     assert loaded.results("score") == [(0.500000002,), (0.500000001,)]
     assert "In 1 list, some scores differ only beyond single precision" in loaded.notes
-    single = read(RESULTS=run, JUDGMENTS=qrels, COLUMNS="score=score::float")
+    single = read(run, judgments=qrels, columns="score=score::float")
     assert single.results("score") == [(0.5,), (0.5,)]
     assert "single precision" not in single.notes
+
+
+@pytest.mark.parametrize(
+    ("scores", "note"),
+    [
+        ((0.1, 0.9), "in 1 list the scores oppose the ranks"),
+        ((0.5, 0.5), "in 1 list all scores are equal"),
+    ],
+)
+def test_scores_that_do_not_give_the_order_of_the_ranks_get_a_note(write, read, scores, note):
+    qrels, lines = write("qrels", "1 0 a 1"), "1 Q0 a 1 {} t\n1 Q0 b 2 {} t\n"
+    notes = read(write("run", lines.format(*scores)), judgments=qrels).notes
+    assert note in notes
+    assert "--columns=rank=rank" in notes
+    assert read("run", judgments=qrels, columns="rank=rank").notes == ""
+    assert read(write("run", lines.format(0.9, 0.1)), judgments=qrels).notes == ""
+
+
+def test_letor_is_refused_by_name(write, refusal, qrels):
+    letor = write("train.txt", "2 qid:1 # 12\n")
+    assert "is a LETOR" in refusal(write("run", RUN), judgments=letor)
+    assert "is a LETOR" in refusal(
+        write("test.txt", "2 qid:1 1:0.5 2:0.1 3:0 4:1"), judgments=qrels
+    )

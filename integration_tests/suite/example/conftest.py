@@ -11,27 +11,28 @@ import pytest
 
 from harness import REPO
 
-EXAMPLE = ["dbt_project.yml", "packages.yml", "profiles.yml", "models", "macros", "charts", "demo"]
+EXAMPLE = ["dbt_project.yml", "packages.yml", "profiles.yml", "models", "macros", "charts"]
 
 
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
-    """What `make demo` runs, in a copy of the checkout. Its tests share the xdist group `demo`."""
+    """`make demo`, in a copy of the checkout. Its tests share the xdist group `demo`."""
     checkout = tmp_path_factory.mktemp("a checkout")
     project = checkout / "integration_tests"
     project.mkdir()
-    for name in ["dbt_project.yml", "macros", "models", "seeds", "tests"]:
+    for name in ["Makefile", "dbt_project.yml", "macros", "models", "seeds", "tests"]:
         (checkout / name).symlink_to(REPO / name)
-    for name in [*EXAMPLE, "harness"]:
+    for name in EXAMPLE:
         original = REPO / "integration_tests" / name
         (shutil.copytree if original.is_dir() else shutil.copy)(original, project / name)
 
     # A dbt user's own settings must not lead the demo away from its DuckDB file.
     elsewhere = {"DBT_PROFILES_DIR": str(checkout / "elsewhere"), "DBT_TARGET": "production"}
+    # Nothing is installed: `true` stands in for uv, and this environment for .venv.
     done = subprocess.run(
-        [sys.executable, "-m", "demo"],
+        ["make", "--silent", "demo", f"UV={shutil.which('true')}", f"BIN={sys.prefix}/bin"],
         cwd=checkout,
-        env=os.environ | elsewhere | {"PYTHONPATH": "integration_tests", "COLUMNS": "80"},
+        env=os.environ | elsewhere | {"COLUMNS": "80"},
         capture_output=True,
         text=True,
     )

@@ -1,4 +1,4 @@
-"""The example project, what `make demo` prints, and the page that it renders."""
+"""The example project, and what `make demo` prints."""
 
 import json
 import re
@@ -6,15 +6,14 @@ from datetime import date
 from statistics import fmean
 
 import pytest
+from click.testing import CliRunner
+
+from harness.reports import report_contents
+from ranking_metrics.main import main
 
 pytestmark = pytest.mark.xdist_group("demo")
 
 MARKUP = '<b>tent</b> & "tarp"'
-
-
-@pytest.fixture(scope="module")
-def page(demo, read_page):
-    return read_page(demo.project / "target/dashboard.html")
 
 
 def test_the_log_has_what_a_real_one_has(demo):
@@ -48,7 +47,7 @@ def test_one_experiment_is_clean_and_one_has_a_broken_split(demo):
     assert re.search(r"(?s)hybrid_launch.*Ship.*neural_launch.*Fix the", demo.output)
 
 
-def test_the_planted_faults_are_the_only_findings(demo, page):
+def test_the_planted_faults_are_the_only_findings(demo):
     findings = demo.query(
         "select finding, ranker, query_date from ranking_metrics__diagnostics order by finding"
     )
@@ -59,37 +58,34 @@ def test_the_planted_faults_are_the_only_findings(demo, page):
     ]
     for finding, _, _ in findings:
         assert finding in demo.output
-        assert finding in page.texts
     assert "2025-10-15" in demo.output
-    assert "15 Oct 2025" in page.text
 
 
 @pytest.mark.parametrize("ranker", ["bm25", "hybrid", "neural"])
-def test_the_headline_is_the_mean_of_the_last_30_days(demo, page, searches, ranker):
+def test_the_headline_is_the_mean_of_the_last_30_days(demo, searches, ranker):
     scores = [each.ndcg for each in searches if each.ranker == ranker and each.day.month == 10]
     mean, count = f"{fmean(scores):.3f}", f"{len(scores):,}"
-    row = rf"NDCG@10 +{ranker} +{mean} +([\d.]+) (?:to )?([\d.]+) +{count} "
-    for text in (demo.output, page.text):
-        low, high = re.search(row, text).groups()
-        assert float(low) < float(mean) < float(high)
+    row = rf"NDCG@10 +{ranker} +{mean} +([\d.]+) to ([\d.]+) +{count} "
+    low, high = re.search(row, demo.output).groups()
+    assert float(low) < float(mean) < float(high)
 
 
-def test_the_output_names_the_page_and_both_say_that_the_log_is_generated(demo, page):
+def test_the_output_names_the_page_and_both_say_that_the_log_is_generated(demo):
     assert demo.output.rstrip().endswith(str(demo.project / "target/dashboard.html"))
     assert "log is generated" in demo.output
-    assert "generated search log" in page.text
+    page = report_contents(demo.project / "target/dashboard.html")
+    assert "generated search log" in page["about"]["note"]
 
 
-def test_a_query_with_markup_stays_text(demo, page):
+def test_a_query_with_markup_stays_text(demo):
     assert MARKUP in demo.output
-    assert MARKUP in page.texts
-    assert "b" not in {tag for tag, _ in page.tags}
 
 
-def test_the_page_loads_nothing(page):
-    assert [tag for tag, attributes in page.tags if "src" in attributes] == []
-    links = [attributes["href"] for tag, attributes in page.tags if tag == "link"]
-    assert [href for href in links if not href.startswith("data:")] == []
+def test_a_folder_with_other_files_is_left_alone(tmp_path):
+    (tmp_path / "dbt_project.yml").write_text("name: mine")
+    ran = CliRunner().invoke(main, ["demo", f"--output={tmp_path}"])
+    assert (ran.exit_code, "holds other files" in ran.stderr) == (2, True)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["name: mine"]
 
 
 def test_the_exposure_names_the_tables_that_the_dashboard_reads(demo):

@@ -1,0 +1,59 @@
+"""Roles that are SQL over a file's columns, such as `position + 1`."""
+
+import dataclasses
+import re
+
+import duckdb
+
+from ranking_metrics.errors import InputError, cause
+from ranking_metrics.evaluate import values
+from ranking_metrics.evaluate.settings import Input
+from ranking_metrics.evaluate.sheet import Sheet
+from ranking_metrics.evaluate.sql import identifier
+
+TEXT = r"'[^']*'"
+NAME = r'"[^"]+"|\b[^\W\d]\w*\b(?!\s*\()'
+
+
+def names_in(expression: str) -> list[str]:
+    """The words that may be columns: not texts, and not functions."""
+    return [name.strip('"') for name in re.findall(NAME, re.sub(TEXT, "", expression))]
+
+
+def compute(
+    sheet: Sheet, given: Input, role: str, expression: str, ids: set[str] | None
+) -> tuple[Sheet, str]:
+    """The expression's value for each row, as text: a sheet of its own, and the column.
+
+    Without `ids` it sees every cell as text. With them it sees columns of numbers as numbers,
+    but for those ids and whatever it compares with them, as in `doc_id = clicked_id`.
+    """
+    as_text = set(ids or ())
+    for pair in re.findall(rf"({NAME})\s*(?:==?|!=|<>)\s*({NAME})", expression):
+        compared = {column for name in pair if (column := sheet.column(name.strip('"')))}
+        if compared & as_text:
+            as_text |= compared
+
+    inputs = {}
+    for name in names_in(expression):
+        if column := sheet.column(name):
+            if ids is not None and column not in as_text and values.holds_numbers(sheet, column):
+                column = values.number(sheet, column, name, given.option("decimal"), values.FLAGS)
+            inputs[name.lower()] = f"{column} as {identifier(name)}"
+
+    table = identifier(f"computed_{role}")
+    try:
+        sheet.db.execute(
+            f"create or replace temp table {table} as "
+            f"select _row, cast(({expression}) as varchar) as value "
+            f"from (select {', '.join(['_row', *inputs.values()])} from {sheet.rows})"
+        )
+    except duckdb.Error as error:
+        raise InputError(
+            f"{sheet.file}: {role} is mapped to {expression!r}, which is neither a column nor SQL "
+            f"that works on the file. {sheet.describe_columns()} DuckDB says: {cause(error)}"
+        ) from None
+    computed = dataclasses.replace(sheet, rows=table, decimal="point")
+    if computed.one("count(*)") != sheet.one("count(*)"):
+        raise InputError(f"{role} is mapped to {expression!r}, but must give one value a row.")
+    return computed, f"{table}.value"

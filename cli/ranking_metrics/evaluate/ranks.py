@@ -1,0 +1,63 @@
+"""The order of one file's results, once they are in the table `results`."""
+
+from ranking_metrics.errors import counted
+from ranking_metrics.evaluate import headers
+from ranking_metrics.evaluate.settings import Input
+from ranking_metrics.evaluate.sheet import Sheet
+
+
+def count_from_one(sheet: Sheet, index: int) -> None:
+    """Adds 1 to the ranks of a ranker whose lists mostly start at 0, as PyTerrier's do."""
+    ((n_changed,),) = sheet.db.execute(
+        """
+        update results set rank = rank + 1
+        where _file = $1 and ranker in (
+            select ranker from (
+                select ranker, min(rank) as first from results where _file = $1
+                group by ranker, query_id
+            )
+            group by ranker having avg((first = 0)::int) > 0.5
+        )
+        """,
+        [index],
+    ).fetchall()
+    if n_changed:
+        sheet.notes.append(f"{sheet.file}: the ranks start at 0, so 1 was added to each.")
+
+
+def check_order(sheet: Sheet, given: Input, index: int, source: str) -> None:
+    """Notes scores that cannot be the order that was meant."""
+    stated = next(filter(None, map(sheet.column, " ".join(headers.RANK).split())), None)
+    ((n_rising, n_level),) = sheet.db.execute(
+        f"""
+        select count(*) filter (slope > 0 and not is_level), count(*) filter (is_level) from (
+            select
+                covar_pop(place, turn) as slope,
+                count(score) > 1 and min(score) = max(score) as is_level
+            from (
+                select
+                    ranker, query_id, score, try_cast({stated or "null"} as int) as place,
+                    dense_rank() over (partition by ranker, query_id order by score) as turn
+                from results join {sheet.rows} using (_row)
+                where _file = ? and score is not null
+            )
+            group by ranker, query_id
+        )
+        """,
+        [index],
+    ).fetchall()
+    option = given.option("columns")
+    by_rank = (
+        f" {option}=rank={sheet.headers[int(stated[1:])]} follows the ranks." if stated else ""
+    )
+    if n_rising:
+        sheet.notes.append(
+            f"{sheet.file}: in {counted(n_rising, 'list')} the scores oppose the ranks, as "
+            f"distances do. The highest score was put first.{by_rank} "
+            f"{option}=score=-{source} puts the lowest first."
+        )
+    if n_level:
+        sheet.notes.append(
+            f"{sheet.file}: in {counted(n_level, 'list')} all scores are equal, so the rule for "
+            f"ties alone sets the order.{by_rank}"
+        )

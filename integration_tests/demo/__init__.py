@@ -1,1 +1,0 @@
-"""`make demo`: builds the example project, prints its results and renders its dashboard."""

@@ -1,1 +1,0 @@
-"""`make evaluate`: runs the package on a person's own files. See docs/evaluate.md."""

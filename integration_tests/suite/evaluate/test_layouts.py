@@ -1,0 +1,187 @@
+"""The same results and judgments, as each tool writes them."""
+
+import gzip
+import json
+
+import duckdb
+import openpyxl
+import pytest
+
+SHOWN = {"1": ["11", "007"], "2": ["13"]}
+LABELS = [("1", "007", 2), ("2", "13", 1)]
+QRELS = "1 0 007 2\n2 0 13 1\n"
+
+RUNS = {
+    "msmarco.tsv": "1\t11\t1\n1\t007\t2\n2\t13\t1\n",
+    "spaces.txt": "1 11 1\n1  007 2 \n2 13 1\n",
+    "colbert.ranking.tsv": "1\t11\t1\t3.5\n1\t007\t2\t2.5\n2\t13\t1\t9\n",
+    "tevatron.txt": "1\t007\t2.5\n1\t11\t3.5\n2\t13\t9\n",
+    "pyterrier.csv": "qid,docid,docno,rank,score\n1,10,11,0,3.5\n1,11,007,1,2.5\n2,0,13,0,1",
+    "header.txt": "qid Q0 docno rank score tag\n1 Q0 11 1 3 t\n1 Q0 007 2 2 t\n2 Q0 13 1 1 t\n",
+    "shop.csv": "Search term,SKU,Position\n1,11,1\n1,007,2\n2,13,1\n",
+    "nested.json": json.dumps({"1": {"007": 2.5, "11": 1e1}, "2": {"13": -1}}, indent=2),
+    "lists.json": json.dumps(SHOWN),
+    "unnamed": json.dumps(SHOWN),
+    "rag.jsonl": '{"id": 1, "retrieved_ids": [11, "007"]}\n\n{"retrieved_ids": [13], "id": 2.0}',
+    "records.json": json.dumps(
+        [{"qid": q, "pid": d, "score": -n} for q in SHOWN for n, d in enumerate(SHOWN[q])]
+    ),
+    "kaggle.csv": "customer_id,prediction\n1,11 007\n2,13\n",
+    "pandas.csv": """question,retrieved\n1,"['11', '007']"\n2,['13']\n""",
+}
+JUDGMENTS = {
+    "beir.tsv": "query-id\tcorpus-id\tscore\n1\t007\t2\n2\t13\t1\n",
+    "msmarco.tsv": "1\t0\t007\t2\n2\t0\t13\t1\n",
+    "three.txt": "1 007 2\n2 13 1\n",
+    "covid.txt": "1 4.5 007 2\n2 1 13 1\n",
+    "nested.json": '{"1": {"007": 2}, "2": {"13": 1}}',
+    "quepid.csv": "query,docid,rating\n1,007,2\nscarf,,\n2,13,1\n",
+}
+
+
+def shown(loaded):
+    order = "rank" if "rank" in loaded.plan.columns else "-score"
+    found = loaded.db.sql(f"select query_id, list(doc_id order by {order}) from results group by 1")
+    return dict(found.fetchall())
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_runs(write, read, name):
+    as_windows = gzip.compress(("\ufeff" + RUNS[name].replace("\n", "\r\n")).encode())
+    for file in (write(name, RUNS[name]), write(name + ".gz", as_windows)):
+        loaded = read(file, judgments=write("qrels", QRELS))
+        assert shown(loaded) == SHOWN
+    if "rank" in loaded.plan.columns:
+        assert loaded.results("rank") == [(1,), (2,), (1,)]
+
+
+@pytest.mark.parametrize("name", JUDGMENTS)
+def test_judgments(write, read, name):
+    run = write("run.tsv", RUNS["msmarco.tsv"])
+    assert read(run, judgments=write(name, JUDGMENTS[name])).judgments() == LABELS
+
+
+def test_the_user_is_told_which_columns_were_taken(write, read):
+    ratings = write("ratings.csv", JUDGMENTS["quepid.csv"])
+    loaded = read(write("run.csv", RUNS["pyterrier.csv"]), judgments=ratings)
+    assert "using qid as query_id, rank, docno as doc_id" in loaded.told
+    assert "using query as query_key, docid as doc_id, rating as grade" in loaded.told
+    assert "the ranks start at 0" in loaded.notes
+    assert "ratings.csv, line 3: the query has no document" in loaded.notes
+
+
+def test_a_grade_without_its_document_is_refused(write, refusal):
+    ratings = write("ratings.csv", JUDGMENTS["quepid.csv"] + "3,,1\n")
+    message = refusal(write("run.tsv", RUNS["msmarco.tsv"]), judgments=ratings)
+    assert message.startswith("ratings.csv, line 5: docid is empty")
+
+
+def test_columns_by_their_places(write, read):
+    # The third row holds 1, 2 and 3, which once made it the header.
+    run = write("run.csv", "1,5,1\n1,6,2\n1,2,3\n1,7,4\n")
+    held_out = write("held_out.csv", "u,a\nu,b\n")
+    loaded = read(
+        run,
+        columns="query_id=1,doc_id=2,rank=3",
+        judgments=held_out,
+        judgment_columns="query_key=1,doc_id=2,grade=1",
+    )
+    assert shown(loaded) == {"1": ["5", "6", "2", "7"]}
+    assert loaded.judgments() == [("u", "a", 1), ("u", "b", 1)]
+    first = write("first.csv", "3,u,a\n0,u,b\n")
+    loaded = read(run, judgments=first, judgment_columns="grade=1,query_key=2,doc_id=3")
+    assert loaded.judgments() == [("u", "a", 3), ("u", "b", 0)]
+
+
+RAG = [
+    {"question": "why?", "retrieved_ids": ["a b", "c"], "relevant_ids": ["c", "d"], "answer": "x"},
+    {"question": "how?", "retrieved_ids": [], "relevant_ids": ["e"]},
+    {"question": "who?", "retrieved_ids": ["f"], "relevant_ids": []},
+]
+
+
+@pytest.mark.parametrize("name", ["rag.jsonl", "rag.parquet"])
+def test_a_row_for_each_query_with_its_own_labels(write, read, name):
+    write("rag.jsonl", "\n".join(map(json.dumps, RAG)))
+    duckdb.sql("copy (from 'rag.jsonl') to 'rag.parquet'")
+    loaded = read(name)
+    assert loaded.results("query_id, rank, doc_id") == [
+        ("why?", 1, "a b"),
+        ("why?", 2, "c"),
+        ("how?", None, None),
+        ("who?", 1, "f"),
+    ]
+    assert loaded.judgments() == [("why?", "c", 1), ("why?", "d", 1), ("how?", "e", 1)]
+
+
+def test_kaggles_solution_has_the_header_of_a_submission(write, read):
+    solution = write("solution.csv", "customer_id,prediction\n1,007 8\n")
+    loaded = read(write("mine.csv", RUNS["kaggle.csv"]), judgments=solution)
+    assert loaded.judgments() == [("1", "007", 1), ("1", "8", 1)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "advice"),
+    [
+        ("r.csv", 'id,retrieved\n1,"11,007"\n2,13', "retrieved=string_split(retrieved, ',')"),
+        (
+            "r.jsonl",
+            '{"id": 1, "results": [{"id": 11}, {"id": "007"}]}\n{"id": 2, "results": [{"id": 13}]}',
+            "retrieved=results->>'$[*].id'",
+        ),
+    ],
+)
+def test_the_advice_on_other_lists_works(write, read, refusal, name, content, advice):
+    qrels = write("qrels", QRELS)
+    assert f'--columns="{advice}"' in refusal(write(name, content), judgments=qrels)
+    assert shown(read(name, judgments=qrels, columns=advice)) == SHOWN
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("whole_scores.tsv", "1\ta\t100\n1\tb\t99\n", "in no known layout"),
+        ("grades.tsv", "1\ta\t1\n1\tb\t1\n", "in no known layout"),
+        ("numpy.csv", "id,retrieved\n1,[11 12]\n", "not a list with commas"),
+        ("columns.json", '{"qid": {"0": 1}, "rank": {"0": 1}}', "orient='records'"),
+        ("cut.jsonl", '{"id": 1}\n{"id": ', "cut.jsonl is not valid JSON, near line"),
+        ("words.json", '{"1": {"a": 1}, "2": {"b": "high"}}', "entry 2: its value is 'high'"),
+        ("mixed.json", '{"1": {"a": 1}, "2": ["b"]}', "both objects and lists"),
+        ("none.json", "[]", "has no rows"),
+    ],
+)
+def test_an_unclear_layout_is_refused(write, refusal, name, content, cause):
+    assert cause in refusal(write(name, content), judgments=write("qrels", QRELS))
+
+
+def test_labels_as_words(write, read, refusal):
+    run = write("run.tsv", RUNS["msmarco.tsv"])
+    wands = "id\tquery_id\tproduct_id\tlabel\n0\t1\t007\tExact\n1\t2\t13\tpartial match\n"
+    message = refusal(run, judgments=write("label.csv", wands))
+    assert "line 2: label is 'Exact', which has no grade" in message
+    assert "--grades='Exact=<grade>,partial match=<grade>'" in message
+    loaded = read(run, judgments="label.csv", grades="exact=2, Partial Match=1, Irrelevant=0")
+    assert loaded.judgments() == LABELS
+
+
+def test_workbooks(write, read, refusal):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me"])
+    run, labels = book.create_sheet("run"), book.create_sheet("labels")
+    for row in [["Export"], [], ["Query ID", "Doc ID", "Score"], [1, 11, 0.5], [1, "007", 0.25]]:
+        run.append(row)
+    run.append([2, 13, 1])
+    book.save("one.xlsx")
+    assert shown(read("one.xlsx", judgments=write("qrels", QRELS))) == SHOWN
+
+    for row in [("query_id", "doc_id", "grade"), *LABELS]:
+        labels.append(row)
+    book.save("two.xlsx")
+    assert "Name the one to read with --sheet" in refusal("two.xlsx", judgments="qrels")
+    loaded = read("two.xlsx", sheet="run", judgments="two.xlsx", judgment_sheet="labels")
+    assert (shown(loaded), loaded.judgments()) == (SHOWN, LABELS)
+
+    run.append([2, 1234567890123456789, 0])
+    book.save("spoilt.xlsx")
+    message = refusal("spoilt.xlsx", sheet="run", judgments="qrels")
+    assert message.startswith("spoilt.xlsx, row 7: Doc ID is '1.23456789012346E+18'")
