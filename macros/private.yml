@@ -7,6 +7,8 @@ macros:
   - {name: _add_days, config: {docs: {show: false}}}
   - {name: _add_surface_model, config: {docs: {show: false}}}
   - {name: _aggregate, config: {docs: {show: false}}}
+  - {name: _alert_list_ctes, config: {docs: {show: false}}}
+  - {name: _alert_message, config: {docs: {show: false}}}
   - {name: _aliased, config: {docs: {show: false}}}
   - {name: _aligned, config: {docs: {show: false}}}
   - {name: _all_judgment_ctes, config: {docs: {show: false}}}
@@ -24,10 +26,12 @@ macros:
   - {name: _as_stored, config: {docs: {show: false}}}
   - {name: _assignment_ctes, config: {docs: {show: false}}}
   - {name: _attribution_ctes, config: {docs: {show: false}}}
+  - {name: _band, config: {docs: {show: false}}}
   - {name: _before_write, config: {docs: {show: false}}}
   - {name: _belongs_to_one_column, config: {docs: {show: false}}}
   - {name: _beside_model, config: {docs: {show: false}}}
   - {name: _bootstrap_ctes, config: {docs: {show: false}}}
+  - {name: _broken_down_cte, config: {docs: {show: false}}}
   - {name: _broken_split, config: {docs: {show: false}}}
   - {name: _built_relation, config: {docs: {show: false}}}
   - {name: _busy_lists_ctes, config: {docs: {show: false}}}
@@ -39,10 +43,14 @@ macros:
   - {name: _carried_columns, config: {docs: {show: false}}}
   - {name: _catalogue_metric_ctes, config: {docs: {show: false}}}
   - {name: _catalogue_plan, config: {docs: {show: false}}}
+  - {name: _cause_ctes, config: {docs: {show: false}}}
   - {name: _cell_totals, config: {docs: {show: false}}}
   - {name: _cells_cte, config: {docs: {show: false}}}
+  - {name: _change_ctes, config: {docs: {show: false}}}
   - {name: _changed_settings, config: {docs: {show: false}}}
   - {name: _changed_types, config: {docs: {show: false}}}
+  - {name: _checked_columns, config: {docs: {show: false}}}
+  - {name: _checked_days_cte, config: {docs: {show: false}}}
   - {name: _chi_squared_tail, config: {docs: {show: false}}}
   - {name: _choice, config: {docs: {show: false}}}
   - {name: _clash_ctes, config: {docs: {show: false}}}
@@ -92,6 +100,7 @@ macros:
   - {name: _day_view, config: {docs: {show: false}}}
   - {name: _days_in_words, config: {docs: {show: false}}}
   - {name: _days_lacking_columns, config: {docs: {show: false}}}
+  - {name: _days_of_history, config: {docs: {show: false}}}
   - {name: _days_with, config: {docs: {show: false}}}
   - {name: _days_with_invalid_lists, config: {docs: {show: false}}}
   - {name: _days_without_labels, config: {docs: {show: false}}}
@@ -116,6 +125,7 @@ macros:
   - {name: _due_in_refresh, config: {docs: {show: false}}}
   - {name: _each, config: {docs: {show: false}}}
   - {name: _edge_of_expiry, config: {docs: {show: false}}}
+  - {name: _effect_ctes, config: {docs: {show: false}}}
   - {name: _effective_units, config: {docs: {show: false}}}
   - {name: _element_family, config: {docs: {show: false}}}
   - {name: _error_rate, config: {docs: {show: false}}}
@@ -135,6 +145,7 @@ macros:
   - {name: _example_rows, config: {docs: {show: false}}}
   - {name: _example_scores, config: {docs: {show: false}}}
   - {name: _exp, config: {docs: {show: false}}}
+  - {name: _expectation_ctes, config: {docs: {show: false}}}
   - {name: _experiment, config: {docs: {show: false}}}
   - {name: _experiment_answer_ctes, config: {docs: {show: false}}}
   - {name: _experiment_ctes, config: {docs: {show: false}}}
@@ -219,6 +230,7 @@ macros:
   - {name: _is_writing, config: {docs: {show: false}}}
   - {name: _jackknife_ctes, config: {docs: {show: false}}}
   - {name: _join_day_digests, config: {docs: {show: false}}}
+  - {name: _joint_quality, config: {docs: {show: false}}}
   - {name: _judge_literal, config: {docs: {show: false}}}
   - {name: _judged_keys_cte, config: {docs: {show: false}}}
   - {name: _judgment_ctes, config: {docs: {show: false}}}
@@ -228,6 +240,7 @@ macros:
   - {name: _keeps_history, config: {docs: {show: false}}}
   - {name: _kept_ctes, config: {docs: {show: false}}}
   - {name: _key_score_ctes, config: {docs: {show: false}}}
+  - {name: _key_text, config: {docs: {show: false}}}
   - {name: _known_aggregates, config: {docs: {show: false}}}
   - {name: _known_digests, config: {docs: {show: false}}}
   - {name: _known_names, config: {docs: {show: false}}}
@@ -242,6 +255,7 @@ macros:
   - {name: _labels_cte, config: {docs: {show: false}}}
   - {name: _lacking_column_ctes, config: {docs: {show: false}}}
   - {name: _last_run, config: {docs: {show: false}}}
+  - {name: _leading_value_ctes, config: {docs: {show: false}}}
   - {name: _leave_unchanged, config: {docs: {show: false}}}
   - {name: _left_out_ctes, config: {docs: {show: false}}}
   - {name: _lines, config: {docs: {show: false}}}
@@ -265,6 +279,7 @@ macros:
   - {name: _max_exponent, config: {docs: {show: false}}}
   - {name: _meaning, config: {docs: {show: false}}}
   - {name: _means_cte, config: {docs: {show: false}}}
+  - {name: _measure_bound, config: {docs: {show: false}}}
   - {name: _measure_columns, config: {docs: {show: false}}}
   - {name: _measure_numbers, config: {docs: {show: false}}}
   - {name: _measure_text, config: {docs: {show: false}}}
@@ -311,6 +326,8 @@ macros:
   - {name: _pairing_cte, config: {docs: {show: false}}}
   - {name: _parents, config: {docs: {show: false}}}
   - {name: _percentile_place, config: {docs: {show: false}}}
+  - {name: _period, config: {docs: {show: false}}}
+  - {name: _period_ctes, config: {docs: {show: false}}}
   - {name: _picked_percentile_ctes, config: {docs: {show: false}}}
   - {name: _placed, config: {docs: {show: false}}}
   - {name: _placing_ctes, config: {docs: {show: false}}}
@@ -329,6 +346,7 @@ macros:
   - {name: _proxied_columns, config: {docs: {show: false}}}
   - {name: _proxied_estimate_ctes, config: {docs: {show: false}}}
   - {name: _proxied_sides, config: {docs: {show: false}}}
+  - {name: _quality_effect, config: {docs: {show: false}}}
   - {name: _quality_metrics, config: {docs: {show: false}}}
   - {name: _quoted, config: {docs: {show: false}}}
   - {name: _random_lists_ctes, config: {docs: {show: false}}}
@@ -407,13 +425,17 @@ macros:
   - {name: _select_scores, config: {docs: {show: false}}}
   - {name: _select_unmatched_judgments, config: {docs: {show: false}}}
   - {name: _sentence, config: {docs: {show: false}}}
+  - {name: _series_ctes, config: {docs: {show: false}}}
+  - {name: _series_day_ctes, config: {docs: {show: false}}}
   - {name: _setting, config: {docs: {show: false}}}
   - {name: _settings_to_store, config: {docs: {show: false}}}
   - {name: _settle_days, config: {docs: {show: false}}}
   - {name: _settled_days, config: {docs: {show: false}}}
   - {name: _settled_vote_ctes, config: {docs: {show: false}}}
+  - {name: _settled_window, config: {docs: {show: false}}}
   - {name: _shared_day_ctes, config: {docs: {show: false}}}
   - {name: _short_number, config: {docs: {show: false}}}
+  - {name: _shown_change_ctes, config: {docs: {show: false}}}
   - {name: _shown_id, config: {docs: {show: false}}}
   - {name: _shown_setting, config: {docs: {show: false}}}
   - {name: _shown_totals, config: {docs: {show: false}}}
@@ -482,6 +504,8 @@ macros:
   - {name: _wanted_windows, config: {docs: {show: false}}}
   - {name: _warn_of_absent_judges, config: {docs: {show: false}}}
   - {name: _warn_of_misspelt_vars, config: {docs: {show: false}}}
+  - {name: _watch, config: {docs: {show: false}}}
+  - {name: _weekday_ctes, config: {docs: {show: false}}}
   - {name: _whole_number, config: {docs: {show: false}}}
   - {name: _whole_setting, config: {docs: {show: false}}}
   - {name: _window, config: {docs: {show: false}}}

@@ -28,6 +28,8 @@
         'movers_limit': 25,
         'queries_limit': 1000,
         'experiments': none,
+        'change_days': 7,
+        'alerts_per_year': 4,
 
         'recent_days': 3,
         'diagnostics_sample': 2000,

@@ -31,3 +31,9 @@ macros:
       - `segment`, `segment_value`: check each value of a segment, or one value.
       - `rankers`: the rankers to check, each of which must be there. By default, all that are.
       - `direction`: as for no_regression.
+
+  - name: test_no_drop
+    description: |
+      Fails if the table of alerts has a row for the newest settled day, and prints the messages.
+
+      - `cause`: mix or quality, to fail on those alerts alone.

@@ -1,4 +1,4 @@
-{# SQL for a sentence in which {column:form} stands for a value. The forms are count, percent, score, day and text. #}
+{# SQL for a sentence in which {column:form} stands for a value. The forms are count, percent, score, signed (a score that may be negative), day and text. #}
 {% macro _sentence(template, figure=none) %}
     {% set pieces = [] %}
     {% for part in template.replace('}', '{').split('{') %}
@@ -11,6 +11,7 @@
                 [value] if form == 'text'
                 else [ranking_metrics._dialect().text.format(value)] if form == 'day'
                 else ranking_metrics._digits('100 * ' ~ value, 1) + ["'%'"] if form == 'percent'
+                else ['case when ' ~ value ~ " < 0 then '-' else '' end"] + ranking_metrics._digits('abs(' ~ value ~ ')', 4) if form == 'signed'
                 else ranking_metrics._digits(value, {'count': 0, 'score': 4}[form])
             ) %}
         {% endif %}

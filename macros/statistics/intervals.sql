@@ -11,13 +11,8 @@
 {% call ranking_metrics._cte('rm_leaning_estimates', "An estimate, with its measure's bounds and the share of its interval that lies below it.") %}
     select
         estimates.*,
-        {%- for name in ['lower_bound', 'upper_bound'] %}
-        {%- set bounds = [] %}
-        {%- for bound in study.measures | map(attribute='bounds') | map(attribute=loop.index0) %}
-            {%- do bounds.append(study.sql.double.format('null' if bound is none else bound)) %}
-        {%- endfor %}
-        {{ ranking_metrics._choice('estimates.measure', bounds) }} as {{ name }},
-        {%- endfor %}
+        {{ ranking_metrics._measure_bound(study, 0, 'estimates.measure') }} as lower_bound,
+        {{ ranking_metrics._measure_bound(study, 1, 'estimates.measure') }} as upper_bound,
         {%- if study.resamples %}
         case
             when percentiles.high - percentiles.low > {{ ranking_metrics._rounding_noise() }}

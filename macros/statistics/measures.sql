@@ -67,6 +67,16 @@
 {% endmacro %}
 
 
+{# The lowest (`end` 0) or highest (1) value of the measure whose number is in the column `number`, or null. #}
+{% macro _measure_bound(study, end, number) %}
+    {% set bounds = [] %}
+    {% for measure in study.measures %}
+        {% do bounds.append(study.sql.double.format('null' if measure.bounds[end] is none else measure.bounds[end])) %}
+    {% endfor %}
+    {% do return(ranking_metrics._choice(number, bounds)) %}
+{% endmacro %}
+
+
 {# A difference with the sign that makes it positive when it is an improvement. #}
 {% macro _gain(study, difference, number='measure') %}
     {% set signs = [] %}

@@ -35,7 +35,7 @@
 
 
 {# From the lists of rm_stored, or of a CTE made from it, to rm_segmented_rows. #}
-{% macro _segmented_ctes(plan, with_tiers=false, lists='rm_stored') %}
+{% macro _segmented_ctes(plan, with_tiers=false, lists='rm_stored', name='rm_segmented_rows') %}
     {%- set names = ['all'] + plan.segments | list + (['traffic_tier'] if with_tiers else []) %}
     {%- set value = ranking_metrics._choice(
         'segments.n',
@@ -45,7 +45,7 @@
     {%- if with_tiers %}
 {{ ranking_metrics._tier_ctes() | trim }},
 {% endif %}
-{% call ranking_metrics._cte('rm_segmented_rows', 'A list, once overall and once for each segment.', 'rescanned') %}
+{% call ranking_metrics._cte(name, 'A list, once overall and once for each segment.', 'rescanned') %}
     select
         lists.*,
         {{ text.format(ranking_metrics._choice('segments.n', ranking_metrics._each("'{0}'", names))) }} as _segment,

@@ -19,6 +19,15 @@
 {% endmacro %}
 
 
+{# The settled `days` up to the window's end, and the `range` of those in the window. That always holds the newest of them. #}
+{% macro _settled_window(query_daily, surface) %}
+    {% set first, last = ranking_metrics._window(query_daily, surface).range %}
+    {% set stored = ranking_metrics._stored_days(query_daily) if ranking_metrics._can_inspect(query_daily) else [] %}
+    {% set days = ranking_metrics._settled_days(stored, surface) | select('le', last) | list %}
+    {% do return({'days': days, 'range': ([first, days[-1]] | min, days[-1]) if days else (first, last)}) %}
+{% endmacro %}
+
+
 {# A statement that reads the window's lists as rm_stored, runs `ctes`, and returns the CTE `result` with the window's dates. #}
 {% macro _over_window(plan, query_daily, window, ctes, result) %}
     {% set stored = ranking_metrics._stored_scores_cte(plan, query_daily, ranking_metrics._stored_columns(plan, query_daily), window.filter) %}

@@ -1,0 +1,160 @@
+"""How often alerts are false, and how soon they catch a drop, by simulation through the real SQL.
+
+The log is generated list by list in DuckDB, in the shape of query_daily. It has quiet and worse
+weekends, noise from day to day, repeated queries of uneven ease, five metrics and two segments of
+five values each.
+"""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from harness.engines import Row, start_engine
+from harness.jinja import braces, call, source
+from harness.project import Project
+
+FIRST_DAY, HISTORY = date(2021, 1, 4), 91
+N_KEYS, RELEVANT = 2000, 3
+MOST_FALSE_DAYS, LEAST_CAUGHT = 6, 0.9
+VARS = {"results": braces(source("results")), "segments": ["device", "locale"]}
+
+
+@dataclass(frozen=True)
+class Fault:
+    """What happens on the last day. `loss` is of MRR, which is usually near 0.36."""
+
+    title: str
+    cause: str
+    loss: float = 0
+    where: str = "true"
+    segment_value: str = "all"
+    hard_keys: float = 0  # The share of the lists that are moved to a hard key.
+    hard_device: float = 0  # The same for the hard device.
+
+
+FAULTS = {
+    "drop": Fault("A drop of 0.06", "quality", 0.06),
+    "segment": Fault("A drop of 0.15 in a fifth of the traffic", "quality", 0.15, "locale = 2", "2"),
+    "keys": Fault("A shift towards hard queries", "mix", hard_keys=0.4),
+    "device": Fault("A shift towards a hard device", "mix", hard_device=0.4),
+}
+NO_FAULT = Fault("", "")
+
+
+def draw(*keys: object) -> str:
+    """A uniform number from 0 to 1 that depends on the keys alone."""
+    return f"(hash(concat_ws(' ', {', '.join(map(str, keys))})) % 1000003 + 0.5) / 1000003"
+
+
+def normal(*keys: object) -> str:
+    return f"sqrt(-2 * ln({draw(*keys, 1)})) * cos(2 * pi() * {draw(*keys, 2)})"
+
+
+def select_lists(seed: int, a_day: int, first: int, last: int, fault: Fault = NO_FAULT) -> str:
+    """The days from `first` to `last`. The first hit is at rank r with a chance that halves with
+    r, so that MRR is 0.69 times the chance of any hit. Every third key is hard, and so is device 0."""
+    ranks = "least(1 + floor(-log2(for_rank)), 10)"
+    return f"""
+        with days as (
+            select
+                day, date '{FIRST_DAY}' + cast(day as integer) as query_date,
+                0.005 * {normal(seed, "day")} - case when day % 7 > 4 then 0.03 else 0 end as mood,
+                cast({a_day} * case when day % 7 > 4 then 0.8 else 1.08 end as integer) as n_lists
+            from range({first}, {last + 1}) as numbers (day)
+        ),
+        lists as (
+            select query_date, mood, hash({seed} * 1000000000000 + day * 10000000 + n) as bits
+            from (select *, unnest(range(n_lists)) as n from days)
+        ),
+        draws as (
+            select
+                query_date, mood,
+                cast(pow({N_KEYS}, bits % 65536 / 65536) as integer) as usual_key,
+                (bits >> 16) % 1024 / 1024 as for_shift,
+                case when for_shift < {fault.hard_keys} then 3 * (usual_key // 3) else usual_key end as query_key,
+                case when for_shift < {fault.hard_device} then 0 else (bits >> 26) % 65536 % 5 end as device,
+                (bits >> 42) % 65536 % 5 as locale,
+                hash(bits) % 65536 / 65536 as for_hit,
+                ((hash(bits) >> 16) % 65536 + 0.5) / 65536 as for_rank
+            from lists
+        ),
+        hits as (
+            select *, case when for_hit < (
+                case when query_key % 3 = 0 then 0.24 else 0.48 end - case when device = 0 then 0.2 else 0 end
+                + mood - case when {fault.where} then {fault.loss} else 0 end
+            ) / ln(2) then {ranks} end as rank
+            from draws
+        )
+        select
+            query_date, 'live' as ranker, query_key, query_key as unit, 1.0::double as weight,
+            'scored' as status, null as problem, 10 as n_results, {RELEVANT} as n_relevant,
+            0 as _is_left_out, ',device,locale,' as _segments, device, locale,
+            coalesce(1 / rank, 0) as rr_at_10,
+            coalesce(1 / rank, 0) / (1 + query_key % {RELEVANT + 1}) as ap_at_10,
+            coalesce(1 / log2(rank + 1), 0) as ndcg_at_10,
+            (rank is not null)::integer * (1 + query_key % 2) / 10 as precision_at_10,
+            (rank is not null)::integer::double as hit_at_10
+        from hits
+    """
+
+
+def alerts(project: Project, lists: str, window_days: int) -> list[Row]:
+    project.engine.execute(f"create or replace table {project.table('scores')} as {lists}")
+    settings = VARS | {"window_days": window_days}
+    model = call("alerts_model", source("scores"))
+    return project.select(model, {f"ranking_metrics__{name}": v for name, v in settings.items()})
+
+
+def false_days(project: Project, a_day: int, seed: int) -> int:
+    rows = alerts(project, select_lists(seed, a_day, 0, HISTORY + 364), 365)
+    return len({row["query_date"] for row in rows})
+
+
+def causes(project: Project, fault: Fault, seed: int) -> str | None:
+    """The cause of the alert for MRR on the day of the fault, or None if there is none."""
+    day = HISTORY + seed % 7
+    lists = f"({select_lists(seed, 2000, 0, day - 1)})"
+    lists += f" union all ({select_lists(seed, 2000, day, day, fault)})"
+    wanted = (FIRST_DAY + timedelta(day), "rr@10", fault.segment_value)
+    for row in alerts(project, lists, 1):
+        if (row["query_date"], row["metric"], row["segment_value"]) == wanted:
+            return str(row["cause"])
+    return None
+
+
+def calibrate(project: Project, years: dict[int, int], trials: int) -> Iterator[tuple[str, bool]]:
+    """Each result in words, and whether it is within its bound."""
+    for a_day, count in years.items():
+        days = [false_days(project, a_day, seed) for seed in range(count)]
+        if days:
+            mean = sum(days) / count
+            words = f"{mean:.1f} false days a year over {count} years, at most {max(days)}"
+            yield f"Quiet, {a_day:,} lists a day: {words}", mean <= MOST_FALSE_DAYS
+    for fault in FAULTS.values() if trials else []:
+        found = [causes(project, fault, 1000 + seed) for seed in range(trials)]
+        caught, right = trials - found.count(None), found.count(fault.cause)
+        words = f"caught in {caught} of {trials} runs, {right} with the cause {fault.cause}"
+        yield f"{fault.title}: {words}", right >= LEAST_CAUGHT * trials
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="alert_calibration", description=__doc__)
+    parser.add_argument("--trials", type=int, default=100, help="runs of each fault")
+    parser.add_argument("--small-years", type=int, default=40, help="at 2,000 lists a day")
+    parser.add_argument("--large-years", type=int, default=5, help="at 200,000 lists a day")
+    arguments = parser.parse_args()
+    years = {2000: arguments.small_years, 200_000: arguments.large_years}
+    passed = True
+    with start_engine("duckdb") as engine, TemporaryDirectory() as folder:
+        for words, is_met in calibrate(Project(engine, Path(folder)), years, arguments.trials):
+            print(words + ("" if is_met else " (out of bounds)"), flush=True)
+            passed &= is_met
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,86 @@
+version: 2
+
+models:
+  - name: ranking_metrics__changes
+    description: >
+      Why each mean moved: the newest change_days settled days against as many before them. Over the values of one segment,
+      quality_effect and mix_effect add up to the overall delta.
+    columns:
+      - name: ranker
+        description: "{{ doc('ranking_metrics__ranker') }}"
+      - name: metric
+        description: "{{ doc('ranking_metrics__metric') }}"
+      - name: metric_label
+        description: "{{ doc('ranking_metrics__metric_label') }}"
+      - name: direction
+        description: "{{ doc('ranking_metrics__direction') }}"
+      - name: segment
+        description: all for the overall row, one of the configured segments, or query_key.
+      - name: segment_value
+        description: The segment's value as text. Query keys are cut to the 20 with the largest effects, and (other) stands for the rest.
+      - name: share_before
+        description: The value's share of the weight in the earlier period.
+      - name: share_after
+        description: Its share in the later period.
+      - name: value_before
+        description: Its mean in the earlier period, or null if it had no list.
+      - name: value_after
+        description: Its mean in the later period.
+      - name: delta
+        description: value_after minus value_before.
+      - name: ci_low
+        description: The lower end of delta's interval. Null for query keys.
+      - name: ci_high
+        description: The upper end of that interval.
+      - name: verdict
+        description: better, worse or inconclusive, after Holm's correction over the rows of one metric and segment.
+      - name: quality_effect
+        description: How much the overall mean moved because this value's own mean did.
+      - name: mix_effect
+        description: How much it moved because this value's share did.
+      - name: before_start
+        description: The first day of the earlier period.
+      - name: before_end
+        description: Its last day.
+      - name: after_start
+        description: The first day of the later period.
+      - name: after_end
+        description: Its last day.
+
+  - name: ranking_metrics__alerts
+    description: >
+      The settled days of the window on which a mean was worse than its own history allows, with the likely cause. The test
+      no_drop fails on those of the newest day.
+    columns:
+      - name: query_date
+        description: The day.
+      - name: ranker
+        description: "{{ doc('ranking_metrics__ranker') }}"
+      - name: metric
+        description: "{{ doc('ranking_metrics__metric') }}"
+      - name: metric_label
+        description: "{{ doc('ranking_metrics__metric_label') }}"
+      - name: segment
+        description: "{{ doc('ranking_metrics__segment') }}"
+      - name: segment_value
+        description: "{{ doc('ranking_metrics__segment_value') }}"
+      - name: value
+        description: The day's mean.
+      - name: expected
+        description: The mean of the same weekday over the eight weeks before, leaving out days that stood out.
+      - name: expected_low
+        description: The lower end of the band that history allows.
+      - name: expected_high
+        description: Its upper end.
+      - name: cause
+        description: mix if a shift of traffic between the values of one segment, or between query keys, accounts for most of the drop. Otherwise quality.
+      - name: cause_segment
+        description: The segment of the value that the message names, or query_key. Null if it names none.
+      - name: cause_segment_value
+        description: That value.
+      - name: message
+        description: What fell, from what to what, and where to look.
+      - name: window_start
+        description: The first day that was checked.
+      - name: window_end
+        description: The last day that was checked, which is the newest settled day.
