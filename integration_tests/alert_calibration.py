@@ -38,7 +38,9 @@ class Fault:
 
 FAULTS = {
     "drop": Fault("A drop of 0.06", "quality", 0.06),
-    "segment": Fault("A drop of 0.15 in a fifth of the traffic", "quality", 0.15, "locale = 2", "2"),
+    "segment": Fault(
+        "A drop of 0.15 in a fifth of the traffic", "quality", 0.15, "locale = 2", "2"
+    ),
     "keys": Fault("A shift towards hard queries", "mix", hard_keys=0.4),
     "device": Fault("A shift towards a hard device", "mix", hard_device=0.4),
 }
@@ -56,7 +58,7 @@ def normal(*keys: object) -> str:
 
 def select_lists(seed: int, a_day: int, first: int, last: int, fault: Fault = NO_FAULT) -> str:
     """The days from `first` to `last`. The first hit is at rank r with a chance that halves with
-    r, so that MRR is 0.69 times the chance of any hit. Every third key is hard, and so is device 0."""
+    r, so that MRR is ln 2 times the chance of a hit. Every third key is hard, as is device 0."""
     ranks = "least(1 + floor(-log2(for_rank)), 10)"
     return f"""
         with days as (
@@ -75,8 +77,10 @@ def select_lists(seed: int, a_day: int, first: int, last: int, fault: Fault = NO
                 query_date, mood,
                 cast(pow({N_KEYS}, bits % 65536 / 65536) as integer) as usual_key,
                 (bits >> 16) % 1024 / 1024 as for_shift,
-                case when for_shift < {fault.hard_keys} then 3 * (usual_key // 3) else usual_key end as query_key,
-                case when for_shift < {fault.hard_device} then 0 else (bits >> 26) % 65536 % 5 end as device,
+                case when for_shift < {fault.hard_keys} then 3 * (usual_key // 3) else usual_key end
+                    as query_key,
+                case when for_shift < {fault.hard_device} then 0 else (bits >> 26) % 65536 % 5 end
+                    as device,
                 (bits >> 42) % 65536 % 5 as locale,
                 hash(bits) % 65536 / 65536 as for_hit,
                 ((hash(bits) >> 16) % 65536 + 0.5) / 65536 as for_rank
@@ -84,7 +88,8 @@ def select_lists(seed: int, a_day: int, first: int, last: int, fault: Fault = NO
         ),
         hits as (
             select *, case when for_hit < (
-                case when query_key % 3 = 0 then 0.24 else 0.48 end - case when device = 0 then 0.2 else 0 end
+                case when query_key % 3 = 0 then 0.24 else 0.48 end
+                - case when device = 0 then 0.2 else 0 end
                 + mood - case when {fault.where} then {fault.loss} else 0 end
             ) / ln(2) then {ranks} end as rank
             from draws

@@ -408,6 +408,7 @@ macros:
   - {name: _segment_groups, config: {docs: {show: false}}}
   - {name: _segmented_ctes, config: {docs: {show: false}}}
   - {name: _segments, config: {docs: {show: false}}}
+  - {name: _select_alerts, config: {docs: {show: false}}}
   - {name: _select_constants, config: {docs: {show: false}}}
   - {name: _select_corrected, config: {docs: {show: false}}}
   - {name: _select_curve, config: {docs: {show: false}}}
@@ -505,6 +506,7 @@ macros:
   - {name: _warn_of_absent_judges, config: {docs: {show: false}}}
   - {name: _warn_of_misspelt_vars, config: {docs: {show: false}}}
   - {name: _watch, config: {docs: {show: false}}}
+  - {name: _watch_of, config: {docs: {show: false}}}
   - {name: _weekday_ctes, config: {docs: {show: false}}}
   - {name: _whole_number, config: {docs: {show: false}}}
   - {name: _whole_setting, config: {docs: {show: false}}}

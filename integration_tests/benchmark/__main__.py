@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmark import events, experiments, history, libraries, models, queries, spark
+from benchmark import changes, events, experiments, history, libraries, models, queries, spark
 from benchmark.arena import POSTGRES_SETTINGS
 from harness.engines import start_engine
 from harness.project import Project
@@ -26,6 +26,7 @@ PARTS: dict[str, tuple[Callable[[Project, float], None], list[str]]] = {
     "growth": (models.growth, BOTH),
     "history": (history.growth, BOTH),
     "experiments": (experiments.with_ended, BOTH),
+    "changes": (changes.against_summary, BOTH),
     "dashboard": (models.dashboard, BOTH),
     "parsing": (models.parsing, ["duckdb"]),
     "mllib": (spark.against_ranking_metrics, ["spark"]),

@@ -32,7 +32,11 @@ draws as (
         floor(4 * pow(605 / 4, {{ draw('query', 'search_id') }})) - 3 as popularity,
         {{ draw('ranker', 'search_id') }} as for_ranker,
         {{ draw('device', 'search_id') }} as for_device,
-        {{ draw('locale', 'search_id') }} as for_locale,
+        -- The planted shift: for two days, a campaign brings most searches from Australia.
+        case
+            when search_date in ('2025-10-24', '2025-10-25') and {{ draw('campaign', 'search_id') }} < 0.7 then 1
+            else {{ draw('locale', 'search_id') }}
+        end as for_locale,
         {{ draw('filters', 'search_id') }} as for_filters
     from ids
 )
@@ -44,6 +48,7 @@ select
     case when draws.for_ranker < 0.4 then 'bm25' when draws.for_ranker < 0.7 then 'hybrid' else 'neural' end as ranker,
     case when draws.for_device < 0.55 then 'desktop' when draws.for_device < 0.85 then 'mobile' else 'tablet' end as device,
     case when draws.for_locale < 0.6 then 'en-US' when draws.for_locale < 0.85 then 'en-GB' else 'en-AU' end as locale, -- noqa: RF04
-    draws.for_filters < 0.02 as is_filtered_to_nothing
+    -- The Australian store has little in stock.
+    draws.for_filters < case when draws.for_locale < 0.85 then 0.02 else 0.35 end as is_filtered_to_nothing
 from draws
 inner join {{ ref('queries') }} as queries on draws.popularity = queries.popularity

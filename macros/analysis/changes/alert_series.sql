@@ -22,9 +22,14 @@
         {% do return(none) %}
     {% endif %}
     {% set window = ranking_metrics._settled_window(query_daily, surface) %}
+    {% do return(ranking_metrics._watch_of(plan, query_daily, window, budget)) %}
+{% endmacro %}
+
+
+{% macro _watch_of(plan, query_daily, window, budget) %}
+    {% set study = ranking_metrics._model_study(plan) %}
     {% set first = ranking_metrics._add_days(window.range[0], -ranking_metrics._days_of_history()) or '0001-01-01' %}
     {% set filter = ranking_metrics._in_ranges('query_date', [(first, window.range[1])] if window.days else []) %}
-    {% set study = ranking_metrics._model_study(plan) %}
     {% do return({
         'plan': plan, 'study': study, 'budget': budget, 'range': window.range, 'origin': study.sql.date.format("'" ~ first ~ "'"),
         'stored': ranking_metrics._stored_scores_cte(plan, query_daily, ranking_metrics._stored_columns(plan, query_daily), filter),

@@ -7,7 +7,11 @@
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
+    {% do return(ranking_metrics._select_alerts(watch)) %}
+{% endmacro %}
 
+
+{% macro _select_alerts(watch) %}
     {% set sql, alerts = watch.study.sql, ranking_metrics._each('alerts.{0}', ranking_metrics._checked_columns()) %}
     {% set select %}
 select
