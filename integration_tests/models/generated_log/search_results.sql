@@ -5,8 +5,8 @@ with skills as (
         case
             -- The planted regression.
             when ranker = 'neural' and device = 'mobile' and searched_at >= date '2025-09-22' then 0.08
-            -- The planted drop, in the last three days.
-            when ranker = 'hybrid' and device = 'desktop' and searched_at >= date '2025-10-28' then 0
+            -- The planted drop, in the last two days.
+            when ranker = 'hybrid' and device = 'desktop' and searched_at >= date '2025-10-29' then 0.06
             when ranker = 'neural' then 0.29
             when ranker = 'hybrid' then 0.29
             when query_text like '<%' then 0 -- Keyword search takes the tags for words.
