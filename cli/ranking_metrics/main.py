@@ -72,7 +72,11 @@ def evaluate_command(**given: Any) -> None:
     envvar="DBT_PROJECT_DIR",
     help="Your dbt project.  [default: .]",
 )
-@click.option("--profiles-dir", type=FOLDER, help="Where profiles.yml is.  [default: as for dbt]")
+@click.option(
+    "--profiles-dir",
+    type=FOLDER,
+    help="Where profiles.yml is.  [default: the project, else ~/.dbt]",
+)
 @click.option("--target", metavar="NAME", help="The profile's target that holds the tables.")
 @click.option("--surface", metavar="NAME", help="A further surface, in place of the first.")
 @click.option("--output", type=FILE, default="report.html", show_default=True, help="The page.")

@@ -34,7 +34,7 @@ RETRIEVED = [
 RELEVANT = [
     "relevant_ids relevant_doc_ids reference_context_ids expected_ids ground_truth_ids gold_ids"
     " positive_ids",
-    "relevant relevant_docs actual",
+    "relevant relevant_docs relevant_id expected_id gold_id actual",
     "reference_contexts",
     "ground_truth expected",
 ]

@@ -23,11 +23,13 @@ def list_column(sheet: Sheet, given: Input, mapped: dict[str, str], role: str) -
     """The source of `retrieved` or `relevant`, unless the file has a row for each document."""
     if role in mapped:
         return mapped[role] or None
-    if mapped.get("doc_id") or mapped.get("rank") or sheet.column("rank"):
+    if role == "relevant" and not given.is_judgments:
+        has_lists = list_column(sheet, given, mapped, "retrieved")
+        return find(sheet, given, role, headers.RELEVANT) if has_lists else None
+    if mapped.get("doc_id") or mapped.get("rank") or sheet.any_of(headers.RANK):
         return None
-    tiers = headers.RETRIEVED if role == "retrieved" else headers.RELEVANT
-    if given.is_judgments:
-        tiers = tiers + headers.RETRIEVED  # Kaggle's solutions have the header of a submission.
+    # Kaggle's solutions have the header of a submission.
+    tiers = headers.RELEVANT * given.is_judgments + headers.RETRIEVED
     return None if find_document(sheet, given) else find(sheet, given, role, tiers)
 
 
@@ -65,6 +67,12 @@ def spread(sheet: Sheet, given: Input, role: str, source: str) -> tuple[Sheet, d
         value_role, value, label = "grade" if given.is_judgments else "score", "number", "its value"
     elif given.is_judgments:
         value_role, value, label = "grade", "if(place is null, null, '1')", "being listed"
+        if (
+            unused := sheet.any_of(["grades labels relevances", *headers.GRADE])
+        ) and unused != source:
+            sheet.notes.append(
+                f"{sheet.file}: the column {unused} is not used. Each id in {source} has grade 1."
+            )
     else:
         value_role, value, label = "rank", "place::varchar", "its place"
     width, id_label = len(sheet.headers), f"each id in {source}"
@@ -81,7 +89,11 @@ def spread(sheet: Sheet, given: Input, role: str, source: str) -> tuple[Sheet, d
         return sheet.place(found[0])
 
     longer = dataclasses.replace(
-        sheet, headers=[*sheet.headers, id_label, label], rows=rows, place=place, decimal="point"
+        sheet,
+        headers=[*sheet.headers, id_label, label],
+        rows=rows,
+        place=place,
+        decimal="point" if n_objects else sheet.decimal,
     )
     return longer, {"doc_id": id_label, value_role: label}
 

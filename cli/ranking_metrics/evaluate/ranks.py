@@ -4,6 +4,10 @@ from ranking_metrics.errors import counted
 from ranking_metrics.evaluate import headers
 from ranking_metrics.evaluate.settings import Input
 from ranking_metrics.evaluate.sheet import Sheet
+from ranking_metrics.evaluate.sql import identifier
+
+# Fewer rising scores than this may be chance.
+FEWEST_STEPS = 5
 
 
 def count_from_one(sheet: Sheet, index: int) -> None:
@@ -27,16 +31,22 @@ def count_from_one(sheet: Sheet, index: int) -> None:
 
 def check_order(sheet: Sheet, given: Input, index: int, source: str) -> None:
     """Notes scores that cannot be the order that was meant."""
-    stated = next(filter(None, map(sheet.column, " ".join(headers.RANK).split())), None)
-    ((n_rising, n_level),) = sheet.db.execute(
+    stated = sheet.any_of(headers.RANK)
+    ((n_opposed, n_level, is_ascending),) = sheet.db.execute(
         f"""
-        select count(*) filter (slope > 0 and not is_level), count(*) filter (is_level) from (
+        select
+            count(*) filter (slope > 0 and not is_level),
+            count(*) filter (is_level),
+            bool_and(scores = list_sort(scores)) and sum(list_unique(scores) - 1) >= {FEWEST_STEPS}
+        from (
             select
                 covar_pop(place, turn) as slope,
-                count(score) > 1 and min(score) = max(score) as is_level
+                count(*) > 1 and min(score) = max(score) as is_level,
+                list(score order by _row) as scores
             from (
                 select
-                    ranker, query_id, score, try_cast({stated or "null"} as int) as place,
+                    _row, ranker, query_id, score,
+                    try_cast({sheet.column(stated) if stated else "null"} as int) as place,
                     dense_rank() over (partition by ranker, query_id order by score) as turn
                 from results join {sheet.rows} using (_row)
                 where _file = ? and score is not null
@@ -47,14 +57,17 @@ def check_order(sheet: Sheet, given: Input, index: int, source: str) -> None:
         [index],
     ).fetchall()
     option = given.option("columns")
-    by_rank = (
-        f" {option}=rank={sheet.headers[int(stated[1:])]} follows the ranks." if stated else ""
-    )
-    if n_rising:
+    by_rank = f" {option}=rank={stated} follows the ranks." if stated else ""
+    if n_opposed or (is_ascending and not stated and sheet.column(source)):
+        fault = (
+            f"in {counted(n_opposed, 'list')} the scores oppose the ranks"
+            if stated
+            else "in every list the scores rise from first to last"
+        )
+        negated = f"-{identifier(source)}" if sheet.column(source) else f"-({source})"
         sheet.notes.append(
-            f"{sheet.file}: in {counted(n_rising, 'list')} the scores oppose the ranks, as "
-            f"distances do. The highest score was put first.{by_rank} "
-            f"{option}=score=-{source} puts the lowest first."
+            f"{sheet.file}: {fault}, as distances do. The highest score was put first.{by_rank} "
+            f"{option}='score={negated}' puts the lowest first."
         )
     if n_level:
         sheet.notes.append(

@@ -28,7 +28,7 @@ class Sheet:
     place: Callable[[int], str]  # where a row is in the file, such as "line 12"
     decimal: str | None = None  # "point" or "comma", where that is known
     delimiter: str | None = None
-    has_header: bool = True
+    has_header: bool = True  # or, as in TREC's files, names that never vary
     notes: list[str] = field(default_factory=list)
 
     def column(self, name: str) -> str | None:
@@ -43,6 +43,12 @@ class Sheet:
     def header(self, name: str) -> str:
         """A column's header as the file spells it."""
         return next(header for header in self.headers if name_key(header) == name_key(name))
+
+    def any_of(self, tiers: list[str]) -> str | None:
+        """The first of these headers that the file has. See headers.py."""
+        return next(
+            (self.header(name) for name in " ".join(tiers).split() if self.column(name)), None
+        )
 
     def describe_columns(self) -> str:
         return f"Its columns are: {', '.join(shown(header) for header in self.headers)}."

@@ -114,6 +114,25 @@ def test_a_row_for_each_query_with_its_own_labels(write, read, name):
     assert loaded.judgments() == [("why?", "c", 1), ("why?", "d", 1), ("how?", "e", 1)]
 
 
+def test_a_label_called_relevant_is_no_list(write, read):
+    loaded = read(write("r.csv", "query,position,results,relevant\nq,2,40,1\n"))
+    assert loaded.results("query_id, rank, grade") == [("q", 2, 1)]
+
+
+def test_grades_beside_a_list_are_not_dropped_in_silence(write, read):
+    labels = write("j.jsonl", '{"id": 1, "doc_ids": ["007", "11"], "grades": [2, 0]}')
+    notes = read(write("run.tsv", RUNS["msmarco.tsv"]), judgments=labels).notes
+    assert "the column grades is not used" in notes
+
+
+def test_distances_in_nested_json_get_a_note_whose_advice_works(write, read):
+    run = write("r.json", json.dumps({"1": {f"d{n}": n / 10 for n in range(6)}}))
+    qrels, advice = write("qrels", "1 0 d0 1"), 'score=-"its value"'
+    assert f"--columns='{advice}' puts the lowest first" in read(run, judgments=qrels).notes
+    loaded = read(run, judgments=qrels, columns=advice)
+    assert (shown(loaded)["1"][0], loaded.notes) == ("d0", "")
+
+
 def test_kaggles_solution_has_the_header_of_a_submission(write, read):
     solution = write("solution.csv", "customer_id,prediction\n1,007 8\n")
     loaded = read(write("mine.csv", RUNS["kaggle.csv"]), judgments=solution)
@@ -142,6 +161,8 @@ def test_the_advice_on_other_lists_works(write, read, refusal, name, content, ad
     [
         ("whole_scores.tsv", "1\ta\t100\n1\tb\t99\n", "in no known layout"),
         ("grades.tsv", "1\ta\t1\n1\tb\t1\n", "in no known layout"),
+        ("titled.tsv", "My run, by day\n1\ta\t1\n", "No header was found"),
+        ("metadata.tsv", "By\tme\n1\ta\t1\n", "a file without one can have no title"),
         ("numpy.csv", "id,retrieved\n1,[11 12]\n", "not a list with commas"),
         ("columns.json", '{"qid": {"0": 1}, "rank": {"0": 1}}', "orient='records'"),
         ("cut.jsonl", '{"id": 1}\n{"id": ', "cut.jsonl is not valid JSON, near line"),

@@ -148,7 +148,7 @@ def test_parquet_keeps_its_values(write, read, refusal):
     [
         ("r.csv", "", "r.csv is empty"),
         ("r.csv", HEADER, "r.csv has no rows"),
-        ("r.csv", "q,d,1,1,1\n", "has no header, and its 5 columns are in no known layout"),
+        ("r.csv", "q,d,1,1,1\n", "has no header, and with 5 columns on its first line"),
         ("r.csv", "a,b\nq,1\n", "no column query_id. Its columns are: 'a', 'b'"),
         ("r.csv", "query,user,rank\nq,u,1\n", "query and user could each be the query_id"),
         ("r.zip", b"PK\3\4", "Unpack it"),

@@ -64,7 +64,7 @@ def find_header(lines: list[str], names: set[str]) -> Header:
 
 def has_header(first: list[str], header: Header, given: Input) -> bool:
     """Unknown words are a header, to be listed in a message, unless columns go by their places."""
-    has_number = any(re.fullmatch(NUMBER, cell.strip(' "')) for cell in first)
+    has_number = any(re.fullmatch(NUMBER, cell.strip(' "')) for cell in first + header.names)
     return header.is_known or not (has_number or given.numbered_roles)
 
 
@@ -74,7 +74,7 @@ def read(
     start, first = next((n, line.strip("\n")) for n, line in enumerate(lines, 1) if line.strip())
     delimiter = header.delimiter
     if not header.is_known:
-        delimiter = next((each for each in DELIMITERS if each in first), ",")
+        delimiter = next((each for each in DELIMITERS if each in first), delimiter)
     cells = first.split(None if delimiter == " " else delimiter)
     kind = f"table with {DELIMITERS[delimiter]}"
     if not has_header(cells, header, given):
@@ -146,23 +146,23 @@ def from_grid(
     if header:
         names = header.names
     else:
-        (first,) = db.execute(f"select arg_min(fields, _row) from {body}").fetchall()[0]
-        width = max(i for i, cell in enumerate(first or ["?"], 1) if cell.strip())
-        names = [f"column{i + 1}" for i in range(width)]
+        # A delimiter at the end of every line makes no column.
+        ((width,),) = db.execute(
+            f"select arg_min(len(fields), _row) - bool_and(trim(fields[-1]) = '')::int from {body}"
+        ).fetchall()
+        names = [f"column{i + 1}" for i in range(width or 1)]
     width, filled = len(names), max((i for i, name in enumerate(names, 1) if name), default=0)
     place = ("line {}" if delimiter else "row {}").format
 
+    advice = f" A cell that holds {delimiter!r} needs double quotes around it." * bool(delimiter)
+    if not header:
+        advice = " No header was found, and a file without one can have no title."
     Sheet(db, file, kind, names, f"(from {body})", place).refuse(
         f"len(fields) < {filled} or {trimmed(joined(f'fields[{width + 1}:]'))} <> ''",
         "fields",
         lambda cells: (
             f"{shown((delimiter or ',').join(cells))} has {counted(len(cells), 'cell')}, but the "
-            f"{'header' if header else 'first row'} has {width}. Mend or delete it."
-            + (
-                f" A cell that holds {delimiter!r} needs double quotes around it."
-                if delimiter
-                else ""
-            )
+            f"{'header' if header else 'first row'} has {width}. Mend or delete it.{advice}"
         ),
     )
     columns = [f"c{i}" for i in range(width)]

@@ -49,7 +49,7 @@ def read_trec(db: DuckDBPyConnection, file: Path, copy: Path, given: Input) -> S
         from grid where not starts_with(fields[1], '#')
         """
     )
-    sheet = Sheet(db, file, kind, headers, "cells", "line {}".format, has_header=False)
+    sheet = Sheet(db, file, kind, headers, "cells", "line {}".format)
 
     # trec_eval ignores what follows the tag. But the same look comes of two lines run together,
     # or of an id with a space in it, and then the sixth field is not a tag of the whole lines.
@@ -84,7 +84,8 @@ def name_columns(sheet: Sheet, given: Input) -> Sheet:
     known = "; ".join(f"{kind}: {' '.join(names)}" for kind, names in layouts.items())
     example = "query_key=1,doc_id=2,grade=3" if given.is_judgments else "query_id=1,doc_id=2,rank=3"
     raise InputError(
-        f"{sheet.file} has no header, and its {len(sheet.headers)} columns are in no known layout "
+        f"{sheet.file} has no header, and with {counted(len(sheet.headers), 'column')} on its "
+        "first line it is in no known layout "
         f"of {'judgments' if given.is_judgments else 'results'} ({known}). Add a header, or map "
         f"the columns by their places, as in {given.option('columns')}={example}."
     )
