@@ -37,7 +37,7 @@
             study.cell + ['row_number() over (order by ' ~ study.cell | join(', ') ~ ') as cell']
             + ranking_metrics._each('sum(units.{0}) as {0}', study.counts) + ranking_metrics._for_measures(study, ranking_metrics._cell_totals(study))
         ) }}
-    from rm_unit_shifts as units
+    from rm_unit_shifts{{ ' as units' if study.counts }}
     group by {{ study.cell | join(', ') }}
 {% endcall %}
 {% endmacro %}

@@ -27,12 +27,12 @@
 {% call ranking_metrics._cte('rm_series_rates', "The same, with the root of -2 ln p, where p is its share of the day's chance of a false alarm.") %}
     select
         rm_usual_spreads.*,
-        sqrt(2 * ln(365 / {{ double.format(false_days) }} * greatest(count(case when obstacle is null then variance end) over (partition by day_number), 1))) as depth
+        sqrt(2 * ln(365 / {{ double.format(false_days) }} * greatest(count(case when obstacle is null then variance end) over (partition by day_number), 1))) as rarity
     from rm_usual_spreads
 {% endcall %},
 
 {# The normal quantile is that of Abramowitz and Stegun, 26.2.22. -#}
-{%- set low, high = ranking_metrics._band('(depth - (2.30753 + 0.27061 * depth) / (1 + 0.99229 * depth + 0.04481 * depth * depth))') %}
+{%- set low, high = ranking_metrics._band('(rarity - (2.30753 + 0.27061 * rarity) / (1 + 0.99229 * rarity + 0.04481 * rarity * rarity))') %}
 {% call ranking_metrics._cte('rm_series_bands', 'The same, with the band that its history allows.') %}
     select
         rm_series_rates.*,

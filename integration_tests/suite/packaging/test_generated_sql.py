@@ -42,6 +42,7 @@ CALLS = {
         tie_break="best",
         repeated_docs="collapse",
         population="judgments",
+        measures={"top_score": {"sql": "max(score)"}},
     ),
     "events": call("from_events", **EVENTS, search_columns=SEARCHES | {"doc_ids": "doc_id"}),
     "event_outcomes": call("event_outcomes", **EVENTS, search_columns=SEARCHES | {"rank": "rank"}),
@@ -58,6 +59,9 @@ CALLS = {
     "position_bias": call("position_bias", source("results"), k=2),
     "click_rates": call("judgments_from_clicks", source("results"), [1, 0.5]),
     "corrected": call("corrected", "cheap", "gold", ["rr"], "old"),
+    "interleaving": call(
+        "interleaving", source("results"), "old", columns={"team": "ranker", "grade": "grade"}
+    ),
     "steps": call(
         "precision_at_relevant", source("results"), columns={"doc_id": "doc_id", "grade": "grade"}
     ),
@@ -69,6 +73,7 @@ VARS = {
     "metrics": ["ap@3"],
     "segments": ["device"],
     "baseline": "old",
+    "experiments": [{"name": "trial", "baseline": "old", "start": "2024-01-01"}],
 }
 
 
@@ -102,7 +107,8 @@ def test_macros(project, name):
     assert not found, "\n".join(found)
 
 
-def test_models_and_their_tests(make_project):
+@pytest.mark.parametrize("half", [0, 1])  # Two workers share the time.
+def test_models_and_their_tests(make_project, half):
     project = make_project(vars={f"ranking_metrics__{name}": v for name, v in VARS.items()})
     load(project)
     project.dbt("run").check()
@@ -111,7 +117,7 @@ def test_models_and_their_tests(make_project):
     assert {"model", "test"} <= {node.resource_type for node in nodes}
     found = [
         fault
-        for node in nodes
+        for node in sorted(nodes, key=lambda node: len(node.compiled_code))[half::2]
         for fault in violations(project.engine, node.name, node.compiled_code)
     ]
     assert not found, "\n".join(found)

@@ -36,22 +36,22 @@
 {% call ranking_metrics._cte('rm_compared_lists', 'A list of one of those days.', 'rescanned') %}
     select stored.*
     from rm_stored as stored
-    where stored.query_date in (select days.read_date from rm_compared_days as days)
+    where stored.query_date in (select dated.read_date from rm_compared_days as dated)
 {% endcall %},
 
 {{ ranking_metrics._segmented_ctes(watch.plan, lists='rm_compared_lists') | trim }},
 
 {% call ranking_metrics._cte('rm_alert_lists', 'A list, under each alert that it helps to explain.', 'rescanned') %}
     select
-        {{ lines(ranking_metrics._each('days.{0}', cell + ['is_baseline']) + ['lists.weight']) }},
+        {{ lines(ranking_metrics._each('dated.{0}', cell + ['is_baseline']) + ['lists.weight']) }},
         {%- for number in range(1, n_segments + 1) %}
         lists._segment_{{ number }} as value_{{ number }},
         {%- endfor %}
         {{ ranking_metrics._key_text('lists.query_key') }} as value_{{ n_segments + 1 }},
         {{ lines(ranking_metrics._measure_columns(watch.study, 'lists.')) }}
     from rm_segmented_rows as lists
-    inner join rm_compared_days as days
-        on lists.query_date = days.read_date and lists.ranker = days.ranker and lists._segment = days.segment and lists._segment_value = days.segment_value
+    inner join rm_compared_days as dated
+        on lists.query_date = dated.read_date and lists.ranker = dated.ranker and lists._segment = dated.segment and lists._segment_value = dated.segment_value
 {% endcall %}
 {% endmacro %}
 

@@ -90,7 +90,7 @@
         sum(effect) as whole_effect,
         {{ ranking_metrics._joint_quality() }} as quality_effect
     from rm_cut_effects
-    group by 1, 2, 3, 4
+    group by ranker, breakdown, measure, case when is_other = 1 then '(other)' else breakdown_value end
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_changes', 'A ranker, a metric and a segment value: how it changed, and what that did to the overall mean.') %}

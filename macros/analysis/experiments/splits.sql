@@ -14,18 +14,18 @@
 
 {% call ranking_metrics._cte('rm_looks', 'A day after which an experiment is read, and how far it had come. The last look of an ended one has no progress.', 'stored') %}
     select
-        days.experiment,
-        days.observed_on,
-        days.first_day,
+        dated.experiment,
+        dated.observed_on,
+        dated.first_day,
         case
-            when experiments.state <> 'ended' or days.observed_on < days.last_day
-                then {{ double.format('days.n_days') }} / coalesce(experiments.planned_days, 28)
+            when experiments.state <> 'ended' or dated.observed_on < dated.last_day
+                then {{ double.format('dated.n_days') }} / coalesce(experiments.planned_days, 28)
         end as progress,
         {{ double.format('case when experiments.end_day is null then 1 else 0.5 end') }} as error_share
-    from rm_numbered_days as days
-    inner join rm_experiments as experiments on days.experiment = experiments.experiment
+    from rm_numbered_days as dated
+    inner join rm_experiments as experiments on dated.experiment = experiments.experiment
     {%- if not every_day %}
-    where days.observed_on = days.last_day
+    where dated.observed_on = dated.last_day
     {%- endif %}
 {% endcall %}
 {% endmacro %}
@@ -34,7 +34,7 @@
 {# The chi-squared test of the arms' units against the split, at each look. It needs five units to be expected in every arm. #}
 {% macro _split_ctes() %}
     {%- set look = 'over (partition by looks.experiment, looks.observed_on)' %}
-    {%- set n_units = ranking_metrics._dialect().double.format('coalesce(sum(case when days.query_date <= looks.observed_on then days.n_new_units end), 0)') %}
+    {%- set n_units = ranking_metrics._dialect().double.format('coalesce(sum(case when dated.query_date <= looks.observed_on then dated.n_new_units end), 0)') %}
 {% call ranking_metrics._cte('rm_split_counts', 'An arm of a split at a look: the units that it has, and those that it should have.') %}
     select
         looks.experiment,
@@ -43,7 +43,7 @@
         sum({{ n_units }}) {{ look }} * arms.meant / sum(arms.meant) {{ look }} as n_expected
     from rm_looks as looks
     inner join rm_named_arms as arms on looks.experiment = arms.experiment
-    left join rm_arm_days as days on arms.experiment = days.experiment and arms.arm = days.arm
+    left join rm_arm_days as dated on arms.experiment = dated.experiment and arms.arm = dated.arm
     where arms.meant is not null
     group by looks.experiment, looks.observed_on, arms.arm, arms.meant
 {% endcall %},

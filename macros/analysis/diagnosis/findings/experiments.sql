@@ -12,14 +12,14 @@
 
 {% call ranking_metrics._cte('rm_experiment_units', 'A unit of an experiment, and whether it was in the baseline and in an arm that is compared, after any ramp.') %}
     select
-        days.experiment,
-        max(case when days.arm = experiments.baseline and days.query_date >= experiments.split_from then 1 else 0 end) as in_baseline,
-        max(case when arms.arm is not null and days.query_date >= experiments.split_from then 1 else 0 end) as in_arm,
+        dated.experiment,
+        max(case when dated.arm = experiments.baseline and dated.query_date >= experiments.split_from then 1 else 0 end) as in_baseline,
+        max(case when arms.arm is not null and dated.query_date >= experiments.split_from then 1 else 0 end) as in_arm,
         max(case when arms.arm is not null then 1 else 0 end) as ever_in_arm
-    from rm_unit_days as days
-    inner join rm_experiments as experiments on days.experiment = experiments.experiment
-    left join rm_arms as arms on days.experiment = arms.experiment and days.arm = arms.arm
-    group by days.experiment, days.unit
+    from rm_unit_days as dated
+    inner join rm_experiments as experiments on dated.experiment = experiments.experiment
+    left join rm_arms as arms on dated.experiment = arms.experiment and dated.arm = arms.arm
+    group by dated.experiment, dated.unit
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_experiment_tallies', 'An experiment with lists, and its units.') %}
@@ -37,8 +37,8 @@
         arms.experiment,
         min(arms.arm) as arm
     from rm_named_arms as arms
-    left join rm_arm_days as days on arms.experiment = days.experiment and arms.arm = days.arm
-    where days.arm is null
+    left join rm_arm_days as dated on arms.experiment = dated.experiment and arms.arm = dated.arm
+    where dated.arm is null
     group by arms.experiment
 {% endcall %},
 {% endif %}
