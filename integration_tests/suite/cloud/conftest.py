@@ -39,6 +39,7 @@ SETTINGS = {
     "baseline": BASELINE,
     "lookback_days": 2,
     "window_days": 4,
+    "change_days": 3,
     "resamples": 100,
     "experiments": [
         {"name": "it's", "baseline": BASELINE, "start": DAYS[0], "end": DAYS[2]},

@@ -43,7 +43,8 @@ def test_every_model_is_built_and_the_self_test_passes(steps):
     statuses = steps["first build"].outcome.statuses
     assert {statuses[name] for name in MODELS} == {"success"}
     assert {statuses[name] for name in [*SELF_TESTS, "passing_floor", "passing_gate"]} == {"pass"}
-    assert all(steps["daily run"].tables[name] for name in MODELS)
+    # A week is too short for an alert. The self-test has one.
+    assert all(steps["daily run"].tables[name] for name in MODELS - {"ranking_metrics__alerts"})
 
 
 def test_every_step_leaves_what_it_leaves_on_duckdb(steps, steps_on_duckdb):
