@@ -3,7 +3,7 @@
 // A column is {label, cell, kind, sort}. `cell` gives a row's content, and `sort` its value to sort
 // by. `kind` is "name" for what identifies the row, "number", or "plot" for a drawing.
 
-const PAGE_ROWS = matchMedia("(max-width: 860px)").matches ? 5 : 10;
+const PAGE_ROWS = matchMedia("(max-width: 1000px)").matches ? 5 : 10;
 
 function table(caption, columns, rows, heading = (column) => h("th", cellAttributes(column), column.label)) {
   const body = rows.map((row) =>

@@ -157,10 +157,10 @@ function experimentVerdicts(report, choice) {
   return items.length > 0 && callout("calm", "Experiments", items);
 }
 
-function unsettledNote({ tables, trends }) {
+function unsettledNote({ about, tables, trends }) {
   const end = tables.summary?.[0]?.window_end;
   const days = trends.unsettled.filter((each) => each <= end);
-  return days.length > 0 && `Labels are still arriving for ${period(days[0], days.at(-1))}, so the means may yet change.`;
+  return days.length > 0 && !about.undated && `Labels are still arriving for ${period(days[0], days.at(-1))}, so the means may yet change.`;
 }
 
 function doubts(report, choice) {

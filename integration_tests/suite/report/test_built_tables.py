@@ -1,0 +1,211 @@
+"""From a project's built tables to the page, through its own profile."""
+
+import base64
+import gzip
+import json
+import re
+from datetime import date
+
+import pytest
+
+from harness.jinja import braces, call, ref, source
+from harness.project import Project
+from ranking_metrics.errors import InputError
+from ranking_metrics.report import write_report
+from ranking_metrics.report.tables import MOST_ROWS
+from suite.report.reading import choose, rows, text
+
+pytestmark = pytest.mark.xdist_group("report")
+
+OLD, NEW, SHELF = "<i>old</i>", "l'été {{ 7 * 7 }}", "007"
+QUERY = "</script> 靴 \\ 'boots'"
+COLUMNS = {
+    "query_date": "date",
+    "ranker": "text",
+    "query_id": "bigint",
+    "words": "text",
+    "shelf": "text",
+    "rank": "integer",
+    "doc_id": "text",
+}
+LABELS = [(QUERY, "hit", 2), (QUERY, "miss", 0), ("null", "hit", 1)]
+# Each list has one hit. On QUERY, the old ranker's reciprocal ranks are 1/4, 1/2 and 1, and the new
+# one's is 1. On the query "null" both have 1/4. So the means are 2/4 and 1.25/2.
+LISTS = [
+    (1, OLD, 1, QUERY, SHELF, ["miss", "x", "y", "hit"]),
+    (2, OLD, 2**53 + 1, QUERY, SHELF, ["miss", "hit", "x"]),
+    (3, OLD, 3, QUERY, SHELF, ["hit"]),
+    (3, NEW, 3, QUERY, SHELF, ["hit", "hit"]),
+    (3, OLD, 4, "null", None, ["a", "b", "c", "hit"]),
+    (3, NEW, 4, "null", None, ["a", "b", "c", "hit"]),
+]
+SETTINGS = {
+    "results": braces(source("results")),
+    "judgments": braces(source("judgments")),
+    "columns": {"ranker": "ranker", "query_key": "words"},
+    "judgment_columns": {"query_key": "words"},
+    "metrics": ["rr@10", "hit@1"],
+    "segments": ["shelf"],
+    "baseline": OLD,
+    "resamples": 0,
+    "recs__results": braces(source("results")),
+    "recs__columns": {"ranker": "ranker", "is_relevant": "doc_id = 'hit'"},
+    "recs__metrics": ["hit@2"],
+}
+CONFIG = {
+    "models": {
+        "ranking_metrics": {
+            "+schema": "quality",
+            "ranking_metrics__summary": {"+alias": "means"},
+            "ranking_metrics__daily": {"+alias": "by_day"},
+        }
+    }
+}
+MODELS = {
+    "carousel_scores": call("query_daily_model", surface="recs"),
+    "carousel_means": call("summary_model", ref("carousel_scores"), surface="recs"),
+}
+
+
+@pytest.fixture(scope="module")
+def built(engine, tmp_path_factory):
+    vars = {f"ranking_metrics__{name}": value for name, value in SETTINGS.items()}
+    folder = tmp_path_factory.mktemp("a project")
+    project = Project(engine, folder, vars=vars, models=MODELS, config=CONFIG)
+    results = [
+        (date(2024, 1, day), *search, rank, doc_id)
+        for day, *search, documents in LISTS
+        for rank, doc_id in enumerate(documents, 1)
+    ]
+    project.load("results", COLUMNS, results)
+    project.load("judgments", {"words": "text", "doc_id": "text", "grade": "integer"}, LABELS)
+    unbuilt = ["ranking_metrics__diagnostics", "ranking_metrics__label_queue"]
+    project.dbt("run", "--exclude", *unbuilt).check()
+    yield project
+    engine.drop_schema(f"{project.schema}_quality")
+    project.close()
+
+
+@pytest.fixture
+def write(built, tmp_path):
+    def write(surface=None, with_queries=True):
+        file = tmp_path / "new folder/report.html"
+        write_report(built.path, built.path, None, surface, file, with_queries)
+        return file
+
+    return write
+
+
+def carried(file):
+    """The data in a report's file."""
+    packed = re.search(r'"application/gzip">([^<]*)', file.read_text(encoding="utf-8"))[1]
+    return json.loads(gzip.decompress(base64.b64decode(packed)))
+
+
+def test_the_page_shows_the_tables_and_reading_writes_nothing(built, write, open_file, monkeypatch):
+    def files():
+        database = [built.engine.path] if built.engine.name == "duckdb" else []
+        found = [*built.path.glob("*"), *built.path.glob("target/run_results.json"), *database]
+        return {file: file.read_bytes() for file in found if file.is_file()}
+
+    built.engine.release()
+    before = files()
+    with monkeypatch.context() as patch:
+        patch.setenv("PGOPTIONS", "-c default_transaction_read_only=on")
+        page = open_file(write())
+    assert files() == before
+
+    assert text(page, ".headline") == f"{NEW} shows no clear difference from {OLD} on MRR@10."
+    assert "1 Jan to 3 Jan 2024" in text(page, ".scope")
+    assert "Not built yet, and so missing here: findings." in text(page, "#answer")
+    page.locator("#rankers summary").click()
+    compared, *means = rows(page, "#rankers")
+    # The keys weigh 4 and 2, by their lists: (4 * 1 + 2 / 4) / 6 and (4 * 7/12 + 2 / 4) / 6.
+    assert compared.startswith(f"{NEW} No clear difference 0.750 0.472 +0.278")
+    assert means[0].startswith(f"{NEW} 0.625")
+    assert means[1].startswith(f"{OLD} 0.500")
+    assert "one over the rank of the first relevant" in text(page, "#definitions")
+
+    page.locator("#movers").get_by_role("button", name=QUERY).click()
+    assert [" ".join(each.split()) for each in page.locator(".list").all_inner_texts()] == [
+        # The middle one of its three lists.
+        f"{OLD} 0.500 MRR@10 · 2 Jan 1 of 1 relevant in the top ten"
+        " 1 miss grade 0 2 hit ✓ grade 2 3 x no label",
+        f"{NEW} 1.000 MRR@10 · 3 Jan 1 of 1 relevant in the top ten 1 hit ✓ grade 2 2 hit repeat",
+    ]
+    page.keyboard.press("Escape")
+    choose(page, metric="Hit rate@1", segment=f"shelf: {SHELF}", ranker=OLD)
+    assert text(page, ".headline") == f"{OLD} scores 0.333 on Hit rate@1."
+    assert rows(page, "#trend")[0].startswith(f"{OLD} 1.000")
+
+
+@pytest.mark.only_on("duckdb")
+def test_a_further_surface_is_found_whatever_its_models_are_called(write, open_file):
+    page = open_file(write("recs"))
+    assert text(page, "h1") == "Ranking quality user_project · recs"
+    assert text(page, ".headline") == f"{OLD} and {NEW} have the highest Hit rate@2, 0.500."
+
+
+@pytest.mark.only_on("duckdb")
+def test_without_queries_the_file_has_no_query_and_no_document(write, open_file):
+    file = write(with_queries=False)
+    assert not re.search('boots|"miss"|"null"', json.dumps(carried(file)))
+    assert "left out on request" in text(open_file(file), "footer")
+
+
+@pytest.mark.only_on("duckdb")
+def test_limits_keep_the_overall_rows_the_newest_days_and_whole_keys(write, monkeypatch):
+    monkeypatch.setitem(MOST_ROWS, "daily", 5)
+    monkeypatch.setitem(MOST_ROWS, "summary", 4)
+    monkeypatch.setattr("ranking_metrics.report.tables.MOST_LISTS", 3)
+    found = carried(write())
+    assert found["about"]["cut"] == {"daily": 4, "summary": 4}
+    assert found["trends"]["days"] == ["2024-01-03"]
+    assert {each["segment"] for each in found["trends"]["series"]} == {"all"}
+    assert all("all" in row for row in found["tables"]["summary"]["rows"])
+    assert sorted(row[:2] for row in found["tables"]["lists"]["rows"]) == [
+        [QUERY, OLD],
+        [QUERY, NEW],
+    ]
+
+
+@pytest.mark.only_on("duckdb")
+def test_scores_outlive_the_raw_rows(built, write, open_file):
+    built.engine.execute(f"alter table {built.table('results')} rename to expired")
+    try:
+        page = open_file(write())
+    finally:
+        built.engine.execute(f"alter table {built.table('expired')} rename to results")
+    page.locator("#movers .query").first.click()
+    assert "the raw results could not be found" in text(page, "dialog")
+
+
+@pytest.mark.only_on("duckdb")
+def test_a_wrong_surface_is_told_the_right_ones(built):
+    with pytest.raises(InputError, match=r"surface='rex'.*this project has: recs\."):
+        write_report(built.path, built.path, None, "rex", built.path / "report.html")
+    assert not (built.path / "report.html").exists()
+
+
+@pytest.mark.only_on("duckdb")
+def test_a_model_that_is_not_built_is_named(built, write):
+    built.engine.execute(f"alter table {built.table('carousel_means')} rename to hidden")
+    try:
+        with pytest.raises(InputError, match=r'"carousel_means" has not been built in the target'):
+            write("recs")
+    finally:
+        built.engine.execute(f"alter table {built.table('hidden')} rename to carousel_means")
+
+
+@pytest.mark.only_on("duckdb")
+def test_a_project_that_is_not_set_up_is_told_what_to_do(project, make_project, tmp_path):
+    assert "Set the var ranking_metrics__results" in project.compile_error(
+        call("_surface_models", None)
+    )
+    bare = make_project()
+    (bare.path / "packages.yml").unlink()
+    (bare.path / "dbt_packages/ranking_metrics").unlink()
+    with pytest.raises(InputError, match="lacks the dbt package ranking_metrics"):
+        write_report(bare.path, bare.path, None, None, tmp_path / "report.html")
+    with pytest.raises(InputError, match="is a folder"):
+        write_report(bare.path, bare.path, None, None, tmp_path)
