@@ -10,7 +10,17 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmark import changes, events, experiments, history, libraries, models, queries, spark
+from benchmark import (
+    changes,
+    events,
+    experiments,
+    history,
+    libraries,
+    models,
+    queries,
+    report,
+    spark,
+)
 from benchmark.arena import POSTGRES_SETTINGS
 from harness.engines import start_engine
 from harness.project import Project
@@ -28,6 +38,7 @@ PARTS: dict[str, tuple[Callable[[Project, float], None], list[str]]] = {
     "experiments": (experiments.with_ended, BOTH),
     "changes": (changes.against_summary, BOTH),
     "dashboard": (models.dashboard, BOTH),
+    "report": (report.year, ["duckdb"]),
     "parsing": (models.parsing, ["duckdb"]),
     "mllib": (spark.against_ranking_metrics, ["spark"]),
     "cluster": (spark.every_model, ["spark"]),

@@ -1,25 +1,21 @@
 """One browser for a module. Every page that a test opens must raise and request nothing."""
 
 import os
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
+from harness.browser import PROGRAM, chromium
 from ranking_metrics.report.contents import contents
 from ranking_metrics.report.html import html
-
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
 @pytest.fixture(scope="module")
 def browser():
     """For a module only, because Playwright holds this thread's event loop while it runs."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
+    if not PROGRAM:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
+    with chromium() as running:
+        yield running
 
 
 @pytest.fixture(scope="module")

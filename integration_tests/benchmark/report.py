@@ -1,0 +1,63 @@
+"""The report of a large project: its size, and how soon its page can be used."""
+
+import time
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Page
+
+from benchmark import logs
+from benchmark.arena import generate, heading, verdict
+from benchmark.models import PREFIX, VARS
+from benchmark.peers import best_of
+from harness.browser import chromium
+from harness.project import Project
+from ranking_metrics.report import write_report
+
+RANKERS, SHELVES, LISTS_A_CELL, KEYS = 5, 50, 3, 3000
+PAINTED = "new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))"
+
+
+def year(project: Project, scale: float) -> None:
+    n_days = max(int(365 * scale), 3)
+    heading(f"The report of {n_days} days, {RANKERS} rankers and {SHELVES} segment values")
+    build(project, n_days)
+    file = project.path / "report.html"
+    started = time.perf_counter()
+    write_report(project.path, project.path, None, None, file)
+    print(f"  {'written in':<24}{time.perf_counter() - started:6.1f} s")
+    size = file.stat().st_size / 1e6
+    print(f"  {'size':<24}{size:6.1f} MB{verdict(size < 10, 'under 10 MB')}")
+
+    with chromium() as browser:
+        page = browser.new_page()
+        opened, _ = best_of(partial(load, page, file))
+        print(f"  {'drawn after':<24}{opened:6.2f} s{verdict(opened < 2, 'under 2 s')}")
+        redrawn, _ = best_of(partial(next_segment, page))
+        print(f"  {'another segment after':<24}{redrawn:6.2f} s, {redrawn / opened:.0%} of that")
+
+
+def build(project: Project, n_days: int) -> None:
+    """Every ranker has lists on every shelf and day, so that `daily` has all its rows."""
+    lists_a_day = RANKERS * SHELVES * LISTS_A_CELL
+    columns = f""",
+        date '2024-01-01' + (query_id // {lists_a_day})::integer as query_date,
+        'ranker ' || query_id % {RANKERS} as ranker,
+        'shelf ' || query_id // {RANKERS} % {SHELVES} as shelf
+    """
+    key = logs.draw("query_id", 6, KEYS)
+    generate(project, "results", logs.shown_for_keys(n_days * lists_a_day, key, columns))
+    generate(project, "judgments", logs.judgments(KEYS))
+    project.set_vars(VARS | {PREFIX + "segments": ["shelf"], PREFIX + "baseline": "ranker 0"})
+    project.dbt("run").check()
+
+
+def load(page: Page, file: Path) -> None:
+    page.goto(file.as_uri())
+    page.locator("#trend canvas").wait_for()
+    page.evaluate(PAINTED)
+
+
+def next_segment(page: Page) -> None:
+    page.locator("#controls").get_by_label("Segment").press("ArrowDown")
+    page.evaluate(PAINTED)
