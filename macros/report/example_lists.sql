@@ -1,5 +1,7 @@
-{# The result lists that the report shows: one of each ranker on `days`, for the keys that lead queries and movers.
-   It is the list with the median score, because the newest could be a fluke. #}
+{#
+    The result lists that the report shows: one of each ranker on `days`, for the keys that lead queries and movers.
+    It is the list with the median score, because the newest could be a fluke.
+#}
 {% macro _select_example_lists(model_plan, built, days, most_lists) %}
     {% set plan = ranking_metrics._prepare_for_days(model_plan, (days[0], days[-1])) %}
     {% set sql, id = plan.sql, ranking_metrics._stored_id_form(plan, built.query_daily) %}
@@ -35,14 +37,9 @@ inner join rm_ranked_slots as slots
 
 
 {% macro _example_list_ctes(sql, built, days, most_lists, scores) %}
-    {%- set key = sql.text.format('query_key') %}
-    {%- set places = {
-        'queries': 'row_number() over (partition by ranker order by lost desc, ' ~ sql.bytewise.format(key) ~ ')',
-        'movers': 'place',
-    } %}
 {% call ranking_metrics._cte('rm_listed_keys', 'A key in one of the tables of queries, with its place there.') %}
-    {%- for table, place in places.items() if table in built %}
-    select {{ key }} as key_text, {{ sql.integer.format(place) }} as place from {{ built[table] }}
+    {%- for table in ['queries', 'movers'] if table in built %}
+    select {{ sql.text.format('query_key') }} as key_text, {{ sql.integer.format('place') }} as place from {{ built[table] }}
     {%- if not loop.last %}
     union all
     {%- endif %}

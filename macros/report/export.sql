@@ -29,7 +29,7 @@
 
     {% set metrics = [] %}
     {% for metric in plan.metrics %}
-        {% do metrics.append({'name': metric.name, 'label': metric.label, 'direction': metric.get('direction', 'higher'), 'column': 'score_' ~ loop.index}) %}
+        {% do metrics.append({'name': metric.name, 'label': metric.label, 'direction': metric.direction, 'column': 'score_' ~ loop.index}) %}
     {% endfor %}
     {% set about = {
         'project': project_name,
@@ -56,7 +56,7 @@
         'alerts': 'query_date desc',
         'experiments': overall_first ~ ', n_units desc',
         'experiment_days': 'query_date desc',
-        'queries': 'lost desc',
+        'queries': 'place',
         'movers': 'place',
         'diagnostics': 'query_date desc nulls first',
         'definitions': 'metric',

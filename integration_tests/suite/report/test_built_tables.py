@@ -45,6 +45,8 @@ SETTINGS = {
     "columns": {"ranker": "ranker", "query_key": "words"},
     "judgment_columns": {"query_key": "words"},
     "metrics": ["rr@10", "hit@1"],
+    "measures": {"depth": {"sql": "max(rank)", "label": "Depth", "direction": "lower"}},
+    "settle_days": 1,
     "segments": ["shelf"],
     "baseline": OLD,
     "resamples": 0,
@@ -126,6 +128,10 @@ def test_the_page_shows_the_tables_and_reading_writes_nothing(built, write, open
     assert means[1].startswith(f"{OLD} 0.500")
     assert "one over the rank of the first relevant" in text(page, "#definitions")
 
+    # QUERY costs the old ranker 3/4 + 1/2 + 0, of the 2 that it loses in all.
+    assert rows(page, "#queries")[0] == f"{QUERY} {OLD} 3 0.583 0.0% 62.5%"
+    assert "3 Jan 2024 · unsettled" in text(page, "#trend")
+
     page.locator("#movers").get_by_role("button", name=QUERY).click()
     assert [" ".join(each.split()) for each in page.locator(".list").all_inner_texts()] == [
         # The middle one of its three lists.
@@ -137,6 +143,9 @@ def test_the_page_shows_the_tables_and_reading_writes_nothing(built, write, open
     choose(page, metric="Hit rate@1", segment=f"shelf: {SHELF}", ranker=OLD)
     assert text(page, ".headline") == f"{OLD} scores 0.333 on Hit rate@1."
     assert rows(page, "#trend")[0].startswith(f"{OLD} 1.000")
+    choose(page, metric="Depth")
+    assert text(page, ".headline") == f"{OLD} scores 2.667 on Depth."
+    assert "Lower is better" in text(page, ".scope")
 
 
 @pytest.mark.only_on("duckdb")
@@ -155,11 +164,11 @@ def test_without_queries_the_file_has_no_query_and_no_document(write, open_file)
 
 @pytest.mark.only_on("duckdb")
 def test_limits_keep_the_overall_rows_the_newest_days_and_whole_keys(write, monkeypatch):
-    monkeypatch.setitem(MOST_ROWS, "daily", 5)
-    monkeypatch.setitem(MOST_ROWS, "summary", 4)
+    monkeypatch.setitem(MOST_ROWS, "daily", 7)
+    monkeypatch.setitem(MOST_ROWS, "summary", 6)
     monkeypatch.setattr("ranking_metrics.report.tables.MOST_LISTS", 3)
     found = carried(write())
-    assert found["about"]["cut"] == {"daily": 4, "summary": 4}
+    assert found["about"]["cut"] == {"daily": 6, "summary": 6}
     assert found["trends"]["days"] == ["2024-01-03"]
     assert {each["segment"] for each in found["trends"]["series"]} == {"all"}
     assert all("all" in row for row in found["tables"]["summary"]["rows"])
