@@ -66,6 +66,13 @@
         {# By far the longest table, so only what is drawn is read. An older one has no is_settled. #}
         {% set columns = ['query_date', 'ranker', 'metric', 'segment', 'segment_value', 'value', 'ci_low', 'ci_high', 'n_queries']
             + (['is_settled'] if 'is_settled' in ranking_metrics._describe(relation) else []) %}
+    {% elif table == 'alerts' %}
+        {# The message is not read, because it can quote a query. #}
+        {% set columns = [
+            'query_date', 'ranker', 'metric', 'segment', 'segment_value', 'value', 'expected', 'expected_low', 'expected_high', 'cause', 'cause_segment',
+            ('cause_segment_value' if with_queries else "case when cause_segment <> 'query_key' then cause_segment_value end") ~ ' as cause_value',
+            'window_end',
+        ] %}
     {% elif table in ('queries', 'movers') %}
         {% do columns.append(ranking_metrics._dialect().text.format('query_key') ~ ' as key_text') %}
     {% endif %}

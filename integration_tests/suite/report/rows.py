@@ -49,6 +49,7 @@ def change(ranker, before, after, quality, mix, **more):
 
 def alert(ranker, number, value, **more):
     row = {"ranker": ranker, "query_date": day(number), "value": value, "cause": "quality"}
+    row |= {"cause_segment": None, "cause_value": None, "window_end": day(8)}
     return OVERALL | row | {"expected": 0.6, "expected_low": 0.55, "expected_high": 0.65} | more
 
 
@@ -142,7 +143,10 @@ def shop(old="old", new="new", key="boots", phone="phone"):
             change(new, 0.7, 0.2, -0.011, 0.0, segment="query_key", segment_value=key),
             change(new, 170.0, 190.0, 20.0, 0.0, **SLOW),
         ],
-        alerts=[alert(new, 8, 0.308, **on_phone), alert(new, 3, 0.543, cause="mix")],
+        alerts=[
+            alert(new, 8, 0.308, **on_phone, cause_segment="query_key", cause_value=key),
+            alert(new, 3, 0.543, cause="mix"),
+        ],
         experiments=[
             arm(new, 0.04, **of_old),
             arm(new, -0.1, is_deciding=False, verdict="worse", **on_phone, **of_old),

@@ -34,7 +34,7 @@ from suite.report.rows import (
 
 pytestmark = pytest.mark.xdist_group("report")
 
-ALERT_RING, UNSETTLED_SHADE = [198, 40, 40, 255], [100, 116, 139, 38]
+ALERT_RING, UNSETTLED_SHADE = [198, 40, 40, 255], [224, 166, 58, 51]
 FIRST_LINE, FIRST_BAND = [37, 99, 235, 255], [37, 99, 235, 34]
 MARKUP = '</script><img src=x.png><!-- "é" & $styles {{ 6 * 7 }} 靴'
 
@@ -51,6 +51,7 @@ def test_the_answer_names_rankers_metric_baseline_and_days(show):
     assert (
         "1 open alert on 8 Mar 2025 new on device: phone: NDCG@10 was 0.308, where 0.600" in answer
     )
+    assert "was expected. Results got worse, mostly on query: boots." in answer
     assert "2 reasons for doubt new: Few results have a label." in answer
     assert "launch, running: new on NDCG@10 Better" in answer
     assert "The log is made up. Labels are still arriving for 9 Mar to 10 Mar 2025" in answer
@@ -153,14 +154,27 @@ def test_the_trend_has_bands_alerts_and_unsettled_days(show):
     # Both ends of the interval, and not its width.
     assert rows(page, "#trend")[1] == "new 0.543 0.523 to 0.563 120 Expected 0.600"
 
+    page.get_by_text("2 alerts in these days").click()
+    assert rows(page, "#trend details")[1] == (
+        "3 Mar 2025 new all searches 0.543 0.600 0.550 to 0.650 Traffic shifted."
+    )
     choose(page, metric="Latency")
     assert pixels(page, "#trend", ALERT_RING) == 0
+
+
+def test_an_alert_of_an_earlier_day_is_not_open(show):
+    built = shop()
+    del built.rows["alerts"][0]
+    answer = text(show(built), "#answer")
+    assert "No open alert No drop was found on 8 Mar 2025" in answer
+    assert "1 earlier alert" in answer
 
 
 def test_a_change_is_split_into_quality_and_mix(show):
     page = show(shop())
     assert "5 Mar to 8 Mar 2025 against 1 Mar to 4 Mar 2025" in text(page, "#changes")
     assert rows(page, "#changes")[1] == "phone 0.400 → 0.300 25.0% → 50.0% -0.038 -0.020"
+    assert "largest part for new is device: phone, with -0.038 from quality and" in text(page)
     page.get_by_label("Split by").select_option(label="query")
     assert rows(page, "#changes")[1].startswith("boots 0.700 → 0.200")
 

@@ -2,7 +2,7 @@
 // tooltip does for a mouse.
 
 const CHART_FONT = `12px ${getComputedStyle(document.body).fontFamily}`;
-const INK = { text: "#566176", grid: "#e9ecf2", zero: "#566176", alert: "#c62828", unsettled: "#64748b26" };
+const INK = { text: "#566176", grid: "#e9ecf2", zero: "#566176", alert: "#c62828", unsettled: "#e0a63a33" };
 
 /**
  * A line is {colour, dash, hasBand, points}, whose points map a day to {value, ci_low, ci_high}.

@@ -72,8 +72,9 @@ function withBaseline(report, rows, choice) {
     .sort((a, b) => report.rankers.indexOf(a.ranker) - report.rankers.indexOf(b.ranker));
 }
 
-const metricNamed = (report, name) => report.metrics.find((metric) => metric.name === name);
-const metricLabel = (report, name) => metricNamed(report, name)?.label ?? name;
+/** A table that was built under other settings can hold a metric that the menu lacks. */
+const metricOf = (report, row) =>
+  report.metrics.find((metric) => metric.name === row.metric) ?? { label: row.metric, decimals: 3 };
 
 /** Larger for a better value. */
 const merit = (value, metric) => (metric.direction === "lower" ? -value : value);
@@ -87,6 +88,6 @@ function coveredDays(report) {
   return period(first > start && first <= end ? first : start, end);
 }
 
-/** "NDCG@10, all searches, 1 Oct to 30 Oct 2025" */
+/** "NDCG@10 · all searches · 1 Oct to 30 Oct 2025" */
 const scopeText = (report, choice) =>
   [choice.metric.label, segmentLabel(choice.segment), coveredDays(report)].filter(Boolean).join(" · ");

@@ -13,8 +13,9 @@ const verdictColumn = { label: "Verdict", cell: (row) => verdictBadge(row.verdic
 
 function rankerName(report, ranker) {
   const { colour, dash } = lineStyle(report, ranker);
-  const line = dash.length ? (dash[0] > dash[1] ? "dashed" : "dotted") : "solid";
-  return h("span.ranker", h("span.swatch", { style: `border-top: 4px ${line} ${colour}` }), h("bdi", ranker));
+  const [on, off] = dash.length ? dash : [1, 0];
+  const style = `background: repeating-linear-gradient(90deg, ${colour} 0 ${on}px, transparent 0 ${on + off}px)`;
+  return h("span.ranker", h("span.swatch", { style }), h("bdi", ranker));
 }
 
 const rankerColumn = (report, kind) => ({

@@ -1,24 +1,32 @@
 // Alerts: days that are worse than their history allows. Those of the newest settled day are open.
 
-const ALERT_CAUSES = { mix: "the mix of searches changed", quality: "the results got worse" };
-
-function newestSettledDay(report) {
-  const end = report.tables.summary?.[0]?.window_end.slice(0, 10) ?? "9999";
-  const settled = report.trends.days.filter((each) => each <= end && !report.trends.unsettled.includes(each));
-  return [...settled, ...report.tables.alerts.map((row) => row.query_date.slice(0, 10))].sort().at(-1);
+/** The table's rows name the last day that was checked. Without a row, the trend knows it. */
+function newestSettledDay({ tables, trends }) {
+  const end = tables.summary?.[0]?.window_end ?? "9999";
+  const settled = trends.days.filter((each) => each <= end && !trends.unsettled.includes(each));
+  return tables.alerts[0]?.window_end.slice(0, 10) ?? settled.at(-1);
 }
 
-/** All searches include every segment, so that no alert hides behind a menu. */
-const chosenAlerts = (rows = [], choice) =>
-  isOverall(choice) ? rows.filter(ofMetric(choice)).filter(ofRanker(choice)) : chosenRows(rows, choice);
+function alertCause(row) {
+  const place = row.cause_value != null && segmentLabel({ segment: row.cause_segment, segment_value: row.cause_value });
+  if (row.cause === "mix") return place ? `Traffic shifted, most of all that of ${place}.` : "Traffic shifted.";
+  return place ? `Results got worse, mostly on ${place}.` : "Results got worse.";
+}
+
+/** All searches include every segment, so that no alert hides behind a menu. Newest first. */
+function chosenAlerts(rows = [], choice) {
+  const found = isOverall(choice) ? rows.filter(ofMetric(choice)).filter(ofRanker(choice)) : chosenRows(rows, choice);
+  const name = (row) => `${row.segment === "all" ? 0 : 1} ${row.ranker} ${segmentLabel(row)}`;
+  return found.sort((a, b) => compareText(b.query_date, a.query_date) || compareText(name(a), name(b)));
+}
 
 function alertSentence(report, row, jump) {
-  const metric = metricNamed(report, row.metric) ?? { label: row.metric, decimals: 3 };
+  const metric = metricOf(report, row);
   return [
     report.rankers.length > 1 && [h("b", row.ranker), " on "],
     jumpButton(report, row, "trend", jump),
-    `: ${metric.label} was ${score(row.value, metric)}, where ${score(row.expected, metric)} was expected`,
-    row.cause in ALERT_CAUSES ? `; ${ALERT_CAUSES[row.cause]}.` : ".",
+    `: ${metric.label} was ${score(row.value, metric)}, where ${score(row.expected, metric)} was expected. `,
+    alertCause(row),
   ];
 }
 
@@ -34,7 +42,7 @@ function alertsTable(report, choice, jump) {
     scoreColumn(metric.label, "value", metric),
     scoreColumn("Expected", "expected", metric),
     { label: "Usual range", kind: "number", cell: (row) => h("span.muted", usual(row)) },
-    { label: "Cause", cell: (row) => capital(ALERT_CAUSES[row.cause] ?? MISSING) },
+    { label: "Cause", kind: "name", cell: (row) => h("span.muted", alertCause(row)) },
   ];
   return folded(`${counted(rows.length, "alert")} in these days`, browsableTable("Alerts", columns.filter(Boolean), rows));
 }

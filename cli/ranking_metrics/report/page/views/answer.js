@@ -138,6 +138,7 @@ function openAlerts(report, choice, jump) {
     const earlier = chosenAlerts(report.tables.alerts, choice).length;
     return callout("calm", "No open alert", [], [
       newest && h("p", `No drop was found on ${day(newest)}, the newest settled day.`),
+      h("p.muted", "Alerts need three weeks of history, and enough searches a day."),
       earlier > 0 && h("p", link("trend", counted(earlier, "earlier alert"))),
     ]);
   }

@@ -22,9 +22,7 @@ function changesView(report, choice) {
 }
 
 const changePeriods = (row) =>
-  row.after_start
-    ? `${period(row.after_start, row.after_end)} against ${period(row.before_start, row.before_end)}`
-    : "the newest settled days against those before";
+  `${period(row.after_start, row.after_end)} against ${period(row.before_start, row.before_end)}`;
 
 function changeSentence(row, metric) {
   const words = { better: "got better", worse: "got worse" }[row.verdict] ?? "did not clearly change";
@@ -78,7 +76,13 @@ function effectsTable(parts, metric) {
     signedColumn("From mix", "mix_effect", metric),
     effectPlot(parts, totalEffect, metric),
   ];
+  const [largest] = parts.filter((row) => row.segment_value !== "(other)");
   return [
+    largest &&
+      lead(
+        `The largest part for ${largest.ranker} is ${segmentLabel(largest)}, with ` +
+          `${signed(largest.quality_effect, metric)} from quality and ${signed(largest.mix_effect, metric)} from mix.`,
+      ),
     browsableTable(`Change by ${name}`, columns, parts),
     footnote(
       "Quality is what a row added by scoring differently. Mix is what it added by being searched more or less often. " +

@@ -4,7 +4,7 @@ function worstQueriesView(report, choice) {
   if (!report.tables.queries) return null;
   const rows = report.tables.queries.filter(ofRanker(choice)).sort((a, b) => b.lost - a.lost);
   if (!rows.length) return empty("No query is listed for this choice.");
-  const metric = metricNamed(report, rows[0].metric) ?? { label: rows[0].metric, decimals: 3 };
+  const metric = metricOf(report, rows[0]);
   const columns = [
     queryColumn(report, choice),
     report.rankers.length > 1 && rankerColumn(report),
@@ -30,7 +30,7 @@ function moversView(report, choice) {
     .filter(ofMetric(choice))
     .filter((row) => choice.ranker === report.baseline || ofRanker(choice)(row))
     .sort((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution));
-  if (!rows.length) return empty(`No query's ${metric.label} differs from that of ${report.baseline}.`);
+  if (!rows.length) return empty(`No query is listed as having moved against ${report.baseline} on ${metric.label}.`);
   const columns = [
     queryColumn(report, choice),
     rankerColumn(report),

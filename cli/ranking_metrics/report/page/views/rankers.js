@@ -66,8 +66,8 @@ function comparisonNotes(report, compared, means, metric) {
 /** Sets the controls to the segment of `row`, and to its ranker and metric. */
 function jumpButton(report, row, section, jump) {
   const segment = report.segments.find(inSegment(row)) ?? ALL_SEARCHES;
-  const metric = metricNamed(report, row.metric);
-  if (!metric || !inSegment(segment)(row)) return segmentLabel(row);
+  const metric = metricOf(report, row);
+  if (!report.metrics.includes(metric) || !inSegment(segment)(row)) return segmentLabel(row);
   const changes = { metric, segment, ranker: report.rankers.length > 1 ? row.ranker : null };
   return h("button.inline", { onclick: () => jump(changes, section) }, segmentLabel(row));
 }
