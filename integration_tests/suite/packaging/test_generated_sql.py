@@ -66,6 +66,12 @@ CALLS = {
         "precision_at_relevant", source("results"), columns={"doc_id": "doc_id", "grade": "grade"}
     ),
 }
+REPORTS_LISTS = """{{ ranking_metrics._select_example_lists(
+    ranking_metrics._model_plan(none),
+    {'query_daily': ref('ranking_metrics__query_daily'), 'movers': ref('ranking_metrics__movers')},
+    ['2024-01-01'],
+    10,
+).lists }}"""
 VARS = {
     "results": braces(source("results")),
     "judgments": braces(source("judgments")),
@@ -120,4 +126,5 @@ def test_models_and_their_tests(make_project, half):
         for node in sorted(nodes, key=lambda node: len(node.compiled_code))[half::2]
         for fault in violations(project.engine, node.name, node.compiled_code)
     ]
+    found += violations(project.engine, "report", project.render(REPORTS_LISTS))
     assert not found, "\n".join(found)
