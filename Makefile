@@ -59,7 +59,7 @@ engine-tools: test-tools
 	$(SYNC) --group spark --group clickhouse --group snowflake --group bigquery
 
 test-tools: $(UV)
-	$(SYNC) --group test --group dashboard --group semantic
+	$(SYNC) --group test --group semantic
 
 $(UV):
 	$(PYTHON) -m venv $(UV_HOME)

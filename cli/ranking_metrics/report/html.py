@@ -8,7 +8,14 @@ from string import Template
 from typing import Any
 
 PAGE = files(__package__) / "page"
-STYLES = ["vendor/uPlot.min.css", "layout.css", "components.css"]
+STYLES = [
+    "vendor/uPlot.min.css",
+    "layout.css",
+    "components.css",
+    "marks.css",
+    "tables.css",
+    "lists.css",
+]
 # They share one scope, and each may use those before it.
 SCRIPTS = [
     "vendor/uPlot.iife.min.js",

@@ -2,7 +2,6 @@ import os
 import shutil
 import subprocess
 import sys
-from html.parser import HTMLParser
 from math import log2
 from types import SimpleNamespace
 
@@ -11,7 +10,7 @@ import pytest
 
 from harness import REPO
 
-EXAMPLE = ["dbt_project.yml", "packages.yml", "profiles.yml", "models", "macros", "charts"]
+EXAMPLE = ["dbt_project.yml", "packages.yml", "profiles.yml", "models", "macros"]
 
 
 @pytest.fixture(scope="session")
@@ -76,25 +75,3 @@ def searches(demo):
             )
         )
     return found
-
-
-class Page(HTMLParser):
-    """The elements of an HTML file, and the text that a reader sees."""
-
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.texts = [], []
-        self.feed(path.read_text(encoding="utf-8"))
-        self.text = " ".join(self.texts)
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.append((tag, dict(attrs)))
-
-    def handle_data(self, data):
-        if data.strip() and self.cdata_elem is None:
-            self.texts.append(data.strip())
-
-
-@pytest.fixture(scope="session")
-def read_page():
-    return Page

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from harness.reports import report_contents
 from ranking_metrics.main import main
+from ranking_metrics.report.tables import MOST_ROWS
 
 pytestmark = pytest.mark.xdist_group("demo")
 
@@ -88,8 +89,7 @@ def test_a_folder_with_other_files_is_left_alone(tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["name: mine"]
 
 
-def test_the_exposure_names_the_tables_that_the_dashboard_reads(demo):
-    boards = "".join(file.read_text() for file in (demo.project / "charts").rglob("*.yml"))
+def test_the_exposure_names_the_tables_that_the_report_reads(demo):
     manifest = json.loads((demo.project / "target/manifest.json").read_text())
     (exposure,) = manifest["exposures"].values()
-    assert {ref["name"] for ref in exposure["refs"]} == set(re.findall(r"ref\('(\w+)'\)", boards))
+    assert {ref["name"] for ref in exposure["refs"]} == {f"ranking_metrics__{n}" for n in MOST_ROWS}

@@ -1,7 +1,5 @@
 """From a project's built tables to the page, through its own profile."""
 
-import base64
-import gzip
 import json
 import re
 from datetime import date
@@ -10,6 +8,7 @@ import pytest
 
 from harness.jinja import braces, call, ref, source
 from harness.project import Project
+from harness.reports import report_contents
 from ranking_metrics.errors import InputError
 from ranking_metrics.report import write_report
 from ranking_metrics.report.tables import MOST_ROWS
@@ -98,12 +97,6 @@ def write(built, tmp_path):
     return write
 
 
-def carried(file):
-    """The data in a report's file."""
-    packed = re.search(r'"application/gzip">([^<]*)', file.read_text(encoding="utf-8"))[1]
-    return json.loads(gzip.decompress(base64.b64decode(packed)))
-
-
 def test_the_page_shows_the_tables_and_reading_writes_nothing(built, write, open_file, monkeypatch):
     def files():
         database = [built.engine.path] if built.engine.name == "duckdb" else []
@@ -156,9 +149,16 @@ def test_a_further_surface_is_found_whatever_its_models_are_called(write, open_f
 
 
 @pytest.mark.only_on("duckdb")
-def test_without_queries_the_file_has_no_query_and_no_document(write, open_file):
+def test_without_queries_the_file_has_no_query_and_no_document(built, write, open_file):
+    built.engine.execute(
+        f"insert into {built.schema}_quality.ranking_metrics__alerts by name select"
+        " date '2024-01-02' as query_date, query_date as window_end, 'rr@10' as metric,"
+        " 'all' as segment, 'all' as segment_value, 'quality' as cause, 'boots' as message,"
+        " 'query_key' as cause_segment, 'boots' as cause_segment_value"
+    )
     file = write(with_queries=False)
-    assert not re.search('boots|"miss"|"null"', json.dumps(carried(file)))
+    assert len(report_contents(file)["tables"]["alerts"]) == 1
+    assert not re.search('boots|"miss"|"null"', json.dumps(report_contents(file)))
     assert "left out on request" in text(open_file(file), "footer")
 
 
@@ -167,15 +167,12 @@ def test_limits_keep_the_overall_rows_the_newest_days_and_whole_keys(write, monk
     monkeypatch.setitem(MOST_ROWS, "daily", 7)
     monkeypatch.setitem(MOST_ROWS, "summary", 6)
     monkeypatch.setattr("ranking_metrics.report.tables.MOST_LISTS", 3)
-    found = carried(write())
+    found = report_contents(write())
     assert found["about"]["cut"] == {"daily": 6, "summary": 6}
     assert found["trends"]["days"] == ["2024-01-03"]
     assert {each["segment"] for each in found["trends"]["series"]} == {"all"}
-    assert all("all" in row for row in found["tables"]["summary"]["rows"])
-    assert sorted(row[:2] for row in found["tables"]["lists"]["rows"]) == [
-        [QUERY, OLD],
-        [QUERY, NEW],
-    ]
+    assert {row["segment"] for row in found["tables"]["summary"]} == {"all"}
+    assert [row["key_text"] for row in found["tables"]["lists"]] == [QUERY, QUERY]
 
 
 @pytest.mark.only_on("duckdb")

@@ -46,11 +46,10 @@ def test_the_answer_names_rankers_metric_baseline_and_days(show):
     )
     answer = text(page, "#answer")
     assert "All searches · 1 Mar to 10 Mar 2025 · Higher is better" in answer
-    assert "0.538 against 0.502, a difference of +0.036 (90% interval: +0.016 to +0.056)" in answer
+    assert "the difference is +0.036 for new (90% interval: +0.016 to +0.056) and -0.001" in answer
     assert "new is worse than old on device: phone (-0.100)." in answer
-    assert (
-        "1 open alert on 8 Mar 2025 new on device: phone: NDCG@10 was 0.308, where 0.600" in answer
-    )
+    assert "1 open alert on 8 Mar new on device: phone: NDCG@10 was 0.308, where 0.600" in answer
+    assert "new is worse than old on Latency (+60.0)." in answer
     assert "was expected. Results got worse, mostly on query: boots." in answer
     assert "2 reasons for doubt new: Few results have a label." in answer
     assert "launch, running: new on NDCG@10 Better" in answer
@@ -102,7 +101,7 @@ def test_the_metric_changes_the_views_and_lower_can_be_better(show):
     choose(page, metric="Latency")
     assert text(page, ".headline") == "new is worse than old on Latency."
     assert "Lower is better" in text(page, ".scope")
-    assert "1 on other metrics, rankers or segments" in text(page, "#answer")
+    assert "None is for this metric, ranker and segment. 1 more" in text(page, "#answer")
     assert rows(page, "#rankers")[0].startswith("new Worse 180.1 120.0 +60.0")
     assert rows(page, "#trend") == ["new 180.0 180.0 to 180.0 120"]
     assert rows(page, "#changes")[0].startswith("new Worse 170.0 190.0 +20.0")
@@ -174,7 +173,7 @@ def test_a_change_is_split_into_quality_and_mix(show):
     page = show(shop())
     assert "5 Mar to 8 Mar 2025 against 1 Mar to 4 Mar 2025" in text(page, "#changes")
     assert rows(page, "#changes")[1] == "phone 0.400 → 0.300 25.0% → 50.0% -0.038 -0.020"
-    assert "largest part for new is device: phone, with -0.038 from quality and" in text(page)
+    assert "By device, the largest part is phone: -0.038 from quality and -0.020" in text(page)
     page.get_by_label("Split by").select_option(label="query")
     assert rows(page, "#changes")[1].startswith("boots 0.700 → 0.200")
 
@@ -283,7 +282,7 @@ def test_twenty_rankers(show, width):
         "8 rankers are better than old on NDCG@10. 8 rankers are worse."
         " r11, r10 and r9 show no clear difference."
     )
-    assert re.search("at best r19 scores 0.680.*At worst, r1 scores 0.320", text(page, ".detail"))
+    assert re.search(r"from -0.180 for r1 .* to \+0.180 for r19 ", text(page, ".detail"))
     assert len(rows(page, "#rankers")) == 19
     looks = page.locator(".legend .swatch").evaluate_all("(all) => all.map((x) => x.style.cssText)")
     assert len(set(looks)) == 19

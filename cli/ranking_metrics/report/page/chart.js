@@ -2,20 +2,38 @@
 // tooltip does for a mouse.
 
 const CHART_FONT = `12px ${getComputedStyle(document.body).fontFamily}`;
-const INK = { text: "#566176", grid: "#e9ecf2", zero: "#566176", alert: "#c62828", unsettled: "#e0a63a33" };
+const INK = {
+  text: "#566176",
+  grid: "#e9ecf2",
+  zero: "#566176",
+  alert: "#c62828",
+  unsettled: "#e0a63a33",
+};
 
 /**
  * A line is {colour, dash, hasBand, points}, whose points map a day to {value, ci_low, ci_high}.
  * `alerts` are {day, value}, `unsettled` is a list of days, and `readout` describes one day.
  */
-function dayChart({ title, lines, write, readout, alerts = [], unsettled = [], fromZero = false, height = 300 }) {
+function dayChart({
+  title,
+  lines,
+  write,
+  readout,
+  alerts = [],
+  unsettled = [],
+  fromZero = false,
+  height = 300,
+}) {
   const days = distinct(lines.flatMap((line) => [...line.points.keys()])).sort();
   const details = h("div.readout", readout(days.at(-1)));
-  if (days.length === 1) return [footnote("There is only one day so far, so there is no line to draw."), details];
+  if (days.length === 1)
+    return [footnote("There is only one day so far, so there is no line to draw."), details];
 
   const times = withGaps(days.map(toSeconds));
   const columns = lines.flatMap((line) =>
-    ["value", "ci_low", "ci_high"].map((field) => times.map((time) => line.points.get(toDay(time))?.[field] ?? null)),
+    ["value", "ci_low", "ci_high"].map((field) =>
+      times.map((time) => line.points.get(toDay(time))?.[field] ?? null),
+    ),
   );
   const canvas = h("div.chart", { role: "img", "aria-label": title, style: `height: ${height}px` });
   const slider = h("input", {
@@ -24,7 +42,8 @@ function dayChart({ title, lines, write, readout, alerts = [], unsettled = [], f
     value: days.length - 1,
     "aria-label": `Day of ${title}`,
     "aria-valuetext": day(days.at(-1)),
-    oninput: () => plot.setCursor({ left: plot.valToPos(toSeconds(days[slider.value]), "x"), top: 0 }),
+    oninput: () =>
+      plot.setCursor({ left: plot.valToPos(toSeconds(days[slider.value]), "x"), top: 0 }),
   });
 
   function followCursor({ cursor }) {
@@ -43,12 +62,17 @@ function dayChart({ title, lines, write, readout, alerts = [], unsettled = [], f
       legend: { show: false },
       cursor: { y: false, drag: { x: false }, points: { show: false } },
       scales: {
-        x: { time: false, range: () => [times[0] - SECONDS_A_DAY / 2, times.at(-1) + SECONDS_A_DAY / 2] },
+        x: {
+          time: false,
+          range: () => [times[0] - SECONDS_A_DAY / 2, times.at(-1) + SECONDS_A_DAY / 2],
+        },
         y: { range: () => valueRange(lines, fromZero) },
       },
       axes: [dayAxis(), valueAxis(write)],
       series: [{}, ...lines.flatMap(lineSeries)],
-      bands: lines.flatMap((line, n) => (line.hasBand ? { series: [3 * n + 3, 3 * n + 2], fill: `${line.colour}22` } : [])),
+      bands: lines.flatMap((line, n) =>
+        line.hasBand ? { series: [3 * n + 3, 3 * n + 2], fill: `${line.colour}22` } : [],
+      ),
       hooks: {
         drawAxes: [(u) => shadeDays(u, unsettled), (u) => fromZero && drawZero(u)],
         draw: [(u) => ringAlerts(u, alerts)],
@@ -64,18 +88,32 @@ function dayChart({ title, lines, write, readout, alerts = [], unsettled = [], f
 
 /** Adds an empty day after each gap, so that no line is drawn across days without data. */
 const withGaps = (times) =>
-  times.flatMap((time, n) => (times[n + 1] - time > SECONDS_A_DAY ? [time, time + SECONDS_A_DAY] : time));
+  times.flatMap((time, n) =>
+    times[n + 1] - time > SECONDS_A_DAY ? [time, time + SECONDS_A_DAY] : time,
+  );
 
 /** A line, and the two unseen edges of its band. A day without neighbours gets a dot. */
 function lineSeries({ colour, dash }) {
-  const lonely = (u, n) => u.data[n].flatMap((_, at, all) => (all[at - 1] == null && all[at + 1] == null ? at : []));
+  const lonely = (u, n) =>
+    u.data[n].flatMap((_, at, all) => (all[at - 1] == null && all[at + 1] == null ? at : []));
   const edge = () => ({ stroke: "transparent", points: { show: false } });
-  return [{ stroke: colour, width: 2, dash, points: { show: false, filter: lonely, size: 6, fill: colour } }, edge(), edge()];
+  return [
+    {
+      stroke: colour,
+      width: 2,
+      dash,
+      points: { show: false, filter: lonely, size: 6, fill: colour },
+    },
+    edge(),
+    edge(),
+  ];
 }
 
 /** Holds every value and the usual band. One very uncertain day may run off the chart. */
 function valueRange(lines, fromZero) {
-  const points = lines.flatMap((line) => [...line.points.values()]).filter((point) => point.value != null);
+  const points = lines
+    .flatMap((line) => [...line.points.values()])
+    .filter((point) => point.value != null);
   const values = points.map((point) => point.value).concat(fromZero ? [0] : []);
   const edges = lines
     .filter((line) => line.hasBand)
@@ -84,11 +122,14 @@ function valueRange(lines, fromZero) {
     .sort((a, b) => a - b);
   const outliers = Math.floor(edges.length / 50);
   if (edges.length) values.push(edges[outliers], edges.at(-1 - outliers));
-  return values.length ? uPlot.rangeNum(Math.min(...values), Math.max(...values), 0.08, true) : [0, 1];
+  return values.length
+    ? uPlot.rangeNum(Math.min(...values), Math.max(...values), 0.08, true)
+    : [0, 1];
 }
 
 function dayAxis() {
-  const label = (iso, step) => (step > 60 * SECONDS_A_DAY ? `${month(iso)} ${iso.slice(0, 4)}` : shortDay(iso));
+  const label = (iso, step) =>
+    step > 60 * SECONDS_A_DAY ? `${month(iso)} ${iso.slice(0, 4)}` : shortDay(iso);
   return {
     font: CHART_FONT,
     stroke: INK.text,
@@ -96,7 +137,9 @@ function dayAxis() {
     space: 70,
     grid: { show: false },
     ticks: { stroke: INK.grid, width: 1, size: 5 },
-    incrs: [1, 2, 7, 14, 28, 56, 91, 182, 365, 3650, 36500, 365000].map((days) => days * SECONDS_A_DAY),
+    incrs: [1, 2, 7, 14, 28, 56, 91, 182, 365, 3650, 36500, 365000].map(
+      (days) => days * SECONDS_A_DAY,
+    ),
     values: (u, times, axis, space, step) => times.map((time) => label(toDay(time), step)),
   };
 }
@@ -109,8 +152,11 @@ function valueAxis(write) {
     size: (u, labels) => 12 + 7 * Math.max(4, ...(labels ?? []).map((label) => label.length)),
     grid: { stroke: INK.grid, width: 1 },
     ticks: { show: false },
-    incrs: [...Array(22).keys()].flatMap((n) => [1, 2, 5].map((digit) => Number(`${digit}e${n - 8}`))),
-    values: (u, values, axis, space, step) => values.map((value) => write(value, Math.max(0, -Math.floor(Math.log10(step))))),
+    incrs: [...Array(22).keys()].flatMap((n) =>
+      [1, 2, 5].map((digit) => Number(`${digit}e${n - 8}`)),
+    ),
+    values: (u, values, axis, space, step) =>
+      values.map((value) => write(value, Math.max(0, -Math.floor(Math.log10(step))))),
   };
 }
 
@@ -118,7 +164,9 @@ function shadeDays(u, days) {
   u.ctx.save();
   u.ctx.fillStyle = INK.unsettled;
   for (const time of days.map(toSeconds)) {
-    const [left, right] = [-0.5, 0.5].map((half) => Math.round(u.valToPos(time + half * SECONDS_A_DAY, "x", true)));
+    const [left, right] = [-0.5, 0.5].map((half) =>
+      Math.round(u.valToPos(time + half * SECONDS_A_DAY, "x", true)),
+    );
     u.ctx.fillRect(left, u.bbox.top, right - left, u.bbox.height);
   }
   u.ctx.restore();
@@ -134,9 +182,16 @@ function drawZero(u) {
 function ringAlerts(u, alerts) {
   u.ctx.save();
   u.ctx.setLineDash([]);
-  Object.assign(u.ctx, { strokeStyle: INK.alert, fillStyle: "#fff", lineWidth: 2.5 * devicePixelRatio });
+  Object.assign(u.ctx, {
+    strokeStyle: INK.alert,
+    fillStyle: "#fff",
+    lineWidth: 2.5 * devicePixelRatio,
+  });
   for (const alert of alerts) {
-    const [x, y] = [u.valToPos(toSeconds(alert.day), "x", true), u.valToPos(alert.value, "y", true)];
+    const [x, y] = [
+      u.valToPos(toSeconds(alert.day), "x", true),
+      u.valToPos(alert.value, "y", true),
+    ];
     u.ctx.beginPath();
     u.ctx.arc(x, y, 5 * devicePixelRatio, 0, 2 * Math.PI);
     u.ctx.fill();

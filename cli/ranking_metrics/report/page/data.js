@@ -1,6 +1,15 @@
 // Unpacks the report's data, and picks the rows for what the reader has chosen.
 
-const PALETTE = ["#2563eb", "#c2570c", "#7c3aed", "#0e8f9c", "#c0268f", "#8a7400", "#1e3a8a", "#7c4a21"];
+const PALETTE = [
+  "#2563eb",
+  "#c2570c",
+  "#7c3aed",
+  "#0e8f9c",
+  "#c0268f",
+  "#8a7400",
+  "#1e3a8a",
+  "#7c4a21",
+];
 const BASELINE_COLOUR = "#64748b";
 const DASHES = [[], [7, 4], [2, 3]];
 const ALL_SEARCHES = { segment: "all", segment_value: "all" };
@@ -16,7 +25,9 @@ async function loadReport() {
 function describe({ about, metrics, trends, tables: packed }) {
   const tables = {};
   for (const [name, { columns, rows }] of Object.entries(packed)) {
-    tables[name] = rows.map((row) => Object.fromEntries(columns.map((column, n) => [column, row[n]])));
+    tables[name] = rows.map((row) =>
+      Object.fromEntries(columns.map((column, n) => [column, row[n]])),
+    );
   }
   const measured = [...(tables.summary ?? []), ...trends.series];
   const baseline = tables.comparison?.[0]?.baseline ?? null;
@@ -41,7 +52,8 @@ const distinct = (values) => [...new Set(values)];
 function segmentValues(rows) {
   const found = new Map();
   for (const { segment, segment_value } of rows) {
-    if (segment !== "all") found.set(JSON.stringify([segment, segment_value]), { segment, segment_value });
+    if (segment !== "all")
+      found.set(JSON.stringify([segment, segment_value]), { segment, segment_value });
   }
   return [...found.values()].sort(
     (a, b) => compareText(a.segment, b.segment) || compareText(a.segment_value, b.segment_value),
@@ -51,7 +63,10 @@ function segmentValues(rows) {
 /** A ranker's colour and dashes, which are the same in every view. */
 function lineStyle(report, ranker) {
   if (ranker === report.baseline) return { colour: BASELINE_COLOUR, dash: [] };
-  const index = Math.max(report.rankers.filter((each) => each !== report.baseline).indexOf(ranker), 0);
+  const index = Math.max(
+    report.rankers.filter((each) => each !== report.baseline).indexOf(ranker),
+    0,
+  );
   const round = Math.floor(index / PALETTE.length);
   return { colour: PALETTE[index % PALETTE.length], dash: DASHES[round % DASHES.length] };
 }
@@ -59,7 +74,8 @@ function lineStyle(report, ranker) {
 // A choice is {metric, ranker, segment}. Its ranker is null for all of them.
 const ofMetric = (choice) => (row) => row.metric === choice.metric.name;
 const ofRanker = (choice) => (row) => choice.ranker == null || row.ranker === choice.ranker;
-const inSegment = (chosen) => (row) => row.segment === chosen.segment && row.segment_value === chosen.segment_value;
+const inSegment = (chosen) => (row) =>
+  row.segment === chosen.segment && row.segment_value === chosen.segment_value;
 const isOverall = (choice) => choice.segment === ALL_SEARCHES;
 
 const chosenRows = (rows = [], choice) =>
@@ -90,4 +106,6 @@ function coveredDays(report) {
 
 /** "NDCG@10 · all searches · 1 Oct to 30 Oct 2025" */
 const scopeText = (report, choice) =>
-  [choice.metric.label, segmentLabel(choice.segment), coveredDays(report)].filter(Boolean).join(" · ");
+  [choice.metric.label, segmentLabel(choice.segment), coveredDays(report)]
+    .filter(Boolean)
+    .join(" · ");

@@ -14,7 +14,9 @@ function h(tag, ...children) {
 }
 
 function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  element.replaceChildren(
+    ...children.flat(Infinity).filter((child) => child != null && child !== false),
+  );
   return element;
 }
 
@@ -26,7 +28,10 @@ const folded = (summary, ...body) => h("details", h("summary", summary), body);
 
 /** A labelled menu. An option is {label, value, group}, and `choose` is given the value. */
 function menu(label, options, chosen, choose) {
-  const select = h("select", { "aria-label": label, onchange: () => choose(options[select.value].value) });
+  const select = h("select", {
+    "aria-label": label,
+    onchange: () => choose(options[select.value].value),
+  });
   let group = null;
   options.forEach((option, index) => {
     if (option.group && option.group !== group?.label) {

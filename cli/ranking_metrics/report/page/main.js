@@ -21,11 +21,16 @@ function showReport(report) {
   const byId = (id) => document.getElementById(id);
 
   function drawViews() {
-    const shown = SECTIONS.filter(({ id }) => choice.metric || ["answer", "experiments", "findings"].includes(id))
+    const shown = SECTIONS.filter(
+      ({ id }) => choice.metric || ["answer", "experiments", "findings"].includes(id),
+    )
       .map((section) => ({ ...section, content: section.view(report, choice, jump) }))
       .filter((section) => section.content);
     fill(document.querySelector("main"), shown.map(sectionElement));
-    fill(byId("contents-list"), shown.slice(1).map(({ id, title }) => link(id, title)));
+    fill(
+      byId("contents-list"),
+      shown.slice(1).map(({ id, title }) => link(id, title)),
+    );
   }
 
   function choose(changes) {
@@ -49,11 +54,19 @@ function showReport(report) {
 }
 
 const sectionElement = ({ id, title, content }) =>
-  h("section", { id, tabindex: -1, "aria-label": title }, id !== "answer" && h("h2", title), content);
+  h(
+    "section",
+    { id, tabindex: -1, "aria-label": title },
+    id !== "answer" && h("h2", title),
+    content,
+  );
 
 loadReport()
   .then(showReport)
   .catch((error) => {
-    fill(document.querySelector("main"), empty("This report could not be read. The file may be damaged, or the browser too old."));
+    fill(
+      document.querySelector("main"),
+      empty("This report could not be read. The file may be damaged, or the browser too old."),
+    );
     throw error;
   });

@@ -7,9 +7,14 @@ const VERDICTS = {
   better: "Better",
 };
 
-const verdictBadge = (verdict) => (verdict ? h(`span.badge.${verdict}`, VERDICTS[verdict]) : MISSING);
+const verdictBadge = (verdict) =>
+  verdict ? h(`span.badge.${verdict}`, VERDICTS[verdict]) : MISSING;
 const verdictOrder = (row) => Object.keys(VERDICTS).indexOf(row.verdict);
-const verdictColumn = { label: "Verdict", cell: (row) => verdictBadge(row.verdict), sort: verdictOrder };
+const verdictColumn = {
+  label: "Verdict",
+  cell: (row) => verdictBadge(row.verdict),
+  sort: verdictOrder,
+};
 
 function rankerName(report, ranker) {
   const { colour, dash } = lineStyle(report, ranker);
@@ -33,19 +38,26 @@ function axisOf(values) {
   return (value) => (high > low ? 3 + (94 * (value - low)) / (high - low) : 50);
 }
 
-const spanning = (from, to) => ({ style: `left: ${Math.min(from, to)}%; width: ${Math.abs(to - from)}%` });
+const spanning = (from, to) => ({
+  style: `left: ${Math.min(from, to)}%; width: ${Math.abs(to - from)}%`,
+});
 
 /** Each row's `field` as a dot on its interval. Differences are drawn against a line at zero. */
 function intervalPlot(rows, field) {
   const isDifference = field === "delta";
-  const place = axisOf([isDifference ? 0 : null, ...rows.flatMap((row) => [row[field], row.ci_low, row.ci_high])]);
+  const place = axisOf([
+    isDifference ? 0 : null,
+    ...rows.flatMap((row) => [row[field], row.ci_low, row.ci_high]),
+  ]);
   const cell = (row) =>
     row[field] != null &&
     h(
       `div.track.${row.verdict ?? "plain"}`,
       { "aria-hidden": "true" },
       isDifference && h("span.zero", { style: `left: ${place(0)}%` }),
-      row.ci_low != null && row.ci_high != null && h("span.range", spanning(place(row.ci_low), place(row.ci_high))),
+      row.ci_low != null &&
+        row.ci_high != null &&
+        h("span.range", spanning(place(row.ci_low), place(row.ci_high))),
       h("span.dot", { style: `left: ${place(row[field])}%` }),
     );
   return { label: "", kind: "plot", cell };

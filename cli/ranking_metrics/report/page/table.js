@@ -5,11 +5,24 @@
 
 const PAGE_ROWS = matchMedia("(max-width: 1000px)").matches ? 5 : 10;
 
-function table(caption, columns, rows, heading = (column) => h("th", cellAttributes(column), column.label)) {
+function table(
+  caption,
+  columns,
+  rows,
+  heading = (column) => h("th", cellAttributes(column), column.label),
+) {
   const body = rows.map((row) =>
-    h("tr", columns.map((column) => h("td", cellAttributes(column), column.cell(row)))),
+    h(
+      "tr",
+      columns.map((column) => h("td", cellAttributes(column), column.cell(row))),
+    ),
   );
-  return h("table", h("caption.unseen", caption), h("thead", h("tr", columns.map(heading))), h("tbody", body));
+  return h(
+    "table",
+    h("caption.unseen", caption),
+    h("thead", h("tr", columns.map(heading))),
+    h("tbody", body),
+  );
 }
 
 const cellAttributes = (column) => ({ class: column.kind, "data-label": column.label });
@@ -40,7 +53,9 @@ function browsableTable(caption, columns, rows, searchText = null) {
 
   function heading(column) {
     const order = view.column === column && (view.sign > 0 ? "ascending" : "descending");
-    const label = column.sort ? h("button", { onclick: () => sortBy(column) }, column.label) : column.label;
+    const label = column.sort
+      ? h("button", { onclick: () => sortBy(column) }, column.label)
+      : column.label;
     return h("th", { class: column.kind, "aria-sort": order }, label);
   }
 
@@ -51,12 +66,18 @@ function browsableTable(caption, columns, rows, searchText = null) {
   }
 
   function draw() {
-    const found = rows.filter((row) => !view.search || searchText(row).toLowerCase().includes(view.search));
+    const found = rows.filter(
+      (row) => !view.search || searchText(row).toLowerCase().includes(view.search),
+    );
     if (view.column) found.sort(compareRows);
     const shown = found.slice(0, view.shown);
     fill(holder, found.length > 0 && table(caption, columns, shown, heading));
     const isWhole = shown.length === rows.length;
-    fill(status, !isWhole && (found.length ? `${count(shown.length)} of ${count(found.length)}` : "Nothing matches."));
+    fill(
+      status,
+      !isWhole &&
+        (found.length ? `${count(shown.length)} of ${count(found.length)}` : "Nothing matches."),
+    );
     more.hidden = shown.length === found.length;
   }
 
@@ -68,7 +89,13 @@ function browsableTable(caption, columns, rows, searchText = null) {
   draw();
   const label = `Search: ${caption}`;
   return [
-    searchText && h("input", { type: "search", placeholder: "Search queries", "aria-label": label, oninput: search }),
+    searchText &&
+      h("input", {
+        type: "search",
+        placeholder: "Search queries",
+        "aria-label": label,
+        oninput: search,
+      }),
     holder,
     h("div.table-foot", status, more),
   ];
@@ -80,8 +107,10 @@ const numberColumn = (label, field, write) => ({
   cell: (row) => write(row[field]),
   sort: (row) => row[field],
 });
-const scoreColumn = (label, field, metric) => numberColumn(label, field, (value) => score(value, metric));
-const signedColumn = (label, field, metric) => numberColumn(label, field, (value) => signed(value, metric));
+const scoreColumn = (label, field, metric) =>
+  numberColumn(label, field, (value) => score(value, metric));
+const signedColumn = (label, field, metric) =>
+  numberColumn(label, field, (value) => signed(value, metric));
 const intervalColumn = (report, write, metric) => ({
   label: report.intervalName,
   kind: "number",

@@ -8,16 +8,23 @@ function newestSettledDay({ tables, trends }) {
 }
 
 function alertCause(row) {
-  const place = row.cause_value != null && segmentLabel({ segment: row.cause_segment, segment_value: row.cause_value });
-  if (row.cause === "mix") return place ? `Traffic shifted, most of all that of ${place}.` : "Traffic shifted.";
+  const place =
+    row.cause_value != null &&
+    segmentLabel({ segment: row.cause_segment, segment_value: row.cause_value });
+  if (row.cause === "mix")
+    return place ? `Traffic shifted, most of all that of ${place}.` : "Traffic shifted.";
   return place ? `Results got worse, mostly on ${place}.` : "Results got worse.";
 }
 
 /** All searches include every segment, so that no alert hides behind a menu. Newest first. */
 function chosenAlerts(rows = [], choice) {
-  const found = isOverall(choice) ? rows.filter(ofMetric(choice)).filter(ofRanker(choice)) : chosenRows(rows, choice);
+  const found = isOverall(choice)
+    ? rows.filter(ofMetric(choice)).filter(ofRanker(choice))
+    : chosenRows(rows, choice);
   const name = (row) => `${row.segment === "all" ? 0 : 1} ${row.ranker} ${segmentLabel(row)}`;
-  return found.sort((a, b) => compareText(b.query_date, a.query_date) || compareText(name(a), name(b)));
+  return found.sort(
+    (a, b) => compareText(b.query_date, a.query_date) || compareText(name(a), name(b)),
+  );
 }
 
 function alertSentence(report, row, jump) {
@@ -34,9 +41,15 @@ function alertsTable(report, choice, jump) {
   const rows = chosenAlerts(report.tables.alerts, choice);
   if (!rows.length) return null;
   const { metric } = choice;
-  const usual = (row) => interval({ ci_low: row.expected_low, ci_high: row.expected_high }, score, metric);
+  const usual = (row) =>
+    interval({ ci_low: row.expected_low, ci_high: row.expected_high }, score, metric);
   const columns = [
-    { label: "Day", kind: "name", cell: (row) => day(row.query_date), sort: (row) => row.query_date },
+    {
+      label: "Day",
+      kind: "name",
+      cell: (row) => day(row.query_date),
+      sort: (row) => row.query_date,
+    },
     report.rankers.length > 1 && rankerColumn(report),
     { label: "Segment", cell: (row) => jumpButton(report, row, "trend", jump), sort: segmentLabel },
     scoreColumn(metric.label, "value", metric),
@@ -44,5 +57,8 @@ function alertsTable(report, choice, jump) {
     { label: "Usual range", kind: "number", cell: (row) => h("span.muted", usual(row)) },
     { label: "Cause", kind: "name", cell: (row) => h("span.muted", alertCause(row)) },
   ];
-  return folded(`${counted(rows.length, "alert")} in these days`, browsableTable("Alerts", columns.filter(Boolean), rows));
+  return folded(
+    `${counted(rows.length, "alert")} in these days`,
+    browsableTable("Alerts", columns.filter(Boolean), rows),
+  );
 }

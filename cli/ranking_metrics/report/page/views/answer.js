@@ -9,7 +9,10 @@ function answerView(report, choice, jump) {
     coveredDays(report),
     choice.metric.direction && `${capital(choice.metric.direction)} is better`,
   ];
-  const cautions = choice.metric && [exceptions(report, choice, jump), openAlerts(report, choice, jump)];
+  const cautions = choice.metric && [
+    exceptions(report, choice, jump),
+    openAlerts(report, choice, jump),
+  ];
   return [
     scope && h("p.scope", scope.filter(Boolean).join(" · ")),
     h("h2.headline", headline),
@@ -32,11 +35,14 @@ function answer(report, choice) {
   if (means.length) return meansAnswer(report, choice, means);
   return {
     headline: `There is no ${choice.metric.label} to report for this choice.`,
-    detail: report.tables.summary ? "No search of these days has a score." : "The table of means was not read.",
+    detail: report.tables.summary
+      ? "No search of these days has a score."
+      : "The table of means was not read.",
   };
 }
 
-const named = (rows) => (rows.length > MOST_NAMED ? `${rows.length} rankers` : listed(rows.map((row) => row.ranker)));
+const named = (rows) =>
+  rows.length > MOST_NAMED ? `${rows.length} rankers` : listed(rows.map((row) => row.ranker));
 
 function comparedAnswer(report, { metric }, rows) {
   const phrases = {
@@ -46,21 +52,25 @@ function comparedAnswer(report, { metric }, rows) {
   };
   const sorted = [...rows].sort((a, b) => merit(b.delta - a.delta, metric));
   const sentences = Object.entries(phrases)
-    .map(([verdict, words]) => ({ verdict, words, found: sorted.filter((row) => row.verdict === verdict) }))
+    .map(([verdict, words]) => ({
+      verdict,
+      words,
+      found: sorted.filter((row) => row.verdict === verdict),
+    }))
     .filter(({ found }) => found.length)
     .map(({ verdict, words: [one, many, than], found }, place) => [
       `${named(found)} `,
       h(`em.${verdict}`, found.length === 1 ? one : many),
       place === 0 ? ` ${than} ${report.baseline} on ${metric.label}. ` : ". ",
     ]);
-  const figures = (row) =>
-    `${row.ranker} scores ${score(row.value, metric)} against ${score(row.baseline_value, metric)}, a difference of ` +
-    `${signed(row.delta, metric)} (${report.intervalName.toLowerCase()}: ${interval(row, signed, metric)}). `;
+  const figure = (row) =>
+    `${signed(row.delta, metric)} for ${row.ranker} (${report.intervalName.toLowerCase()}: ${interval(row, signed, metric)})`;
+  const figures =
+    sorted.length > 2
+      ? `runs from ${figure(sorted.at(-1))} to ${figure(sorted[0])}`
+      : `is ${listed(sorted.map(figure))}`;
   const shared = rows[0].design === "paired" ? "queries" : "days";
-  const detail = [
-    `On the ${shared} shared with ${report.baseline}, `,
-    sorted.length > 2 ? ["at best ", figures(sorted[0]), "At worst, ", figures(sorted.at(-1))] : sorted.map(figures),
-  ];
+  const detail = [`On the ${shared} shared with ${report.baseline}, the difference ${figures}. `];
   if (rows.some((row) => row.verdict === "inconclusive")) {
     detail.push("No clear difference does not mean equal: the data may be too little to tell.");
   }
@@ -79,7 +89,10 @@ function meansAnswer(report, choice, means) {
       : means.length === 1
         ? `${best[0].ranker} scores ${value} on ${metric.label}.`
         : `${named(best)} ${best.length === 1 ? "has" : "have"} the ${extreme} ${metric.label}, ${value}.`;
-  const [change] = means.length === 1 ? chosenRows(report.tables.changes, { ...choice, ranker: best[0].ranker }) : [];
+  const [change] =
+    means.length === 1
+      ? chosenRows(report.tables.changes, { ...choice, ranker: best[0].ranker })
+      : [];
   const detail = [
     best.length === 1 &&
       `${report.intervalName}: ${interval(best[0], score, metric)}, from ${counted(best[0].n_queries, "search", "searches")}. `,
@@ -91,60 +104,86 @@ function meansAnswer(report, choice, means) {
 
 function whyUntested(report, choice) {
   if (report.rankers.length === 1) return "";
-  if (report.baseline == null) return "These means have not been tested against a baseline, so a lead may be chance.";
-  if (choice.ranker === report.baseline) return "It is the baseline, with which the others are compared.";
+  if (report.baseline == null)
+    return "These means have not been tested against a baseline, so a lead may be chance.";
+  if (choice.ranker === report.baseline)
+    return "It is the baseline, with which the others are compared.";
   return `There is nothing here to compare with the baseline, ${report.baseline}.`;
 }
 
-/** A box of the first few `items`, with the others folded away. */
-function callout(tone, title, items, ...after) {
-  const list = (some) => some.length > 0 && h("ul", some.map((item) => h("li", item)));
-  const rest = items.slice(MOST_NAMED);
+/** A titled row with the first few `items`. The others, and all that are `lesser`, are folded away. */
+function callout(tone, title, items, lesser = []) {
+  const list = (some) =>
+    some.length > 0 &&
+    h(
+      "ul",
+      some.map((item) => h("li", item)),
+    );
+  const rest = [...items.slice(MOST_NAMED), ...lesser];
   return h(
     `div.callout.${tone}`,
     h("h3", title),
-    list(items.slice(0, MOST_NAMED)),
-    rest.length > 0 && folded(`${count(rest.length)} more`, list(rest)),
-    after,
+    h(
+      "div",
+      list(items.slice(0, MOST_NAMED)),
+      rest.length > 0 && folded(`${count(rest.length)} more`, list(rest)),
+    ),
   );
 }
 
-/** The segments in which a ranker is worse, although overall it is not. */
+/** The segments and the other metrics on which a ranker is worse, although in the answer it is not. */
 function exceptions(report, choice, jump) {
-  if (!isOverall(choice)) return null;
-  const rows = (report.tables.comparison ?? []).filter(ofMetric(choice)).filter(ofRanker(choice));
-  const worse = rows.filter((row) => row.verdict === "worse");
-  const worseOverall = new Set(worse.filter(inSegment(ALL_SEARCHES)).map((row) => row.ranker));
-  const items = worse
-    .filter((row) => !worseOverall.has(row.ranker))
-    .sort((a, b) => merit(a.delta - b.delta, choice.metric))
-    .map((row) => [
-      h("b", row.ranker),
-      ` is worse than ${report.baseline} on `,
-      jumpButton(report, row, "answer", jump),
-      ` (${signed(row.delta, choice.metric)}).`,
-    ]);
-  return items.length > 0 && callout("worse", "But not everywhere", items);
+  const worse = (report.tables.comparison ?? [])
+    .filter((row) => row.verdict === "worse")
+    .filter(ofRanker(choice));
+  const alreadySaid = chosenRows(worse, choice).map((row) => row.ranker);
+  const unsaid = worse.filter((row) => !alreadySaid.includes(row.ranker));
+  const segments = isOverall(choice) ? unsaid.filter(ofMetric(choice)) : [];
+  segments.sort((a, b) => merit(a.delta - b.delta, choice.metric));
+  const item = (row, label) => [
+    h("b", row.ranker),
+    ` is worse than ${report.baseline} on `,
+    jumpButton(report, row, "answer", jump, label),
+    ` (${signed(row.delta, metricOf(report, row))}).`,
+  ];
+  const items = [
+    ...segments.map((row) => item(row, segmentLabel(row))),
+    ...unsaid
+      .filter(inSegment(choice.segment))
+      .map((row) => item(row, metricOf(report, row).label)),
+  ];
+  return items.length > 0 && callout("worse", "Where it is worse", items);
 }
 
 function openAlerts(report, choice, jump) {
   if (!report.tables.alerts || report.about.undated) return null;
   const newest = newestSettledDay(report);
   const open = report.tables.alerts.filter((row) => row.query_date.slice(0, 10) === newest);
-  const here = chosenAlerts(open, choice);
-  const elsewhere = open.filter((row) => !here.includes(row));
-  const item = (row) => alertSentence(report, row, jump);
   if (!open.length) {
     const earlier = chosenAlerts(report.tables.alerts, choice).length;
-    return callout("calm", "No open alert", [], [
-      newest && h("p", `No drop was found on ${day(newest)}, the newest settled day.`),
-      h("p.muted", "Alerts need three weeks of history, and enough searches a day."),
-      earlier > 0 && h("p", link("trend", counted(earlier, "earlier alert"))),
-    ]);
+    const sentences = [
+      newest && `No drop was found on ${day(newest)}. `,
+      "Alerts need three weeks of history, and enough searches a day. ",
+      earlier > 0 && link("trend", counted(earlier, "earlier alert")),
+    ];
+    return callout("calm", "No open alert", [sentences]);
   }
-  const title = `${counted(open.length, "open alert")} on ${day(newest)}`;
-  const others = `${count(elsewhere.length)} on other metrics, rankers or segments`;
-  return callout("worse", title, here.map(item), elsewhere.length > 0 && folded(others, h("ul", elsewhere.map((row) => h("li", item(row))))));
+  // One drop raises alerts in many segments, and the ranker's overall one speaks for them.
+  const here = chosenAlerts(open, choice);
+  const leading = here.filter(
+    (row) =>
+      row.segment === "all" ||
+      !here.some((each) => each.ranker === row.ranker && each.segment === "all"),
+  );
+  const item = (row) => alertSentence(report, row, jump);
+  const title = `${counted(open.length, "open alert")} on ${shortDay(newest)}`;
+  const lesser = distinct([...here, ...open]).filter((row) => !leading.includes(row));
+  return callout(
+    "worse",
+    title,
+    leading.length ? leading.map(item) : ["None is for this metric, ranker and segment."],
+    lesser.map(item),
+  );
 }
 
 function experimentVerdicts(report, choice) {
@@ -161,13 +200,27 @@ function experimentVerdicts(report, choice) {
 function unsettledNote({ about, tables, trends }) {
   const end = tables.summary?.[0]?.window_end;
   const days = trends.unsettled.filter((each) => each <= end);
-  return days.length > 0 && !about.undated && `Labels are still arriving for ${period(days[0], days.at(-1))}, so the means may yet change.`;
+  return (
+    days.length > 0 &&
+    !about.undated &&
+    `Labels are still arriving for ${period(days[0], days.at(-1))}, so the means may yet change.`
+  );
 }
 
 function doubts(report, choice) {
   if (!report.tables.diagnostics) return null;
   const found = chosenFindings(report, choice);
-  if (!found.length) return callout("calm", "No reason for doubt", [], h("p", "The checks of the data found nothing against this answer."));
-  const items = found.map((row) => [findingSubject(row) && [h("b", findingSubject(row)), ": "], row.observation]);
-  return callout("invalid", `${counted(found.length, "reason")} for doubt`, items, h("p", link("findings", "Why it matters")));
+  if (!found.length)
+    return callout("calm", "No reason for doubt", [
+      "The checks of the data found nothing against this answer.",
+    ]);
+  const items = found.map((row) => [
+    findingSubject(row) && [h("b", findingSubject(row)), ": "],
+    row.observation,
+  ]);
+  return callout(
+    "invalid",
+    link("findings", `${counted(found.length, "reason")} for doubt`),
+    items,
+  );
 }

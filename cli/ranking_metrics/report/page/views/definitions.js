@@ -14,16 +14,22 @@ const RULES = {
 };
 
 const TERMS = {
-  "Search, list": "One search is one list of results, from one ranker. A query is what was asked, and may be searched many times.",
+  "Search, list":
+    "One search is one list of results, from one ranker. A query is what was asked, and may be searched many times.",
   Unit: "What counts as one piece of evidence: a query, however often it is searched, or else a user.",
-  Verdict: "Better or worse means that chance is an unlikely reason for the difference. p is the chance of one so large between equal rankers.",
+  Verdict:
+    "Better or worse means that chance is an unlikely reason for the difference. p is the chance of one so large between equal rankers.",
 };
 
 function definitionsView(report, choice) {
   const rows = report.tables.definitions ?? [];
   const chosen = rows.find(ofMetric(choice));
   if (!chosen) return null;
-  const terms = (pairs) => h("dl.terms", pairs.map(([term, text]) => [h("dt", term), h("dd", text)]));
+  const terms = (pairs) =>
+    h(
+      "dl.terms",
+      pairs.map(([term, text]) => [h("dt", term), h("dd", text)]),
+    );
   const formula = (row) => [row.metric_label, formulaInWords(row)];
   const rules = Object.entries(RULES).map(([column, term]) => [term, ruleInWords(chosen[column])]);
   const others = rows.filter((row) => row !== chosen);

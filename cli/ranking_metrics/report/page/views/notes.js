@@ -30,5 +30,6 @@ const notesView = ({ about }) =>
   h(
     "p",
     `Written by ranking-metrics on ${day(about.written)} at ${about.written.slice(11, 16)} UTC. `,
+    "Each figure is rounded on its own. ",
     !about.with_queries && "Queries and result lists were left out on request.",
   );

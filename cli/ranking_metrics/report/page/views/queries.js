@@ -10,16 +10,27 @@ function worstQueriesView(report, choice) {
     report.rankers.length > 1 && rankerColumn(report),
     numberColumn("Searches", "n_queries", count),
     scoreColumn(metric.label, "value", metric),
-    rows.some((row) => row.previous_value != null) && scoreColumn("Period before", "previous_value", metric),
+    rows.some((row) => row.previous_value != null) &&
+      scoreColumn("Period before", "previous_value", metric),
     numberColumn("No results", "zero_results_share", percent),
     numberColumn("Share of loss", "lost_share", percent),
   ];
   return [
-    lead(`Where the most ${metric.label} is lost · `, ["all searches", coveredDays(report)].filter(Boolean).join(" · ")),
+    lead(
+      `Where the most ${metric.label} is lost · `,
+      ["all searches", coveredDays(report)].filter(Boolean).join(" · "),
+    ),
     (metric !== choice.metric || !isOverall(choice)) &&
-      h("p.omission", `The worst queries are found on ${metric.label} and over all searches, whichever metric and segment are chosen.`),
-    browsableTable("Worst queries", columns.filter(Boolean), rows, (row) => queryText(row.key_text)),
-    footnote("A query's loss is its searches times its distance from a perfect score. The share is of its ranker's whole loss."),
+      h(
+        "p.omission",
+        `The worst queries are found on ${metric.label} and over all searches, whichever metric and segment are chosen.`,
+      ),
+    browsableTable("Worst queries", columns.filter(Boolean), rows, (row) =>
+      queryText(row.key_text),
+    ),
+    footnote(
+      "A query's loss is its searches times its distance from a perfect score. The share is of its ranker's whole loss.",
+    ),
   ];
 }
 
@@ -30,7 +41,10 @@ function moversView(report, choice) {
     .filter(ofMetric(choice))
     .filter((row) => choice.ranker === report.baseline || ofRanker(choice)(row))
     .sort((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution));
-  if (!rows.length) return empty(`No query is listed as having moved against ${report.baseline} on ${metric.label}.`);
+  if (!rows.length)
+    return empty(
+      `No query is listed as having moved against ${report.baseline} on ${metric.label}.`,
+    );
   const columns = [
     queryColumn(report, choice),
     rankerColumn(report),
@@ -41,10 +55,15 @@ function moversView(report, choice) {
     effectPlot(rows, (row) => row.contribution, metric),
   ];
   return [
-    lead(`The largest gains and losses against ${report.baseline} · ${scopeText(report, { ...choice, segment: ALL_SEARCHES })}`),
-    !isOverall(choice) && h("p.omission", "The movers are found over all searches, whichever segment is chosen."),
+    lead(
+      `The largest gains and losses against ${report.baseline} · ${scopeText(report, { ...choice, segment: ALL_SEARCHES })}`,
+    ),
+    !isOverall(choice) &&
+      h("p.omission", "The movers are found over all searches, whichever segment is chosen."),
     browsableTable("Movers", columns, rows, (row) => queryText(row.key_text)),
-    footnote("A query's effect is its difference times its share of the traffic. The extremes of many queries overstate their true change."),
+    footnote(
+      "A query's effect is its difference times its share of the traffic. The extremes of many queries overstate their true change.",
+    ),
   ];
 }
 
@@ -53,5 +72,9 @@ const queryColumn = (report, choice) => ({
   kind: "name",
   sort: (row) => row.key_text,
   cell: (row) =>
-    h("button.inline.query", { "aria-haspopup": "dialog", onclick: () => openLists(report, choice, row) }, h("bdi", queryText(row.key_text))),
+    h(
+      "button.inline.query",
+      { "aria-haspopup": "dialog", onclick: () => openLists(report, choice, row) },
+      h("bdi", queryText(row.key_text)),
+    ),
 });

@@ -2,11 +2,18 @@
 
 function rankersView(report, choice) {
   const { metric } = choice;
-  const means = withBaseline(report, report.tables.summary, choice).sort(bestFirst("value", metric));
+  const means = withBaseline(report, report.tables.summary, choice).sort(
+    bestFirst("value", metric),
+  );
   const compared = chosenRows(report.tables.comparison, choice).sort(bestFirst("delta", metric));
-  if (!means.length) return report.tables.summary && empty("No search of these days matches the choice.");
+  if (!means.length)
+    return report.tables.summary && empty("No search of these days matches the choice.");
   const scope = scopeText(report, choice);
-  const ownMeans = table(`Means: ${scope}`, [rankerColumn(report, "name"), ...meanColumns(report, means, metric)], means);
+  const ownMeans = table(
+    `Means: ${scope}`,
+    [rankerColumn(report, "name"), ...meanColumns(report, means, metric)],
+    means,
+  );
   if (!compared.length) return [lead(scope), ownMeans];
 
   const columns = [rankerColumn(report, "name"), ...comparisonColumns(report, compared, metric)];
@@ -45,7 +52,9 @@ function comparisonNotes(report, compared, means, metric) {
   const ownMean = (ranker) => means.find((row) => row.ranker === ranker)?.value;
   const differs = (value, ranker) => score(value, metric) !== score(ownMean(ranker), metric);
   const notes = [];
-  if (rows.some((row) => differs(row.value, row.ranker) || differs(row.baseline_value, row.baseline))) {
+  if (
+    rows.some((row) => differs(row.value, row.ranker) || differs(row.baseline_value, row.baseline))
+  ) {
     notes.push(
       `${
         rows[0].design === "paired"
@@ -54,22 +63,29 @@ function comparisonNotes(report, compared, means, metric) {
       } So its means differ from each ranker's own mean.`,
     );
   }
-  if (rows.some((row) => score(shown(row.value) - shown(row.baseline_value), metric) !== score(row.delta, metric))) {
+  if (
+    rows.some(
+      (row) =>
+        score(shown(row.value) - shown(row.baseline_value), metric) !== score(row.delta, metric),
+    )
+  ) {
     notes.push("Figures are rounded one by one, so a difference can be off in its last digit.");
   }
   if (rows.some((row) => row.verdict === "inconclusive" && (row.ci_low > 0 || row.ci_high < 0))) {
-    notes.push("The verdict and p allow for the number of comparisons. An interval does not, so it can exclude 0 without a verdict.");
+    notes.push(
+      "The verdict and p allow for the number of comparisons. An interval does not, so it can exclude 0 without a verdict.",
+    );
   }
   return notes;
 }
 
 /** Sets the controls to the segment of `row`, and to its ranker and metric. */
-function jumpButton(report, row, section, jump) {
+function jumpButton(report, row, section, jump, label = segmentLabel(row)) {
   const segment = report.segments.find(inSegment(row)) ?? ALL_SEARCHES;
   const metric = metricOf(report, row);
-  if (!report.metrics.includes(metric) || !inSegment(segment)(row)) return segmentLabel(row);
+  if (!report.metrics.includes(metric) || !inSegment(segment)(row)) return label;
   const changes = { metric, segment, ranker: report.rankers.length > 1 ? row.ranker : null };
-  return h("button.inline", { onclick: () => jump(changes, section) }, segmentLabel(row));
+  return h("button.inline", { onclick: () => jump(changes, section) }, label);
 }
 
 function segmentsView(report, choice, jump) {
@@ -78,12 +94,24 @@ function segmentsView(report, choice, jump) {
   const rows = (report.tables[isCompared ? "comparison" : "summary"] ?? [])
     .filter(ofMetric(choice))
     .filter(ofRanker(choice))
-    .filter((row) => (isOverall(choice) ? row.segment !== "all" : row.segment === choice.segment.segment));
+    .filter((row) =>
+      isOverall(choice) ? row.segment !== "all" : row.segment === choice.segment.segment,
+    );
   if (!rows.length) return null;
   const field = isCompared ? "delta" : "value";
-  rows.sort((a, b) => verdictOrder(a) - verdictOrder(b) || (a[field] == null) - (b[field] == null) || merit(a[field] - b[field], metric));
+  rows.sort(
+    (a, b) =>
+      verdictOrder(a) - verdictOrder(b) ||
+      (a[field] == null) - (b[field] == null) ||
+      merit(a[field] - b[field], metric),
+  );
   const columns = [
-    { label: "Segment", kind: "name", cell: (row) => jumpButton(report, row, "answer", jump), sort: segmentLabel },
+    {
+      label: "Segment",
+      kind: "name",
+      cell: (row) => jumpButton(report, row, "answer", jump),
+      sort: segmentLabel,
+    },
     report.rankers.length > 1 && rankerColumn(report),
     ...(isCompared ? comparisonColumns : meanColumns)(report, rows, metric),
   ];
@@ -91,8 +119,13 @@ function segmentsView(report, choice, jump) {
   return [
     lead([`${subject}, worst first`, coveredDays(report)].filter(Boolean).join(" · ")),
     browsableTable(`${subject} by segment`, columns.filter(Boolean), rows),
-    isCompared && footnote("Each verdict and p allows for the number of comparisons within its segment. An interval does not."),
+    isCompared &&
+      footnote(
+        "Each verdict and p allows for the number of comparisons within its segment. An interval does not.",
+      ),
     rows.some((row) => row.segment === "traffic_tier") &&
-      footnote("The traffic tiers are thirds of all traffic: head has the most frequent queries, and tail the rarest."),
+      footnote(
+        "The traffic tiers are thirds of all traffic: head has the most frequent queries, and tail the rarest.",
+      ),
   ];
 }
