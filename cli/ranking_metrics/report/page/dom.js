@@ -21,6 +21,7 @@ function fill(element, ...children) {
 }
 
 const empty = (...text) => h("p.empty", text);
+const notice = (text) => h("p.notice", text);
 const lead = (...text) => h("p.lead", text);
 const footnote = (...text) => h("p.footnote", text);
 const link = (section, text) => h("a", { href: `#${section}` }, text);

@@ -18,8 +18,7 @@ function answerView(report, choice, jump) {
     h("h2.headline", headline),
     h("p.detail", detail),
     h("div.callouts", cautions, doubts(report, choice), experimentVerdicts(report, choice)),
-    [report.about.note, unsettledNote(report)].filter(Boolean).map((text) => footnote(text)),
-    omissions(report).map((text) => h("p.omission", text)),
+    [report.about.note, unsettledNote(report), ...omissions(report)].filter(Boolean).map(notice),
   ];
 }
 
@@ -150,9 +149,11 @@ function exceptions(report, choice, jump) {
     ...segments.map((row) => item(row, segmentLabel(row))),
     ...unsaid
       .filter(inSegment(choice.segment))
+      // Fewer labels are a matter for the findings, and no fault of the ranker.
+      .filter((row) => !row.metric.startsWith("judged@"))
       .map((row) => item(row, metricOf(report, row).label)),
   ];
-  return items.length > 0 && callout("worse", "Where it is worse", items);
+  return items.length > 0 && callout("worse", "Worse in places", items);
 }
 
 function openAlerts(report, choice, jump) {
@@ -210,6 +211,7 @@ function unsettledNote({ about, tables, trends }) {
 function doubts(report, choice) {
   if (!report.tables.diagnostics) return null;
   const found = chosenFindings(report, choice);
+  if (!found.length && report.about.note) return null; // The note may be such a reason.
   if (!found.length)
     return callout("calm", "No reason for doubt", [
       "The checks of the data found nothing against this answer.",

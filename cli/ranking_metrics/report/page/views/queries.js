@@ -21,8 +21,7 @@ function worstQueriesView(report, choice) {
       ["all searches", coveredDays(report)].filter(Boolean).join(" · "),
     ),
     (metric !== choice.metric || !isOverall(choice)) &&
-      h(
-        "p.omission",
+      notice(
         `The worst queries are found on ${metric.label} and over all searches, whichever metric and segment are chosen.`,
       ),
     browsableTable("Worst queries", columns.filter(Boolean), rows, (row) =>
@@ -59,7 +58,7 @@ function moversView(report, choice) {
       `The largest gains and losses against ${report.baseline} · ${scopeText(report, { ...choice, segment: ALL_SEARCHES })}`,
     ),
     !isOverall(choice) &&
-      h("p.omission", "The movers are found over all searches, whichever segment is chosen."),
+      notice("The movers are found over all searches, whichever segment is chosen."),
     browsableTable("Movers", columns, rows, (row) => queryText(row.key_text)),
     footnote(
       "A query's effect is its difference times its share of the traffic. The extremes of many queries overstate their true change.",
