@@ -16,8 +16,9 @@
     {% set found, surfaces = {}, [] %}
     {% for table, node in calls if table == 'query_daily' %}
         {% set named = modules.re.search('query_daily_model\\(\\s*(?:surface\\s*=\\s*)?[\'"]([^\'"]+)', node.raw_code) %}
+        {% set is_first = modules.re.search('query_daily_model\\(\\s*\\)', node.raw_code) %}
         {% do surfaces.append(named[1] if named else none) %}
-        {% if surfaces[-1] == surface %}
+        {% if (surfaces[-1] == surface if surface else is_first) %}
             {% do ranking_metrics._add_surface_model(found, table, node) %}
         {% endif %}
     {% endfor %}

@@ -63,6 +63,8 @@ CONFIG = {
     }
 }
 MODELS = {
+    # A surface whose name is computed cannot be found, and must not be taken for the first.
+    "unnamed_scores": "{% set name = 'recs' %}{{ ranking_metrics.query_daily_model(name) }}",
     "carousel_scores": call("query_daily_model", surface="recs"),
     "carousel_means": call("summary_model", ref("carousel_scores"), surface="recs"),
 }
@@ -80,7 +82,7 @@ def built(engine, tmp_path_factory):
     ]
     project.load("results", COLUMNS, results)
     project.load("judgments", {"words": "text", "doc_id": "text", "grade": "integer"}, LABELS)
-    unbuilt = ["ranking_metrics__diagnostics", "ranking_metrics__label_queue"]
+    unbuilt = ["unnamed_scores", "ranking_metrics__diagnostics", "ranking_metrics__label_queue"]
     project.dbt("run", "--exclude", *unbuilt).check()
     yield project
     engine.drop_schema(f"{project.schema}_quality")
