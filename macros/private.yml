@@ -230,6 +230,7 @@ macros:
   - {name: _is_writing, config: {docs: {show: false}}}
   - {name: _jackknife_ctes, config: {docs: {show: false}}}
   - {name: _join_day_digests, config: {docs: {show: false}}}
+  - {name: _joined_tally, config: {docs: {show: false}}}
   - {name: _joint_quality, config: {docs: {show: false}}}
   - {name: _judge_literal, config: {docs: {show: false}}}
   - {name: _judged_keys_cte, config: {docs: {show: false}}}
@@ -266,6 +267,7 @@ macros:
   - {name: _list_plan, config: {docs: {show: false}}}
   - {name: _list_rows_cte, config: {docs: {show: false}}}
   - {name: _list_tallies, config: {docs: {show: false}}}
+  - {name: _logged_label_ctes, config: {docs: {show: false}}}
   - {name: _logged_rank, config: {docs: {show: false}}}
   - {name: _look_ctes, config: {docs: {show: false}}}
   - {name: _lookback, config: {docs: {show: false}}}
@@ -300,7 +302,6 @@ macros:
   - {name: _names, config: {docs: {show: false}}}
   - {name: _names_in, config: {docs: {show: false}}}
   - {name: _needs_marking, config: {docs: {show: false}}}
-  - {name: _needs_recount, config: {docs: {show: false}}}
   - {name: _nested_cte, config: {docs: {show: false}}}
   - {name: _next_run_id, config: {docs: {show: false}}}
   - {name: _nodes_cte, config: {docs: {show: false}}}
@@ -351,10 +352,10 @@ macros:
   - {name: _quoted, config: {docs: {show: false}}}
   - {name: _random_lists_ctes, config: {docs: {show: false}}}
   - {name: _rank_below_one, config: {docs: {show: false}}}
+  - {name: _rank_block, config: {docs: {show: false}}}
   - {name: _rank_link_ctes, config: {docs: {show: false}}}
   - {name: _rank_mask, config: {docs: {show: false}}}
   - {name: _rank_tallies, config: {docs: {show: false}}}
-  - {name: _rank_totals, config: {docs: {show: false}}}
   - {name: _rank_value, config: {docs: {show: false}}}
   - {name: _rank_windows, config: {docs: {show: false}}}
   - {name: _rank_zero_counts, config: {docs: {show: false}}}
@@ -365,8 +366,6 @@ macros:
   - {name: _reason, config: {docs: {show: false}}}
   - {name: _recent_days, config: {docs: {show: false}}}
   - {name: _recent_rows_only, config: {docs: {show: false}}}
-  - {name: _recount_ctes, config: {docs: {show: false}}}
-  - {name: _recounts_all, config: {docs: {show: false}}}
   - {name: _refreshed_days, config: {docs: {show: false}}}
   - {name: _refuse, config: {docs: {show: false}}}
   - {name: _refuse_config, config: {docs: {show: false}}}
@@ -420,7 +419,6 @@ macros:
   - {name: _select_for_report, config: {docs: {show: false}}}
   - {name: _select_judged_documents, config: {docs: {show: false}}}
   - {name: _select_label_queue, config: {docs: {show: false}}}
-  - {name: _select_logged_documents, config: {docs: {show: false}}}
   - {name: _select_rankers_from_zero, config: {docs: {show: false}}}
   - {name: _select_rows_as_documents, config: {docs: {show: false}}}
   - {name: _select_scores, config: {docs: {show: false}}}
@@ -447,6 +445,7 @@ macros:
   - {name: _slot_counts, config: {docs: {show: false}}}
   - {name: _smallest_sample, config: {docs: {show: false}}}
   - {name: _solving_ctes, config: {docs: {show: false}}}
+  - {name: _sorted_depth, config: {docs: {show: false}}}
   - {name: _sorted_percentile_ctes, config: {docs: {show: false}}}
   - {name: _source_days, config: {docs: {show: false}}}
   - {name: _spellings, config: {docs: {show: false}}}
@@ -475,6 +474,7 @@ macros:
   - {name: _tally_ctes, config: {docs: {show: false}}}
   - {name: _telling_metrics, config: {docs: {show: false}}}
   - {name: _text, config: {docs: {show: false}}}
+  - {name: _threshold_ctes, config: {docs: {show: false}}}
   - {name: _tie_breaks, config: {docs: {show: false}}}
   - {name: _tie_ctes, config: {docs: {show: false}}}
   - {name: _tier_ctes, config: {docs: {show: false}}}

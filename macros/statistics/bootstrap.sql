@@ -1,12 +1,15 @@
 {#
     A resample counts each bucket of units a Poisson(1) number of times. Buckets are as independent as their units,
     and there are at most 64, so the cost does not depend on the number of rows. That is enough for the percentiles' one job,
-    the interval's asymmetry.
+    the interval's asymmetry. The cost does grow with the number of cells, so where the last column of the cell has so many values
+    that they fill more than 100 cells' buckets, each gets only 100 resamples.
 #}
 {% macro _bootstrap_ctes(study) %}
     {%- set sql, lines, for_measures = study.sql, ranking_metrics._lines, ranking_metrics._for_measures %}
     {%- set cell = study.cell | join(', ') %}
     {%- set bucket = 'mod(' ~ ranking_metrics._hash_integer(dbt.hash('coalesce(' ~ sql.text.format('unit') ~ ", '')") | trim, 1) ~ ', 64)' %}
+    {%- set peers = 'partition by ' ~ study.cell[:-1] | join(', ') if study.cell | length > 1 else '' %}
+    {%- set is_crowded = 'case when count(*) over (' ~ peers ~ ') > 6400 then 1 else 0 end' %}
     {%- set error = 'sum(times * {side}bucket_residual_{m}) / nullif(sum(times * {side}bucket_weight_{m}), 0)' %}
 {{ ranking_metrics._draw_ctes(study) | trim }},
 
@@ -19,7 +22,7 @@
 
 {% call ranking_metrics._cte('rm_buckets', 'A bucket of a cell. The cells are numbered as in rm_cells.') %}
     select
-        {{ lines(['dense_rank() over (order by ' ~ cell ~ ') as cell', 'bucket'] + for_measures(study, {
+        {{ lines(['dense_rank() over (order by ' ~ cell ~ ') as cell', 'bucket', is_crowded ~ ' as is_crowded'] + for_measures(study, {
             '{side}bucket_residual': 'sum({side}residual_{m})', '{side}bucket_weight': 'sum({side}weight_{m})',
         })) }}
     from rm_dealt_units
@@ -32,7 +35,7 @@
             'moved': ranking_metrics._for_sides({'{side}': error}, ranking_metrics._sides(study)).values() | join(' - ')
         })) }}
     from rm_buckets as buckets
-    inner join rm_draws as draws on buckets.bucket = draws.bucket
+    inner join rm_draws as draws on buckets.bucket = draws.bucket and buckets.is_crowded = draws.is_crowded
     group by buckets.cell, draws.resample
 {% endcall %},
 
@@ -133,10 +136,11 @@
     cross join rm_resample_hashes as resamples
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_draws', 'A bucket that a resample holds, and how many times.', 'stored') %}
+{% call ranking_metrics._cte('rm_draws', 'A bucket that a resample holds, and how many times. The first 100 serve crowded cells too.', 'stored') %}
     select
         bucket,
         resample,
+        uses.n - 1 as is_crowded,
         {{ sql.double.format('1') }} * case
             {%- for times in range(1, 9) %}
             {%- set poisson.chance = poisson.chance / times %}
@@ -146,7 +150,8 @@
             else 9
         end as times
     from rm_uniform_draws
-    where draw >= {{ never }}
+    cross join {{ ranking_metrics._integers(2, 'uses') }}
+    where draw >= {{ never }} and (uses.n = 1 or resample <= 100)
 {% endcall %}
 {% endmacro %}
 

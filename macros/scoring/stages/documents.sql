@@ -4,23 +4,23 @@
 #}
 {% macro _document_ctes(plan) %}
     {%- if 'doc_id' in plan.roles and not plan.has_judgments %}
-{% call ranking_metrics._cte('rm_labels', 'A document of a list, with its highest label if that can matter.') %}
-    select
-        {{ ranking_metrics._lines(plan.list_keys + ['doc_id', 'max(grade) as grade']) }}
-    from rm_rows
-    where {{ ranking_metrics._label_matters(plan) }}
-    group by {{ plan.list_keys | join(', ') }}, doc_id
-{% endcall %},
+{{ ranking_metrics._logged_label_ctes(plan) | trim }},
 {% endif %}
 {% call ranking_metrics._cte('rm_documents', 'A document of a list whose label can matter, with its first rank and that label.') %}
     {%- if plan.has_judgments %}
     {{ ranking_metrics._select_judged_documents(plan) | trim }}
     {%- elif 'doc_id' in plan.roles %}
-    {{ ranking_metrics._select_logged_documents(plan) | trim }}
+    select
+        {{ ranking_metrics._lines(
+            plan.list_keys + ['min(rank) as rank', 'max(grade) as grade']
+            + ranking_metrics._aliased(ranking_metrics._slot_counts(plan, 'judged_slots', 'rank'))
+        ) }}
+    from rm_showings
+    group by {{ plan.list_keys | join(', ') }}, doc_id
     union all
-    {{ ranking_metrics._select_rows_as_documents(plan) | trim }} and doc_id is null
+    {{ ranking_metrics._select_rows_as_documents(plan, 'rm_telling_rows') | trim }} and doc_id is null
     {%- else %}
-    {{ ranking_metrics._select_rows_as_documents(plan) | trim }}
+    {{ ranking_metrics._select_rows_as_documents(plan, ranking_metrics._placed(plan)) | trim }}
     {%- endif %}
 {% endcall %}
 {% endmacro %}
@@ -67,26 +67,40 @@
 {% endmacro %}
 
 
-{# A document can be labelled on one row and first shown on another, so the rows that can earn are looked up too. #}
-{% macro _select_logged_documents(plan) %}
+{# A document can be labelled on one row and first shown on another, so the other rows that can earn are looked up too. #}
+{% macro _logged_label_ctes(plan) %}
+    {%- set columns = plan.list_keys + ['doc_id', 'rank'] %}
+{% call ranking_metrics._cte('rm_telling_rows', 'A row whose label can matter.') %}
     select
-        {{ ranking_metrics._lines(ranking_metrics._document_columns(plan)) }}
+        {{ ranking_metrics._lines(columns + ['grade']) }}
+    from {{ ranking_metrics._placed(plan) }}
+    where {{ ranking_metrics._label_matters(plan) }}
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_showings', 'Such a row, or another of the same document.', reuse='long') %}
+    select
+        {{ ranking_metrics._lines(columns + ['grade']) }}
+    from rm_telling_rows
+    where query_id is not null and doc_id is not null
+    union all
+    select
+        {{ ranking_metrics._lines(ranking_metrics._each('results.{0}', columns) + ['labels.grade']) }}
     from {{ ranking_metrics._placed(plan) }} as results
-    inner join rm_labels as labels
+    inner join rm_telling_rows as labels
         on {{ ranking_metrics._on('results', 'labels', plan.list_keys + ['doc_id'], plan.nullable_keys) }}
-    where {{ ranking_metrics._can_earn(plan, 'results.rank') }} or {{ ranking_metrics._label_matters(plan, 'results.') }}
-    group by {{ ranking_metrics._each('results.{0}', plan.list_keys) | join(', ') }}, results.doc_id
+    where {{ ranking_metrics._can_earn(plan, 'results.rank') }} and not coalesce({{ ranking_metrics._label_matters(plan, 'results.') }}, false)
+{% endcall %}
 {% endmacro %}
 
 
 {# A row without a doc_id is a document of its own. #}
-{% macro _select_rows_as_documents(plan) %}
+{% macro _select_rows_as_documents(plan, rows) %}
     {%- set columns = plan.list_keys + ['rank', 'grade'] %}
     {%- for sum in plan.sums if sum.name == 'judged_slots' and 'doc_id' in plan.roles %}
         {%- do columns.append('case when rank <= ' ~ sum.k ~ ' then 1 else 0 end as ' ~ sum.column) %}
     {%- endfor %}
     select
         {{ ranking_metrics._lines(columns) }}
-    from {{ ranking_metrics._placed(plan) }}
+    from {{ rows }}
     where query_id is not null and {{ ranking_metrics._label_matters(plan) }}
 {% endmacro %}

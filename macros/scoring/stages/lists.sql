@@ -1,27 +1,28 @@
 {#
     rm_lists: one row for each list, with its attributes and what the input checks need.
 
-    Grouping by the attributes too is cheaper than comparing them row by row, and works for every type.
-    A list whose attributes vary then comes out in several parts, which are put together again.
+    Grouping by the attributes too is cheaper than comparing them row by row, and works for every type. A list whose attributes
+    vary then comes out in several parts, as does one that is deeper than a mask of ranks. The parts are put together again.
 #}
 {% macro _list_ctes(plan) %}
     {%- set tallies, grouping = ranking_metrics._list_tallies(plan), plan.list_keys + plan.attributes | list %}
-    {%- set about = 'A list, with the tallies of its rows.' if not plan.attributes
-        else 'The rows of a list that agree on what must be constant within it, with their tallies.' %}
+    {%- set block = ranking_metrics._rank_block(plan) %}
+    {%- set about = 'A part of a list, with the tallies of its rows. Most lists have one.' if block or plan.attributes
+        else 'A list, with the tallies of its rows.' %}
 {% call ranking_metrics._cte(ranking_metrics._list_parts(plan), about) %}
     select
         {{ ranking_metrics._lines(grouping + ranking_metrics._aliased(tallies)) }}
     from {{ ranking_metrics._placed(plan) }}
-    group by {{ grouping | join(', ') }}
+    group by {{ (grouping + block) | join(', ') }}
 {% endcall %}
-    {%- if plan.attributes %},
+    {%- if block or plan.attributes %},
 {{ ranking_metrics._rejoin_parts_ctes(plan, tallies | list) }}
     {%- endif %}
 {% endmacro %}
 
 
 {% macro _list_parts(plan) %}
-    {% do return('rm_list_parts' if plan.attributes else 'rm_lists') %}
+    {% do return('rm_list_parts' if plan.attributes or ranking_metrics._rank_block(plan) else 'rm_lists') %}
 {% endmacro %}
 
 
@@ -39,11 +40,22 @@
 {% endmacro %}
 
 
-{# Lists in one part are passed on as they are, unless picking them out would mean reading the log again. #}
+{# A tally of a whole list, from those of its parts. Parts share no rank, and only the first has any within a mask's cutoff. #}
+{% macro _joined_tally(plan, column) %}
+    {% set joins = {'lowest_rank': 'min({0})', 'top_grade': 'max({0})'} %}
+    {% for sum in plan.sums %}
+        {% do joins.update({ranking_metrics._mask_column(sum): 'max({0})'} if sum.unrolled else {sum.column: 'min({0})' if sum.aggregate == 'min' else 'sum({0})'}) %}
+    {% endfor %}
+    {% do return(joins.get(column, plan.sql.integer.format('sum({0})')).format('parts.' ~ column) ~ ' as ' ~ column) %}
+{% endmacro %}
+
+
+{# Comparing attributes is slow, so lists in one part are passed on as they are, unless picking them out would read the log again. #}
 {% macro _rejoin_parts_ctes(plan, tallies) %}
     {%- set sql, keys = plan.sql, ranking_metrics._each('parts.{0}', plan.list_keys) %}
     {%- set same_list = ranking_metrics._on('parts', 'split', plan.list_keys, plan.nullable_keys + ['query_id']) %}
-    {%- if not sql.reruns_ctes %}
+    {%- set picks_split = plan.attributes and not sql.reruns_ctes %}
+    {%- if picks_split %}
 {% call ranking_metrics._cte('rm_split_lists', 'A list that came out in several parts.') %}
     select
         {{ ranking_metrics._lines(plan.list_keys + ['count(*) as n_parts']) }}
@@ -52,8 +64,8 @@
     having count(*) > 1
 {% endcall %},
 {% endif %}
-{% call ranking_metrics._cte('rm_lists', 'A list, with its tallies, or else with the name of what varies within it.') %}
-    {%- if not sql.reruns_ctes %}
+{% call ranking_metrics._cte('rm_lists', 'A list, with its tallies' ~ (', and the name of anything that varies within it.' if plan.attributes else '.')) %}
+    {%- if picks_split %}
     select
         {{ ranking_metrics._lines(keys + ranking_metrics._each('parts.{0}', plan.attributes | list + tallies)) }},
         {{ sql.text.format('null') }} as varying_attribute
@@ -64,18 +76,22 @@
     union all
     {%- endif %}
     select
-        {{ ranking_metrics._lines(keys) }},
-        {%- for column in plan.attributes %}
-        case when not ({{ sql.varies.format('parts.' ~ column) }}) then {{ sql.any_value.format('parts.' ~ column) }} end as {{ column }},
+        {{ ranking_metrics._lines(keys) }}
+        {%- for column in plan.attributes %},
+        case when not ({{ sql.varies.format('parts.' ~ column) }}) then {{ sql.any_value.format('parts.' ~ column) }} end as {{ column }}
         {%- endfor %}
-        {{ ranking_metrics._lines(ranking_metrics._each('case when count(*) = 1 then max(parts.{0}) end as {0}', tallies)) }},
+        {%- for column in tallies %},
+        {{ ranking_metrics._joined_tally(plan, column) }}
+        {%- endfor %}
+        {%- if plan.attributes %},
         case
             {%- for column, description in plan.attributes.items() %}
             when {{ sql.varies.format('parts.' ~ column) }} then '{{ description }}'
             {%- endfor %}
         end as varying_attribute
+        {%- endif %}
     from rm_list_parts as parts
-    {%- if not sql.reruns_ctes %}
+    {%- if picks_split %}
     inner join rm_split_lists as split on {{ same_list }}
     {%- endif %}
     group by {{ keys | join(', ') }}

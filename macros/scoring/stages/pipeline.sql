@@ -1,15 +1,16 @@
-{# The one scoring path: every stage in order, ending in rm_scores, which has a row for each list. #}
-
-{% macro _scoring_ctes(plan) %}
+{#
+    The one scoring path: every stage in order, ending in rm_scores, which has a row for each list.
+    A caller that reads rm_scores alone turns `every_rank` off, and the rows below the cutoffs may then be left unsorted.
+#}
+{% macro _scoring_ctes(plan, every_rank=true) %}
     {% do return(
         [
             ranking_metrics._rows_cte(plan),
             ranking_metrics._judgment_ctes(plan) if plan.has_judgments else '',
         ]
-        + ranking_metrics._placing_ctes(plan)
+        + ranking_metrics._placing_ctes(plan, every_rank)
         + [
             ranking_metrics._list_ctes(plan),
-            ranking_metrics._recount_ctes(plan) if ranking_metrics._needs_recount(plan) else '',
             ranking_metrics._clash_ctes(plan) if 'doc_id' in plan.roles else '',
             '' if plan.one_pass else ranking_metrics._document_ctes(plan),
             '' if plan.one_pass else ranking_metrics._sums_ctes(plan),
@@ -22,7 +23,7 @@
 
 
 {% macro _select_scores(plan) %}
-    {% do return(ranking_metrics._statement(ranking_metrics._scoring_ctes(ranking_metrics._prepare(plan)), 'select * from rm_scores')) %}
+    {% do return(ranking_metrics._statement(ranking_metrics._scoring_ctes(ranking_metrics._prepare(plan), every_rank=false), 'select * from rm_scores')) %}
 {% endmacro %}
 
 

@@ -3,9 +3,9 @@
     Later stages read the CTE that _placed() names.
 #}
 
-{% macro _placing_ctes(plan) %}
+{% macro _placing_ctes(plan, every_rank=true) %}
     {% do return([
-        ranking_metrics._order_by_score_ctes(plan) if 'score' in plan.roles else '',
+        ranking_metrics._order_by_score_ctes(plan, every_rank) if 'score' in plan.roles else '',
         ranking_metrics._collapse_ctes(plan) if plan.options.repeated_docs == 'collapse' else '',
     ]) %}
 {% endmacro %}
@@ -31,10 +31,11 @@
 
 
 {# dense_rank() gives a repeated row the rank of its twin, so that the two count once. #}
-{% macro _order_by_score_ctes(plan) %}
+{% macro _order_by_score_ctes(plan, every_rank) %}
     {%- set sql, columns = plan.sql, ranking_metrics._carried_columns(plan) %}
     {%- set by_label = {'best': 'tie_label desc nulls last', 'worst': 'tie_label asc nulls first'}.get(plan.options.tie_break) %}
     {%- set order = ['score desc nulls last', by_label, sql.bytewise.format(sql.text.format('doc_id')) ~ ' desc nulls last'] %}
+    {%- set rows, depth = 'rm_labelled_rows' if by_label else 'rm_rows', none if every_rank else ranking_metrics._sorted_depth(plan) %}
     {%- if by_label %}
 {% call ranking_metrics._cte('rm_labelled_rows', 'A row, with the label of its document, which breaks ties.', reuse='long') %}
     select
@@ -52,6 +53,9 @@
         {%- endif %}
 {% endcall %},
 {% endif %}
+    {%- if depth %}
+{{ ranking_metrics._threshold_ctes(plan, rows, depth) | trim }},
+{% endif %}
 {% call ranking_metrics._cte('rm_ordered_rows', 'A row, with the rank that its score gives it.', reuse='long') %}
     select
         {{ ranking_metrics._lines(columns) }},
@@ -62,7 +66,15 @@
             ) }}
             when score is not null then {{ ranking_metrics._markers().nan_position }}
         end as rank
-    from {{ 'rm_labelled_rows' if by_label else 'rm_rows' }}
+    from {{ 'rm_cut_rows' if depth else rows }}
+    {%- if depth %}
+    where last_rank is null
+    union all
+    select
+        {{ ranking_metrics._lines(columns + ['score', 'last_rank as rank']) }}
+    from rm_cut_rows
+    where last_rank is not null
+    {%- endif %}
 {% endcall %}
 {% endmacro %}
 

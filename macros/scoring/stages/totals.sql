@@ -10,7 +10,6 @@
         {{ ranking_metrics._lines(ranking_metrics._aliased(columns, 'lists')) }}
     from rm_lists as lists
     {%- for name, alias, is_used in [
-        ('rm_recounted_lists', 'recounts', ranking_metrics._needs_recount(plan)),
         ('rm_clashing_lists', 'clashes', 'doc_id' in plan.roles),
         ('rm_list_sums', 'sums', not plan.one_pass),
         ('rm_own_measures', 'own', ranking_metrics._own_measures(plan.metrics)),
@@ -29,7 +28,7 @@
 
 {# The SQL of each column that depends on what the ranker showed, by name. #}
 {% macro _shown_totals(plan) %}
-    {% set sql, roles, ranks = plan.sql, plan.roles, ranking_metrics._rank_totals(plan) %}
+    {% set sql, roles, n_ranks = plan.sql, plan.roles, 'coalesce(lists.n_ranks, 0)' %}
     {% set columns = {'query_date': 'lists.query_date'} if 'query_date' in roles else {} %}
     {% do columns.update({
         'ranker': 'lists.ranker' if 'ranker' in roles else ranking_metrics._default_ranker(plan),
@@ -39,8 +38,8 @@
         'weight': 'case when lists.weight between 0 and ' ~ ranking_metrics._markers().largest ~ ' then lists.weight end'
             if 'weight' in roles else sql.double.format(1),
         'lowest_rank': 'lists.lowest_rank',
-        'n_clashes': ranks.n_clashes,
-        'n_results': 'lists.n_collapsed_ranks' if plan.options.repeated_docs == 'collapse' else ranks.n_ranks,
+        'n_clashes': 'clashes.n_clashes' if 'doc_id' in roles else 'lists.n_shown_rows - ' ~ n_ranks,
+        'n_results': 'lists.n_collapsed_ranks' if plan.options.repeated_docs == 'collapse' else n_ranks,
     }) %}
     {% for name in plan.attributes | list + (['varying_attribute'] if plan.attributes else []) %}
         {% do columns.setdefault(name, 'lists.' ~ name) %}
