@@ -193,8 +193,10 @@ macros:
   - {name: _guard_config, config: {docs: {show: false}}}
   - {name: _guard_labels, config: {docs: {show: false}}}
   - {name: _guard_meaning, config: {docs: {show: false}}}
+  - {name: _guard_segments, config: {docs: {show: false}}}
   - {name: _has_id, config: {docs: {show: false}}}
   - {name: _has_inputs, config: {docs: {show: false}}}
+  - {name: _has_recent_matches, config: {docs: {show: false}}}
   - {name: _hash_integer, config: {docs: {show: false}}}
   - {name: _history_relation, config: {docs: {show: false}}}
   - {name: _holds_scores, config: {docs: {show: false}}}
@@ -473,6 +475,7 @@ macros:
   - {name: _take_turn, config: {docs: {show: false}}}
   - {name: _tally_ctes, config: {docs: {show: false}}}
   - {name: _telling_metrics, config: {docs: {show: false}}}
+  - {name: _tests_own_table, config: {docs: {show: false}}}
   - {name: _text, config: {docs: {show: false}}}
   - {name: _threshold_ctes, config: {docs: {show: false}}}
   - {name: _tie_breaks, config: {docs: {show: false}}}

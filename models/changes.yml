@@ -80,7 +80,9 @@ models:
         description: That value.
       - name: message
         description: What fell, from what to what, and where to look.
+      - name: is_newest
+        description: Whether the day is the newest that is settled and was loaded in full. These are the rows on which no_drop fails.
       - name: window_start
         description: The first day that was checked.
       - name: window_end
-        description: The last day that was checked, which is the newest settled day.
+        description: The newest settled day.

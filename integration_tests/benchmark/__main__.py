@@ -3,8 +3,12 @@
 import argparse
 import os
 import platform
+import subprocess
+import tarfile
 from collections.abc import Callable
 from importlib.metadata import version
+from io import BytesIO
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,6 +26,7 @@ from benchmark import (
     spark,
 )
 from benchmark.arena import POSTGRES_SETTINGS
+from harness import REPO
 from harness.engines import start_engine
 from harness.project import Project
 
@@ -36,6 +41,8 @@ PARTS: dict[str, tuple[Callable[[Project, float], None], list[str]]] = {
     "growth": (models.growth, BOTH),
     "history": (history.growth, BOTH),
     "experiments": (experiments.with_ended, BOTH),
+    "segment": (models.wide_segment, ["duckdb"]),
+    "scans": (models.raw_scans, ["postgres"]),
     "changes": (changes.against_summary, BOTH),
     "dashboard": (models.dashboard, BOTH),
     "report": (report.year, ["duckdb"]),
@@ -47,11 +54,22 @@ PARTS: dict[str, tuple[Callable[[Project, float], None], list[str]]] = {
 ON_REQUEST = ["large"]
 
 
+def install(project: Project, commit: str) -> None:
+    """Puts an earlier commit of the package in place of the checkout."""
+    print(f"\nAt {commit}:", end="")
+    package = project.path / "dbt_packages/ranking_metrics"
+    package.unlink()
+    archive = subprocess.run(["git", "archive", commit], cwd=REPO, capture_output=True, check=True)
+    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
+        files.extractall(package, filter="data")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benchmark", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--engines", nargs="+", choices=ENGINES, default=ENGINES)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the size of every log")
+    parser.add_argument("--beside", metavar="COMMIT", help="run each part on this commit first")
     arguments = parser.parse_args()
     chosen = arguments.only or [name for name in PARTS if name not in ON_REQUEST]
 
@@ -66,9 +84,11 @@ def main() -> None:
         with spark.cluster() if engine_name == "spark" else start_engine(engine_name) as engine:
             for setting, value in POSTGRES_SETTINGS.items() if engine_name == "postgres" else []:
                 engine.execute(f"alter database postgres set {setting} = '{value}'")
-            for part in parts:
+            for part, commit in product(parts, [*filter(None, [arguments.beside]), None]):
                 with TemporaryDirectory(prefix="ranking_metrics_benchmark_") as folder:
                     project = Project(engine, Path(folder))
+                    if commit:
+                        install(project, commit)
                     part(project, arguments.scale)
                     project.close()
 

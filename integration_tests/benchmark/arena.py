@@ -19,7 +19,7 @@ from harness.engines.postgres import Postgres
 from harness.project import Project
 
 Result = TypeVar("Result")
-POSTGRES_SETTINGS = {"work_mem": "256MB"}
+POSTGRES_SETTINGS = {"jit": "on"}  # The default, which the suite's server turns off.
 
 
 def watch(

@@ -1,4 +1,4 @@
-"""The time that a daily run spends in the database, after 30 and after 300 days of history."""
+"""The time that a daily run spends in the database, after three months and three years."""
 
 import time
 from datetime import date, timedelta
@@ -14,31 +14,30 @@ from benchmark.models import PREFIX, SETTINGS
 from harness.engines import Engine
 from harness.project import Project
 
-HISTORIES = (30, 300)
+HISTORIES = (91, 1095)
 RUNS = 3  # Each follows one new day, and the fastest counts.
 LISTS_A_DAY = {"duckdb": 10_000, "postgres": 1_000}
 FIRST_DAY = date(2024, 1, 1)
-RUN = ["run", "--select", PREFIX + "query_daily", PREFIX + "daily"]
+RUN = ["run"]
 
 
 def configurations() -> dict[str, dict[str, Any]]:
     """Vars, by the name of what they measure."""
     columns = {"ranker": "ranker", "query_key": "query_key"}
     clicks = {"results": SETTINGS["results"], "segments": SETTINGS["segments"]}
-    found = {}
-    for labels, settings, roles in [
-        ("clicks", clicks, columns | {"is_relevant": "mod(doc_id, 7) = 0"}),
-        ("judgments", SETTINGS, columns),
-    ]:
-        for suffix, more in [("", {}), (" and loaded_at", {"loaded_at": "loaded_at"})]:
-            chosen = settings | {"columns": roles | more}
-            found[labels + suffix] = {PREFIX + name: value for name, value in chosen.items()}
-    return found
+    found = {
+        "clicks": clicks | {"columns": columns | {"is_relevant": "mod(doc_id, 7) = 0"}},
+        "judgments and loaded_at": SETTINGS | {"columns": columns | {"loaded_at": "loaded_at"}},
+    }
+    return {
+        labels: {PREFIX + name: value for name, value in settings.items()}
+        for labels, settings in found.items()
+    }
 
 
 def measure(engine: Engine, folder: Path, scale: float = 1.0) -> dict[str, dict[int, float]]:
-    """Seconds for both incremental models, by configuration and days of history."""
-    lists_a_day = max(int(LISTS_A_DAY[engine.name] * scale), 10)
+    """Seconds for all the models, by configuration and days of history."""
+    lists_a_day = max(int(LISTS_A_DAY[engine.name] * scale / 5), 10)
     seconds: dict[str, dict[int, float]] = {name: {} for name in configurations()}
     for n_days in HISTORIES:
         project = Project(engine, folder / f"history_{n_days}")
@@ -54,7 +53,7 @@ def growth(project: Project, scale: float) -> None:
     short, long = HISTORIES
     heading(f"A daily run after {short} and {long} days of history on {project.engine.name}")
     for name, seconds in measure(project.engine, project.path, scale).items():
-        grown = slower(seconds[long], seconds[short], 1.5)
+        grown = slower(seconds[long], seconds[short], 1.3)
         print(f"  {name:<26}{seconds[short]:6.2f} s{seconds[long]:7.2f} s  {grown}")
 
 
@@ -76,7 +75,7 @@ def time_daily_runs(project: Project, lists_a_day: int, n_days: int) -> float:
     engine, results = project.engine, project.table("results")
     scores = project.table(PREFIX + "query_daily")
     engine.execute(f"delete from {results} where query_date >= '{FIRST_DAY + timedelta(n_days)}'")
-    project.dbt(*RUN, "--full-refresh").check()
+    project.dbt(*RUN, "--full-refresh", "--select", f"+{PREFIX}daily").check()
     for table in (results, scores, project.table(PREFIX + "daily")):
         engine.execute(f"vacuum analyze {table}")  # As autovacuum would have, over the months.
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from benchmark import logs
 from benchmark.arena import generate, heading, slower, verdict, watch
 from benchmark.peers import best_of
 from harness.jinja import braces, source
-from harness.project import Project
+from harness.project import Outcome, Project
 
 PREFIX = "ranking_metrics__"
 SETTINGS = {
@@ -37,6 +38,10 @@ def build(project: Project, n_lists: int, n_days: int = 30) -> dict[str, float]:
     scored = f"select count(ap_at_10) as n from {project.table(PREFIX + 'query_daily')}"
     if project.engine.query(scored) != [{"n": n_lists}]:
         raise AssertionError("Not every generated list was scored.")
+    return statement_seconds(outcome)
+
+
+def statement_seconds(outcome: Outcome) -> dict[str, float]:
     return {
         result.node.name.removeprefix(PREFIX): (step.completed_at - step.started_at).total_seconds()
         for result in outcome.result.results
@@ -69,6 +74,51 @@ def large_log(project: Project, scale: float) -> None:
         print(f"  {model:<14}{seconds[model]:8.1f} s  {cost(model, seconds)}")
     print(f"  peak memory, with dbt and this program: {peak / 1e6:,.0f} MB")
     project.engine.release()  # That lifts the limit.
+
+
+def wide_segment(project: Project, scale: float) -> None:
+    n_lists, n_values = int(45_000 * scale), 5000
+    heading(f"summary for {n_lists * 20:,} rows in 2 GB, and with a segment of {n_values:,} values")
+    shop = f"{logs.draw('query_id', 14, n_values)} as shop"
+    generate(
+        project, "results", f"select *, {shop} from ({logs.searches(n_lists, 1000, 30)}) as log"
+    )
+    project.engine.execute("set global memory_limit = '2GB'")
+    columns = {"query_key": "query_key", "is_relevant": "mod(doc_id, 7) = 0"}
+    seconds = []
+    for segments in ([], ["shop"]):
+        settings = {"results": SETTINGS["results"], "columns": columns, "segments": segments}
+        project.set_vars({PREFIX + name: value for name, value in settings.items()})
+        outcome = project.dbt("run", "--full-refresh", "--select", f"+{PREFIX}summary").check()
+        seconds.append(statement_seconds(outcome)["summary"])
+    print(f"  {seconds[0]:6.2f} s{seconds[1]:7.2f} s  {slower(seconds[1], seconds[0], 10)}")
+    project.engine.release()  # That lifts the limit.
+
+
+def raw_scans(project: Project, scale: float) -> None:
+    n_lists = int(10_000 * scale)
+    heading("Whole scans of a raw table without an index, in a daily dbt build on postgres")
+    results = generate(project, "results", logs.searches(n_lists, 100, 30))
+    generate(project, "judgments", logs.judgments(100))
+
+    def scans() -> float:
+        time.sleep(1.5)  # A session that has ended reports its counts.
+        read = f"select seq_tup_read from pg_stat_user_tables where relid = '{results}'::regclass"
+        return float(project.engine.query(read)[0]["seq_tup_read"]) / (n_lists * logs.DEPTH)
+
+    clicks = {"results": SETTINGS["results"], "discard_history": True}
+    is_relevant = {"is_relevant": "mod(doc_id, 7) = 0"}
+    for name, settings in {
+        "labels in the log": clicks | {"columns": is_relevant},
+        "with doc_id": clicks | {"columns": is_relevant | {"doc_id": "doc_id"}},
+        "judgments": clicks | SETTINGS,
+    }.items():
+        project.set_vars({PREFIX + key: value for key, value in settings.items()})
+        project.dbt("run", "--full-refresh", "--select", PREFIX + "query_daily").check()
+        before = scans()
+        project.dbt("build").check()
+        count = scans() - before
+        print(f"  {name:<20}{count:5.1f}{verdict(count < 3.5, '3')}")
 
 
 def dashboard(project: Project, scale: float) -> None:

@@ -2,13 +2,14 @@
     The metric that a gate is about: its `name`, its `direction`, and the `arguments` that ask summarize or compare for it.
 
     The direction of a user's own measure is none where the tested rows have it in a column. Otherwise it comes from the test's
-    argument or the var `measures`, and is never guessed: a wrong guess would pass what should fail.
+    argument or, for the package's own tables, the var `measures`. It is never guessed: a wrong guess would pass what should fail.
 #}
 {% macro _gate_measure(metric, direction, columns) %}
     {% if metric is not string or '@' in metric or ranking_metrics._is_metric_name(metric) %}
         {% do return(dict(ranking_metrics._metrics([metric])[0], arguments={'metrics': [metric]})) %}
     {% endif %}
-    {% set defined = ranking_metrics._column_measures(ranking_metrics._setting('measures', none)) | selectattr('name', 'equalto', metric | lower) | list %}
+    {% set given = ranking_metrics._setting('measures', none) if execute and ranking_metrics._tests_own_table() else none %}
+    {% set defined = ranking_metrics._column_measures(given) | selectattr('name', 'equalto', metric | lower) | list %}
     {% set known = direction or (defined[0].direction if defined else none) %}
     {% set measure = ranking_metrics._own_measure(metric, {'direction': known}) %}
     {% set is_in_rows = 'direction' in columns and 'metric_label' in columns and columns.index('direction') > columns.index('metric_label') %}
@@ -23,6 +24,19 @@
         'direction': none if is_in_rows else measure.direction,
         'arguments': {'metrics': [], 'measures': {metric: {'direction': measure.direction}}},
     }) %}
+{% endmacro %}
+
+
+{# Whether the current test reads one of the package's models, or a view of one. #}
+{% macro _tests_own_table() %}
+    {% set ids = model.depends_on.nodes | list %}
+    {% for id in model.depends_on.nodes if id in graph.nodes %}
+        {% do ids.extend(graph.nodes[id].depends_on.get('nodes', [])) %}
+    {% endfor %}
+    {% for id in ids if id.startswith('model.ranking_metrics.') %}
+        {% do return(true) %}
+    {% endfor %}
+    {% do return(false) %}
 {% endmacro %}
 
 

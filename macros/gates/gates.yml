@@ -34,6 +34,6 @@ macros:
 
   - name: test_no_drop
     description: |
-      Fails if the table of alerts has a row for the newest settled day, and prints the messages.
+      Fails if the table of alerts has a row for the newest settled day that was loaded in full, and prints the messages.
 
       - `cause`: mix or quality, to fail on those alerts alone.

@@ -4,7 +4,8 @@
 #}
 {% macro _select_unmatched_judgments(model_plan, query_daily) %}
     {%- set prepared, window = ranking_metrics._prepare(model_plan), ranking_metrics._window(query_daily, model_plan.surface) %}
-    {%- set plan = dict(prepared, row_filter=ranking_metrics._in_ranges(ranking_metrics._day_column(prepared.roles, prepared.types), [window.range])) %}
+    {%- set days = [] if ranking_metrics._has_recent_matches(prepared, query_daily, window) else [window.range] %}
+    {%- set plan = dict(prepared, row_filter=ranking_metrics._in_ranges(ranking_metrics._day_column(prepared.roles, prepared.types), days)) %}
     {%- set columns, text = plan.label_keys + ['doc_id', 'grade'], ranking_metrics._text %}
     {%- set checks %}
 {% call ranking_metrics._cte('rm_stored_keys', 'A query key that has a stored list.') %}
@@ -60,4 +61,19 @@
         [ranking_metrics._rows_cte(plan), ranking_metrics._labels_cte(plan), checks],
         'select *\nfrom rm_checked_judgments\nwhere problem is not null'
     )) %}
+{% endmacro %}
+
+
+{# Whether every ranker of the window earned something on its last day. That proves a match, and spares a scan of the results. #}
+{% macro _has_recent_matches(plan, query_daily, window) %}
+    {% set labelled = plan.metrics | rejectattr('unlabelled') | map(attribute='column') | list %}
+    {% set columns = ranking_metrics._stored_columns(plan, query_daily) | select('in', labelled) | list %}
+    {% if not columns or not ranking_metrics._can_inspect(query_daily) %}
+        {% do return(false) %}
+    {% endif %}
+    {% set earned = ranking_metrics._in_days('query_date', window.range[1:]) ~ ' and (' ~ ranking_metrics._each('{0} > 0', columns) | join(' or ') ~ ')' %}
+    {% set rankers = run_query(ranking_metrics._complete_select(
+        'select count(case when ' ~ earned ~ ' then 1 end) as n_earned from ' ~ query_daily ~ ' where ' ~ window.filter ~ ' group by ranker'
+    )).rows %}
+    {% do return(rankers | length > 0 and rankers | map(attribute=0) | select | list | length == rankers | length) %}
 {% endmacro %}

@@ -49,6 +49,11 @@
 
 
 {# The template that makes ids of two inputs comparable, given their type families: text, unless both are known to be alike. #}
-{% macro _comparable_form(sql, family, other_family) %}
+{% macro _comparable_form(sql, role, family, other_family) %}
+    {% for type in [family, other_family] if type and family != other_family and modules.re.search('double|float|real|\\(\\d+, ?[1-9]', type) %}
+        {% do ranking_metrics._fail(
+            role ~ ' has the type ' ~ type ~ ' in one input only, where the id 7 reads 7.0 and would match nothing. Map a cast of it to an integer.'
+        ) %}
+    {% endfor %}
     {% do return('{0}' if family and family == other_family else sql.text) %}
 {% endmacro %}

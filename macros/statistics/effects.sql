@@ -32,10 +32,10 @@
     cross join {{ ranking_metrics._measure_numbers(study) }}
 {% endcall %},
 
-{# The mean of a handful of observations is mostly chance, and so is the period in which they fell. -#}
+{# A value is `is_pooled` if it cannot be compared with itself: one period lacks it, or it has only a handful of observations. -#}
 {% call ranking_metrics._cte('rm_value_shares', 'The same, with its share of the weight and its part of the overall mean.') %}
     select
-        {{ lines(keys + ['measure', 'case when total_n_values < 5 then 1 else 0 end as is_rare']) }}
+        {{ lines(keys + ['measure', 'case when total_n_values < 5 or least(total_weight, total_base_weight) = 0 then 1 else 0 end as is_pooled']) }}
         {%- for side in ['', 'base_'] %},
         total_{{ side }}weight / nullif(sum(total_{{ side }}weight){{ peers }}, 0) as {{ side }}weight_share,
         total_{{ side }}sum / nullif(sum(total_{{ side }}weight){{ peers }}, 0) as {{ side }}part,
@@ -67,11 +67,11 @@
 
 
 {#
-    The quality effect of several rows of rm_value_effects, as an aggregate or `over` a window. The rare values count as one:
-    taken one by one, a real drop among queries that are asked once would all pass for mix.
+    The quality effect of several rows of rm_value_effects, as an aggregate or `over` a window. The pooled values count as one:
+    taken one by one, a real drop among queries that are asked once, or that are new each day, would all pass for mix.
 #}
 {% macro _joint_quality(over='') %}
     {% do return(
-        'sum(quality * (1 - is_rare))' ~ over ~ ' + ' ~ ranking_metrics._quality_effect('sum({0} * is_rare)' ~ over)
+        'sum(quality * (1 - is_pooled))' ~ over ~ ' + ' ~ ranking_metrics._quality_effect('sum({0} * is_pooled)' ~ over)
     ) %}
 {% endmacro %}

@@ -65,7 +65,7 @@
         {%- if study.design == 'paired' %}
         {{ lines(ranking_metrics._sign_flip_columns(study)) }},
         {%- endif %}
-        {{ 'mean' if study.design == 'mean' else 'case when abs({0}) < {1} then 0 else {0} end'.format(estimate, noise) }} as estimate,
+        {{ 'mean' if study.design == 'mean' else 'case when abs({0}) < {1} * greatest(abs(mean), 1) then 0 else {0} end'.format(estimate, noise) }} as estimate,
         case when {{ ranking_metrics._is_noise(error, 'mean') }} then 0 else {{ error }} end as standard_error,
         sqrt(least({{ freedom }}, 1000000)) as root_n
     from {{ 'rm_arm_moments' if study.design == 'unpaired' else 'rm_moments' }} as moments

@@ -74,7 +74,7 @@
         {{ prefix }}_weekdays.*,
         {{ double.format(freedom) }} as freedom,
         case
-            when n_weeks >= 3 and {{ freedom }} >= 7
+            when n_weeks >= 3 and {{ freedom }} >= 3
                 then abs(sum(squares){{ week }}) / {{ freedom }} * (
                     greatest(sum(n_weeks){{ week }} / (n_values * sum(inverse_sizes){{ week }}), 1) + 1 / {{ double.format('n_weeks') }}
                 )
@@ -89,7 +89,7 @@
     Each end also allows for two of the day's most extreme observations, because counts of rare events are far from normal.
 #}
 {% macro _band(z) %}
-    {% set freedom = 'greatest(freedom, 7)' %}
+    {% set freedom = 'greatest(freedom, 3)' %}
     {% set t_squared = '{1} * (exp(power({0}, 2) * ({1} - 1.5) / power({1} - 1, 2)) - 1)'.format(z, freedom) %}
     {% set margin = 'sqrt(variance * ' ~ t_squared ~ ') + ' ~ ranking_metrics._rounding_noise(9) ~ ' * (1 + abs(expected))' %}
     {% do return((

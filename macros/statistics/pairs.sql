@@ -16,7 +16,7 @@
 {% call ranking_metrics._cte('rm_pairs', 'A unit in a cell, with its weighted difference.') %}
     select
         {{ lines(['rm_unit_means.*'] + for_measures(study, {
-            'sum': 'case when abs' ~ difference ~ ' >= ' ~ ranking_metrics._rounding_noise() ~ ' then pair_weight_{m} * ' ~ difference ~ ' else 0 end',
+            'sum': 'case when abs' ~ difference ~ ' >= ' ~ ranking_metrics._rounding_noise() ~ ' * greatest(abs(mean_{m}), 1) then pair_weight_{m} * ' ~ difference ~ ' else 0 end',
             'weight': 'pair_weight_{m}',
         })) }}
     from rm_unit_means

@@ -63,7 +63,7 @@
 {% endmacro %}
 
 
-{# Means closer than this are equal: the order of additions, which engines do not fix, moves them by less. #}
+{# Means closer than this, times their size if above 1, are equal: the order of additions, which engines do not fix, moves them by less. #}
 {% macro _rounding_noise(places=12) %}
     {# Always one literal: Snowflake rounds arithmetic on decimal literals to twelve places. #}
     {% do return('1e-' ~ places) %}

@@ -7,11 +7,11 @@
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
     {% set columns = ranking_metrics._gate_columns(model) %}
-    {% if columns and ['query_date', 'window_end', 'segment', 'cause', 'message'] | reject('in', columns) | list %}
+    {% if columns and ['is_newest', 'segment', 'cause', 'message'] | reject('in', columns) | list %}
         {% do ranking_metrics._fail('no_drop needs the table of alerts, or a view with all its columns, but ' ~ model ~ ' is neither.') %}
     {% endif %}
 
-    {% set failing = 'from ' ~ model ~ '\nwhere query_date = window_end' ~ (" and cause = '" ~ cause ~ "'" if cause else '') %}
+    {% set failing = 'from ' ~ model ~ '\nwhere is_newest' ~ (" and cause = '" ~ cause ~ "'" if cause else '') %}
     {% if columns and flags.WHICH in ('test', 'build') %}
         {% for row in run_query('select message ' ~ failing ~ " order by case when segment = 'all' then 0 else 1 end, message limit 20").rows %}
             {% do log('ranking_metrics: no_drop: ' ~ row[0], info=true) %}

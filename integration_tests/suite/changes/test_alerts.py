@@ -179,6 +179,42 @@ def test_changes_reads_the_newest_settled_days(built):
     assert built.select(model, {"ranking_metrics__window_end": "2025-12-07"}) == []
 
 
+def select_alerts(project, lists):
+    """The alerts of stored lists, given as (day, ranker, key, score, how many)."""
+    columns = {"query_date": "date", "ranker": "text", "query_key": "text", "rr": "double"}
+    rows = [(day(number), *its) for number, *its, count in lists for _ in range(count)]
+    project.load("results", columns, rows)
+    project.engine.execute(f"drop table if exists {project.table('scores')}")
+    project.engine.execute(
+        f"create table {project.table('scores')} as select *, query_key as unit, 1 as weight,"
+        " 'scored' as status, '' as problem, 1 as n_results, 1 as n_relevant, 0 as _is_left_out"
+        f" from {project.table('results')}"
+    )
+    settings = {"ranking_metrics__results": "results", "ranking_metrics__metrics": ["rr"]}
+    rows = project.select(call("alerts_model", source("scores")), settings)
+    return sorted(
+        ((row["query_date"] - day(0)).days, row["cause"], row["is_newest"]) for row in rows
+    )
+
+
+def test_a_drop_is_quality_though_the_queries_are_new_each_day(project):
+    lists = [(n, "live", f"story {n}", 0.6 if n < 30 else 0.3, 60) for n in range(31)]
+    lists += [(n, "live", "news", 0.6 if n < 30 else 0.3, 20) for n in range(31)]
+    assert select_alerts(project, lists) == [(30, "quality", True)]
+
+
+def test_neither_a_stopped_ranker_nor_this_morning_hides_a_drop(project):
+    lists = [(n, ranker, "q", 0.6, 120) for n in range(30) for ranker in ["live", "shadow"]]
+    lists += [(30, "live", "q", 0.2, 120), (31, "live", "q", 0.2, 120), (32, "live", "q", 0.2, 40)]
+    assert select_alerts(project, lists) == [(30, "quality", False), (31, "quality", True)]
+
+
+def test_a_weekly_series_stays_watched_after_an_alert(project):
+    scores = [0.6, 0.601, 0.599, 0.6, 0.601, 0.3, 0.6, 0.1]
+    lists = [(7 * week, "live", "q", score, 50) for week, score in enumerate(scores)]
+    assert [number for number, *_ in select_alerts(project, lists)] == [35, 49]
+
+
 @pytest.mark.only_on("duckdb")
 def test_a_short_calibration(project):
     results = list(alert_calibration.calibrate(project, {2000: 1}, trials=1))

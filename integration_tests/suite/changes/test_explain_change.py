@@ -135,3 +135,18 @@ def test_a_wrong_argument_is_named(project, arguments, words):
     project.load("scores", COLUMNS, [])
     jinja = call("explain_change", source("scores"), metrics=["rr@10"], **PERIODS | arguments)
     assert words in project.compile_error(jinja)
+
+
+def test_rounding_is_no_verdict_on_a_large_constant(project):
+    rng = random.Random(0)
+    lists = [
+        {"query_date": day, "ranker": ranker, "query_key": str(n % 41), "cost": 1234567.891}
+        | {"weight": rng.random()}
+        for day in (BEFORE, AFTER)
+        for ranker in "abcd"
+        for n in range(rng.randint(200, 300))
+    ]
+    rows = explain(project, lists, metrics=[], measures=["cost"])
+    rows += project.select(call("compare", source("scores"), "a", [], measures=["cost"]))
+    assert {row["verdict"] for row in rows} == {"inconclusive"}
+    assert {row["wins"] + row["losses"] for row in rows if "wins" in row} == {0}

@@ -136,6 +136,24 @@ def test_every_search_is_in_the_means(project):
     ]
 
 
+def test_odd_ids_lose_nothing_in_silence(project):
+    shared = {"query_id": "integer", "doc_id": "integer"}
+    searches = [(None, 7, 1, f"2026-03-0{day} 10:00:00") for day in (1, 2, 3)]
+    project.load("searches", shared | {"rank": "integer", "searched_at": "timestamp"}, searches)
+    events = shared | {"action": "text", "occurred_at": "timestamp"}
+    jinja = call(
+        "from_events",
+        searches=source("searches"),
+        search_columns={"rank": "rank"},
+        events=source("events"),
+        grades={"click": 1},
+    )
+    project.load("events", events, [])
+    assert sorted(row["query_date"].day for row in project.select(jinja)) == [1, 2, 3]
+    project.load("events", events | {"doc_id": "double"}, [])
+    assert "where the id 7 reads 7.0" in project.compile_error(jinja)
+
+
 def test_events_need_no_column_of_query_ids(project):
     types = {
         "query_id": "integer",

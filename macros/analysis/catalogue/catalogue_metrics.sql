@@ -52,6 +52,6 @@
         item_roles=item_roles,
         groups=groups,
         cell=['ranker'] + groups.values() | list,
-        item_form=ranking_metrics._comparable_form(plan.sql, plan.types.get('doc_id'), item_types.get('doc_id')),
+        item_form=ranking_metrics._comparable_form(plan.sql, 'doc_id', plan.types.get('doc_id'), item_types.get('doc_id')),
     )) %}
 {% endmacro %}

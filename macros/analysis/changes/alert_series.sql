@@ -22,6 +22,7 @@
         {% do return(none) %}
     {% endif %}
     {% set window = ranking_metrics._settled_window(query_daily, surface) %}
+    {% do ranking_metrics._guard_segments(plan, query_daily, window.range) %}
     {% do return(ranking_metrics._watch_of(plan, query_daily, window, budget)) %}
 {% endmacro %}
 
@@ -58,7 +59,7 @@
     {%- set study, lines, of_measure = watch.study, ranking_metrics._lines, ranking_metrics._of_measure %}
     {%- set cell = ['query_date', 'ranker'] + ranking_metrics._each('_segment_{0}', range(1, watch.plan.segments | length + 1)) %}
     {%- set day_number = ranking_metrics._one_line(dbt.datediff(watch.origin, 'query_date', 'day')) %}
-    {%- set fewest_lists, least_share = 30, '2 / 3' %}
+    {%- set weeks = ' over (partition by ranker, segment, segment_value, mod(day_number, 7) order by day_number range between 21 preceding and 7 preceding)' %}
 {% call ranking_metrics._cte('rm_day_cells', 'A ranker and a combination of segment values on a day, with the sums of its lists.') %}
     select
         {{ lines(cell + ['count(*) - sum(_is_left_out) as n_lists']) }}
@@ -75,14 +76,16 @@
 
 {{ ranking_metrics._segmented_ctes(watch.plan, lists='rm_day_cells', name='rm_segmented_cells') | trim }},
 
-{% call ranking_metrics._cte('rm_segment_days', "A ranker and a segment value on a day, with its means and the day's lists of all rankers.") %}
+{% call ranking_metrics._cte('rm_segment_days', "A ranker and a segment value on a day, with its means, and the day's lists of all rankers and of its own.") %}
     select
         query_date,
         {{ study.sql.integer.format(day_number) }} as day_number,
         ranker,
         _segment as segment,
         _segment_value as segment_value,
-        {{ study.sql.double.format("sum(sum(case when _segment = 'all' then n_lists else 0 end)) over (partition by query_date)") }} as day_lists,
+        {%- for name, peers in {'day': 'query_date', 'ranker': 'query_date, ranker'}.items() %}
+        {{ study.sql.double.format("sum(sum(case when _segment = 'all' then n_lists else 0 end)) over (partition by " ~ peers ~ ')') }} as {{ name }}_lists,
+        {%- endfor %}
         {{ lines(ranking_metrics._for_measures(study, {
             'mean': 'sum(sum_{m}) / nullif(sum(weight_{m}), 0)', 'size': study.sql.integer.format('sum(n_values_{m})'),
             'least': 'min(lowest_{m})', 'most': 'max(highest_{m})',
@@ -91,13 +94,11 @@
     group by query_date, ranker, _segment, _segment_value
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_loaded_days', 'The same, with the lists that this weekday had in the last three weeks, on average.') %}
+{# Either count alone falls when traffic moves between rankers, or when another ranker stops. -#}
+{% call ranking_metrics._cte('rm_loaded_days', 'The same, with the larger of those counts, as a share of what its weekday had in the last three weeks.') %}
     select
         rm_segment_days.*,
-        avg(day_lists) over (
-            partition by ranker, segment, segment_value, mod(day_number, 7)
-            order by day_number range between 21 preceding and 7 preceding
-        ) as usual_lists
+        greatest(day_lists / nullif(avg(day_lists){{ weeks }}, 0), ranker_lists / nullif(avg(ranker_lists){{ weeks }}, 0)) as loaded_share
     from rm_segment_days
 {% endcall %},
 
@@ -108,8 +109,8 @@
         {{ of_measure(study, column ~ '_{m}') }} as {{ name }},
         {%- endfor %}
         case
-            when day_lists < usual_lists * {{ least_share }} then 'partly_loaded'
-            when {{ of_measure(study, 'size_{m}') }} < {{ fewest_lists }} then 'too_few_lists'
+            when 3 * loaded_share < 2 then 'partly_loaded'
+            when {{ of_measure(study, 'size_{m}') }} < 30 then 'too_few_lists'
         end as obstacle
     from rm_loaded_days
     cross join {{ ranking_metrics._measure_numbers(study) }}
@@ -124,6 +125,7 @@
 {% call ranking_metrics._cte('rm_checked_days', 'A day of a series in the window, with its band cut to what is possible, and its status.') %}
     select
         {{ ranking_metrics._lines(['query_date', 'ranker', 'measure', 'segment', 'segment_value', 'value', 'last_usual_day']) }},
+        max(case when coalesce(obstacle, '') <> 'partly_loaded' then query_date end) over () as newest_day,
         {{ text(study, 'name') }} as metric,
         {{ text(study, 'label') }} as metric_label,
         case when {{ is_watched }} then expected end as expected,

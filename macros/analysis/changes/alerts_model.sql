@@ -20,6 +20,7 @@ select
     causes.breakdown as cause_segment,
     causes.breakdown_value as cause_segment_value,
     {{ sql.text.format(ranking_metrics._alert_message()) }} as message,
+    alerts.query_date = alerts.newest_day as is_newest,
     {{ sql.date.format("'" ~ watch.range[0] ~ "'") }} as window_start,
     {{ sql.date.format("'" ~ watch.range[1] ~ "'") }} as window_end
 from rm_alerts as alerts

@@ -83,7 +83,6 @@
                 case when breakdown_mix > 0.5 then 0 else 1 end,
                 case when breakdown_mix > 0.5 and breakdown = 'query_key' then 1 else 0 end,
                 floor(1e9 * case when breakdown_mix > 0.5 then breakdown_mix else quality_part - weight_share end + 0.5) desc,
-                is_rare,
                 floor(1e9 * mix_part + 0.5) desc,
                 weight_share - base_weight_share desc,
                 {{ study.sql.bytewise.format('breakdown') }},

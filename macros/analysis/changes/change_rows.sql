@@ -40,7 +40,10 @@
 {% endmacro %}
 
 
-{# rm_broken_down_rows, from `lists`, which has `columns` and the value of each of the breakdowns `names` as value_1 and so on. #}
+{#
+    rm_broken_down_rows, from `lists`, which has `columns` and the value of each of the breakdowns `names` as value_1 and so on.
+    A value is null only for a list that was scored before its segment was added.
+#}
 {% macro _broken_down_cte(lists, columns, names) %}
     {%- set text = ranking_metrics._dialect().text %}
     {%- set value = ranking_metrics._choice('breakdowns.n', ranking_metrics._each('value_{0}', range(1, names | length + 1))) %}
@@ -48,10 +51,9 @@
     select
         {{ ranking_metrics._lines(columns) }},
         {{ text.format(ranking_metrics._choice('breakdowns.n', ranking_metrics._each("'{0}'", names))) }} as breakdown,
-        {{ text.format(value) }} as breakdown_value
+        coalesce({{ text.format(value) }}, '(not scored)') as breakdown_value
     from {{ lists }}
     cross join {{ ranking_metrics._integers(names | length, 'breakdowns') }}
-    where {{ value }} is not null
 {% endcall %}
 {% endmacro %}
 

@@ -9,8 +9,10 @@
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
 
+    {% set window = ranking_metrics._settled_window(query_daily, surface) %}
+    {% do ranking_metrics._guard_segments(plan, query_daily, window.range) %}
+    {% set days = window.days | reverse | list %}
     {# Until there is a day before the newest period, nothing is read. #}
-    {% set days = ranking_metrics._settled_window(query_daily, surface).days | reverse | list %}
     {% set periods = [(days[:2 * length][-1], days[length]), (days[length - 1], days[0])] if days | length > length else none %}
     {% set segments = dict(zip(plan.segments, ranking_metrics._each('_segment_{0}', range(1, plan.segments | length + 1)))) %}
     {% set stored = ranking_metrics._stored_scores_cte(

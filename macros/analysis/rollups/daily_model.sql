@@ -19,6 +19,9 @@
         {% do return(ranking_metrics._leave_unchanged(own, 'under --empty and --sample')) %}
     {% endif %}
 
+    {% if plan.segments %}
+        {% do ranking_metrics._guard_segments(plan, query_daily, ranking_metrics._window(query_daily, surface).range) %}
+    {% endif %}
     {% set columns = ranking_metrics._stored_columns(plan, query_daily) %}
     {% set metrics = plan.metrics | sort(attribute='column') %}
     {% set settings = local_md5(tojson(

@@ -57,6 +57,22 @@
 {% endmacro %}
 
 
+{# Every value of a segment gets rows and intervals of its own, so one that is really an id would run for hours. #}
+{% macro _guard_segments(plan, query_daily, days) %}
+    {% set most, counts = 10000, [] %}
+    {% for name in (ranking_metrics._stored_columns(plan, query_daily) if ranking_metrics._is_writing() else []) if name in plan.segments %}
+        {% set values = 'select distinct ' ~ ranking_metrics._column_name(name) ~ ' from ' ~ query_daily ~ ' where ' ~ ranking_metrics._in_ranges('query_date', [days]) %}
+        {% do counts.append("select max('" ~ name ~ "') as segment from (" ~ values ~ ') as segment_values having count(*) > ' ~ most) %}
+    {% endfor %}
+    {% for row in (run_query(ranking_metrics._complete_select(counts | join('\nunion all\n'))).rows if counts else []) %}
+        {% do ranking_metrics._fail(
+            "the segment '" ~ row[0] ~ "' has more than 10,000 values in the window. Group its values with an expression, or take it out of "
+            ~ ranking_metrics._var_name('segments', plan.surface) ~ '. The scores of each list are stored, and nothing is lost.'
+        ) %}
+    {% endfor %}
+{% endmacro %}
+
+
 {# The groups of a study of rm_segmented_rows. #}
 {% macro _segment_groups() %}
     {% do return({'segment': '_segment', 'segment_value': '_segment_value'}) %}

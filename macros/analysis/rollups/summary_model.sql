@@ -9,6 +9,7 @@
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
+    {% do ranking_metrics._guard_segments(plan, query_daily, window.range) %}
     {% set ctes = [ranking_metrics._segmented_ctes(plan, with_tiers=true)] + ranking_metrics._summary_ctes(study, 'rm_segmented_rows') %}
     {% do return(ranking_metrics._over_window(plan, query_daily, window, ctes, 'rm_summary')) %}
 {% endmacro %}

@@ -86,7 +86,7 @@
 
     {% set id_forms = {} %}
     {% for role in ['query_id', 'doc_id', 'unit'] %}
-        {% do id_forms.update({role: ranking_metrics._comparable_form(sql, search_types.get(role), event_types.get(role))}) %}
+        {% do id_forms.update({role: ranking_metrics._comparable_form(sql, role, search_types.get(role), event_types.get(role))}) %}
     {% endfor %}
     {% do return(dict(
         plan,

@@ -94,14 +94,16 @@
     {%- set order = ranking_metrics._nulls_last(
         ['case when copies.rank is null then 1 else 0 end', 'copies.searched_at', 'copies.rank', 'copies.doc_id'] + ranking_metrics._tie_breaks(plan)
     ) %}
-    {%- set whole_search = 'over (partition by copies.query_id order by ' ~ order ~ ' rows between unbounded preceding and current row)' %}
+    {#- Only their times tell apart the searches that have no id. #}
+    {%- set search = 'copies.query_id, case when copies.query_id is null then copies.searched_at end' %}
+    {%- set whole_search = 'over (partition by ' ~ search ~ ' order by ' ~ order ~ ' rows between unbounded preceding and current row)' %}
 {% call ranking_metrics._cte('rm_numbered_rows', 'A logged result. Number 1 is the earliest at its rank.', 'long') %}
     select
         {%- for name in carried + ['rank', 'doc_id'] %}
         {{ 'first_value(copies.' ~ name ~ ') ' ~ whole_search ~ ' as ' ~ name if name in of_search else 'copies.' ~ name }},
         {%- endfor %}
         count(copies.rank) {{ whole_search }} as n_shown_so_far,
-        row_number() over (partition by copies.query_id, copies.rank order by {{ order }}) as copy_number
+        row_number() over (partition by {{ search }}, copies.rank order by {{ order }}) as copy_number
     from rm_search_rows as copies
 {% endcall %},
 
