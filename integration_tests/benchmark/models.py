@@ -80,9 +80,8 @@ def wide_segment(project: Project, scale: float) -> None:
     n_lists, n_values = int(45_000 * scale), 5000
     heading(f"summary for {n_lists * 20:,} rows in 2 GB, and with a segment of {n_values:,} values")
     shop = f"{logs.draw('query_id', 14, n_values)} as shop"
-    generate(
-        project, "results", f"select *, {shop} from ({logs.searches(n_lists, 1000, 30)}) as log"
-    )
+    log = logs.searches(n_lists, 1000, 30)
+    generate(project, "results", f"select *, {shop} from ({log}) as log")
     project.engine.execute("set global memory_limit = '2GB'")
     columns = {"query_key": "query_key", "is_relevant": "mod(doc_id, 7) = 0"}
     seconds = []
