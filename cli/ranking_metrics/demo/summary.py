@@ -63,6 +63,13 @@ EXPERIMENTS = """
     where is_deciding
     order by experiment
 """
+ALERTS = """
+    select cause, arg_max(message, (query_date, ranker)) as "newest alert"
+    from ranking_metrics__alerts
+    where metric = 'ndcg@10' and segment = 'all'
+    group by cause
+    order by cause
+"""
 APP = """
     select
         metric_label as metric,
@@ -104,6 +111,7 @@ def print_summary(database: Path) -> None:
             "NDCG@10 against the baseline, bm25": VERDICTS,
             "The queries that moved NDCG@10 the most": MOVERS,
             "Experiments, decided by NDCG@10": EXPERIMENTS,
+            "Drops in NDCG@10": ALERTS,
             "The app, scored from its generated clicks and purchases": APP,
         }.items():
             console.print(title, style="bold")
@@ -112,5 +120,5 @@ def print_summary(database: Path) -> None:
         findings = tables.execute(FINDINGS).fetchall()
         console.print(f"Diagnostics: {len(findings)} found\n", style="bold")
         for finding, about, observation, remedy in findings:
-            console.print(f"  {finding} ({about})", style="yellow")
+            console.print(f"  {finding} ({about})" if about else f"  {finding}", style="yellow")
             console.print(Padding(Text(f"{observation} {remedy}"), (0, 0, 1, 4), expand=False))

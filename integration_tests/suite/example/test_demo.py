@@ -78,6 +78,11 @@ def test_the_output_names_the_page_and_both_say_that_the_log_is_generated(demo):
     assert "generated search log" in page["about"]["note"]
 
 
+def test_the_newest_alert_of_each_cause_is_printed(demo):
+    assert re.search(r"mix +On 2025-10-25, NDCG@10", demo.output)
+    assert re.search(r"quality +On 2025-10-30, NDCG@10 of hybrid fell", demo.output)
+
+
 def test_a_query_with_markup_stays_text(demo):
     assert MARKUP in demo.output
 
