@@ -2,11 +2,14 @@
 
 import dataclasses
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 import yaml
+from platformdirs import user_cache_path
 
 from ranking_metrics import DBT_PACKAGE
 from ranking_metrics.dbt_run import run_dbt
@@ -29,8 +32,6 @@ LAYERS = [
 FOR_THE_ANSWER = [f"macros/{layer}" for layer in LAYERS]
 FOR_THE_REPORT = ["macros", "models", "tests/generic"]
 
-# Settings reach the models inside one mapping, because dbt renders a var that is text as Jinja.
-PLAN = "{% set plan = var('plan') %}\n"
 SCORES = """{{ ranking_metrics.query_metrics(
     source('files', 'results'),
     metrics=plan.metrics,
@@ -63,12 +64,29 @@ def build(folder: Path, plan: Plan, report_days: tuple[date, date] | None) -> No
     With `report_days` it also builds the package's own models, which the report reads.
     """
     _write_project(folder, plan, report_days)
-    quick = ["--no-write-json", "--no-partial-parse"]
+    # The report's vars differ from call to call, so no parse can serve it twice.
+    parse = nullcontext() if report_days else _kept_parse(folder)
     try:
-        with working("Scoring with dbt") as on_event:
-            run_dbt("run", *quick, project_dir=folder, profiles_dir=folder, on_event=on_event)
+        with working("Scoring with dbt") as on_event, parse:
+            run_dbt(
+                "run", "--no-write-json", project_dir=folder, profiles_dir=folder, on_event=on_event
+            )
     except InputError as error:
         raise InputError(_in_our_terms(str(error))) from None
+
+
+@contextmanager
+def _kept_parse(folder: Path) -> Iterator[None]:
+    """Carries dbt's parse from one call to the next. dbt checks it against every file."""
+    own = folder / "target/partial_parse.msgpack"
+    kept = user_cache_path("ranking-metrics") / own.name
+    own.parent.mkdir()
+    with suppress(OSError):
+        shutil.copyfile(kept, own)
+    yield
+    with suppress(OSError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(own, kept)
 
 
 def _write_project(folder: Path, plan: Plan, report_days: tuple[date, date] | None) -> None:
@@ -81,7 +99,6 @@ def _write_project(folder: Path, plan: Plan, report_days: tuple[date, date] | No
     target = {"type": "duckdb", "path": DATABASE, "threads": 1}
     target["settings"] = {"enable_progress_bar": False}
     tables = [{"name": name} for name in ("results", "judgments", "trusted")]
-    variables = {"plan": dataclasses.asdict(plan)}
     for name, content in {
         "profiles.yml": {"evaluate": {"target": "files", "outputs": {"files": target}}},
         "packages.yml": {"packages": [{"local": "dbt_packages/ranking_metrics"}]},
@@ -89,7 +106,7 @@ def _write_project(folder: Path, plan: Plan, report_days: tuple[date, date] | No
             "name": "evaluate",
             "profile": "evaluate",
             "models": {"evaluate": {"+materialized": "table"}},
-            "vars": variables | (_package_vars(plan, *report_days) if report_days else {}),
+            "vars": _package_vars(plan, *report_days) if report_days else {},
         },
         "models/files.yml": {"sources": [{"name": "files", "schema": "main", "tables": tables}]},
     }.items():
@@ -106,8 +123,10 @@ def _write_project(folder: Path, plan: Plan, report_days: tuple[date, date] | No
         group_by = f"[(plan.segments | list)[{index - 1}] | tojson]" if index else "[]"
         for table in plan.tables:
             models[f"{table}_{index}"] = "{% set group_by = " + group_by + " %}\n" + TABLES[table]
+    # As a literal and not a var, whose every change would make dbt parse all macros again.
+    preamble = f"{{% set plan = {dataclasses.asdict(plan)!a} %}}\n"
     for name, sql in models.items():
-        (folder / f"models/{name}.sql").write_text(PLAN + sql, encoding="utf-8")
+        (folder / f"models/{name}.sql").write_text(preamble + sql, encoding="utf-8")
 
 
 def _package_vars(plan: Plan, first: date, last: date) -> dict[str, Any]:

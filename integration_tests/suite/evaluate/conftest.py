@@ -37,6 +37,14 @@ def arguments(results, options):
     return [*map(str, results), *given]
 
 
+@pytest.fixture(autouse=True)
+def cache(tmp_path_factory, monkeypatch):
+    """The tests share one kept parse, so each run follows one with other models and settings."""
+    folder = tmp_path_factory.getbasetemp() / "cache"
+    monkeypatch.setattr("ranking_metrics.evaluate.project.user_cache_path", lambda _: folder)
+    return folder
+
+
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -162,6 +162,15 @@ def test_trusted_labels_correct_the_means(write, runs, evaluate):
     assert starts(corrected, "MAP", "b|d*", *(f"{x / 2:.4f}" for x in (good, bad, bad - good)))
 
 
+def test_a_damaged_cache_is_replaced(runs, evaluate, cache):
+    cache.mkdir(exist_ok=True)
+    (cache / "partial_parse.msgpack").write_bytes(b"half")
+    assert starts(
+        evaluate(runs[1], judgments="qrels", metrics="rr").output, "MRR", "b|d*", "0.3333"
+    )
+    assert (cache / "partial_parse.msgpack").stat().st_size > 1000
+
+
 def test_the_packages_own_refusal_is_passed_on(write, evaluate):
     ran = evaluate(write("r.csv", "query_id,rank,grade\nq,1,1"), metrics="auc")
     assert ran.exit_code == 2
