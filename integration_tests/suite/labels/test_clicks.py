@@ -105,8 +105,8 @@ def test_click_rates(project):
         return {row["doc_id"]: (row["grade"], row["exposure"], row["n_clicks"]) for row in rows}
 
     judged = {"a": (3 / 8, 8, 3), "unclicked": (0, 1, 0), "twice": (1, 1, 1)}
-    assert rates(source("scores")) == judged
-    assert rates(source("scores"), min_exposure=0) == judged | {"rare": (2, 0.5, 1)}
+    assert rates(source("scores"), min_exposure=1) == judged
+    assert rates(source("scores")) == judged | {"rare": (2, 0.5, 1)}
     assert rates([1, 0.5], min_exposure=8) == {"a": judged["a"]}
 
 
@@ -133,7 +133,7 @@ def test_a_faulty_curve_is_refused(project):
     project.load("scores", CURVE, [])
     sql = project.render(call("judgments_from_clicks", source("results"), source("scores"), ROLES))
     for message, curve in {
-        "no propensity below rank 1": [(1, 1), (2, None)],
+        "no propensity beyond rank 1": [(1, 1), (2, None)],
         "a rank twice": [(1, 1), (2, 0.5), (2, 0.4)],
         "not a whole number from 1": [(0, 1), (1, 0.5), (2, 0.3)],
         "not above 0": [(1, 1), (2, 0)],

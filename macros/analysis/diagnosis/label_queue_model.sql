@@ -196,7 +196,7 @@
 {% call ranking_metrics._cte('rm_turns', 'Such a pair, with its turn among those of its key that have the same priority.') %}
     select
         rm_priorities.*,
-        row_number() over (partition by query_key, {{ priority }} order by {{ as_bytes.format('doc_id') }}) as turn
+        row_number() over (partition by query_key, {{ sql.integer.format(priority) }} order by {{ as_bytes.format('doc_id') }}) as turn
     from rm_priorities
 {% endcall %},
 

@@ -66,11 +66,12 @@
     {%- set sql = plan.sql %}
     {%- set count = 'sum(case when {0} then n_alike else 0 end)' %}
     {%- set own, theirs = 'grade ' ~ relevant, 'reference_grade ' ~ relevant %}
+{# The grade is text, as BigQuery partitions by no float. -#}
 {% call ranking_metrics._cte('rm_sided_confusions', "The same, once under the judge's grade and once under the reference's.") %}
     select
         rm_confusions.*,
         sides.n as side,
-        {{ ranking_metrics._choice('sides.n', ['grade', 'reference_grade']) }} as given_grade
+        {{ sql.text.format(ranking_metrics._choice('sides.n', ['grade', 'reference_grade'])) }} as given_grade
     from rm_confusions
     cross join {{ ranking_metrics._integers(2, 'sides') }}
 {% endcall %},

@@ -1,5 +1,8 @@
-{# A document's exposure is the number of impressions at rank 1 that its own impressions are worth. #}
-{% macro judgments_from_clicks(results, position_bias=none, columns=none, min_exposure=1) %}
+{#
+    A document's exposure is the number of impressions at rank 1 that its own impressions are worth.
+    By default no pair is held back: those with little exposure are the ones that the live ranker put low, so dropping them favours it.
+#}
+{% macro judgments_from_clicks(results, position_bias=none, columns=none, min_exposure=0) %}
     {% do ranking_metrics._known_names('argument', kwargs, ['results', 'position_bias', 'columns', 'min_exposure']) %}
     {% set min_exposure = ranking_metrics._number('min_exposure', min_exposure) %}
     {% if min_exposure < 0 %}
@@ -51,7 +54,7 @@
             when count(case when not (propensity > 0 and propensity < 1000) then 1 end) > 0
                 then 'has a propensity that is not above 0 and below 1000. Use null where it is not known.'
             when count(case when rank > 1 then propensity end) = 0
-                then 'has no propensity below rank 1. Read its column reason, or pass a curve of your own.'
+                then 'has no propensity beyond rank 1. Read its column reason, or pass a curve of your own.'
         end as curve_fault
     from rm_propensities
 {% endcall %}

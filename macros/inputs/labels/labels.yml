@@ -85,4 +85,4 @@ macros:
       - *result_columns
       - name: min_exposure
         type: float
-        description: The summed propensity below which a pair stays unjudged, 1 by default.
+        description: The summed propensity below which a pair stays unjudged. It is 0 by default, as any more favours the ranker that was live.
