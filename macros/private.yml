@@ -12,6 +12,7 @@ macros:
   - {name: _aliased, config: {docs: {show: false}}}
   - {name: _aligned, config: {docs: {show: false}}}
   - {name: _all_judgment_ctes, config: {docs: {show: false}}}
+  - {name: _allow_depth, config: {docs: {show: false}}}
   - {name: _announce_days, config: {docs: {show: false}}}
   - {name: _answer_ctes, config: {docs: {show: false}}}
   - {name: _arm_ctes, config: {docs: {show: false}}}

@@ -104,6 +104,14 @@
 {% endmacro %}
 
 
+{# Lets the session plan a long chain of CTEs. #}
+{% macro _allow_depth(sql) %}
+    {% if sql.allow_depth and ranking_metrics._can_query() %}
+        {% do run_query(sql.allow_depth) %}
+    {% endif %}
+{% endmacro %}
+
+
 {# Every complete select passes through here, for an engine that needs settings to give standard SQL its meaning. #}
 {% macro _complete_select(select) %}
     {% do return(adapter.dispatch('complete_select', 'ranking_metrics')(select)) %}

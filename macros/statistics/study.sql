@@ -32,9 +32,7 @@
     Only the bootstrap branches off, because an engine that inlines CTEs runs everything before a branch twice.
 #}
 {% macro _inference_ctes(study) %}
-    {% if study.sql.allow_depth and ranking_metrics._can_query() %}
-        {% do run_query(study.sql.allow_depth) %}
-    {% endif %}
+    {% do ranking_metrics._allow_depth(study.sql) %}
     {% set of_cells = dict(study, cell=study.cell + ['observed_on']) if study.running else study %}
     {% set estimates = [ranking_metrics._proxied_estimate_ctes(study)] if study.proxied else [
         ranking_metrics._unit_sum_ctes(study),

@@ -58,7 +58,7 @@ CALLS = {
     "sample": call("sample_keys", source("results"), share=0.5, query_key="words"),
     "position_bias": call("position_bias", source("results"), k=2),
     "click_rates": call("judgments_from_clicks", source("results"), [1, 0.5]),
-    "corrected": call("corrected", "cheap", "gold", ["rr"], "old"),
+    "corrected": call("corrected", "cheap", "gold", ["rr"]),
     "interleaving": call(
         "interleaving", source("results"), "old", columns={"team": "ranker", "grade": "grade"}
     ),
