@@ -40,13 +40,17 @@
 {% endmacro %}
 
 
-{# A tally of a whole list, from those of its parts. Parts share no rank, and only the first has any within a mask's cutoff. #}
-{% macro _joined_tally(plan, column) %}
-    {% set joins = {'lowest_rank': 'min({0})', 'top_grade': 'max({0})'} %}
+{#
+    A tally of a whole list, from its one part or, if `is_split`, from several. Parts share no rank, and only the first has any
+    within a mask's cutoff. Counts are cast, because engines widen a sum of them to a slow type.
+#}
+{% macro _joined_tally(plan, column, is_split) %}
+    {% set aggregates = {'lowest_rank': 'min', 'top_grade': 'max'} %}
     {% for sum in plan.sums %}
-        {% do joins.update({ranking_metrics._mask_column(sum): 'max({0})'} if sum.unrolled else {sum.column: 'min({0})' if sum.aggregate == 'min' else 'sum({0})'}) %}
+        {% do aggregates.update({ranking_metrics._mask_column(sum): 'max'} if sum.unrolled else {sum.column: 'min' if sum.aggregate == 'min' else 'sum'}) %}
     {% endfor %}
-    {% do return(joins.get(column, plan.sql.integer.format('sum({0})')).format('parts.' ~ column) ~ ' as ' ~ column) %}
+    {% set tally = aggregates.get(column, 'sum') ~ '(parts.' ~ column ~ ')' if is_split else 'parts.' ~ column %}
+    {% do return((tally if column in aggregates else plan.sql.integer.format(tally)) ~ ' as ' ~ column) %}
 {% endmacro %}
 
 
@@ -67,7 +71,10 @@
 {% call ranking_metrics._cte('rm_lists', 'A list, with its tallies' ~ (', and the name of anything that varies within it.' if plan.attributes else '.')) %}
     {%- if picks_split %}
     select
-        {{ ranking_metrics._lines(keys + ranking_metrics._each('parts.{0}', plan.attributes | list + tallies)) }},
+        {{ ranking_metrics._lines(keys + ranking_metrics._each('parts.{0}', plan.attributes)) }},
+        {%- for column in tallies %}
+        {{ ranking_metrics._joined_tally(plan, column, is_split=false) }},
+        {%- endfor %}
         {{ sql.text.format('null') }} as varying_attribute
     from rm_list_parts as parts
     left join rm_split_lists as split on {{ same_list }}
@@ -81,7 +88,7 @@
         case when not ({{ sql.varies.format('parts.' ~ column) }}) then {{ sql.any_value.format('parts.' ~ column) }} end as {{ column }}
         {%- endfor %}
         {%- for column in tallies %},
-        {{ ranking_metrics._joined_tally(plan, column) }}
+        {{ ranking_metrics._joined_tally(plan, column, is_split=true) }}
         {%- endfor %}
         {%- if plan.attributes %},
         case
