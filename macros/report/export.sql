@@ -71,7 +71,7 @@
         {% set columns = [
             'query_date', 'ranker', 'metric', 'segment', 'segment_value', 'value', 'expected', 'expected_low', 'expected_high', 'cause', 'cause_segment',
             ('cause_segment_value' if with_queries else "case when cause_segment <> 'query_key' then cause_segment_value end") ~ ' as cause_value',
-            'window_end',
+            'is_newest', 'window_end',
         ] %}
     {% elif table in ('queries', 'movers') %}
         {% do columns.append(ranking_metrics._dialect().text.format('query_key') ~ ' as key_text') %}

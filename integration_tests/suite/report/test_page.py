@@ -167,6 +167,8 @@ def test_an_alert_of_an_earlier_day_is_not_open(show):
     answer = text(show(built), "#answer")
     assert "No open alert No drop was found on 8 Mar 2025" in answer
     assert "1 earlier alert" in answer
+    built.rows["alerts"][0]["is_newest"] = True  # The later days are only partly loaded.
+    assert "1 open alert on 3 Mar" in text(show(built), "#answer")
 
 
 def test_a_change_is_split_into_quality_and_mix(show):

@@ -4,7 +4,9 @@
 function newestSettledDay({ tables, trends }) {
   const end = tables.summary?.[0]?.window_end ?? "9999";
   const settled = trends.days.filter((each) => each <= end && !trends.unsettled.includes(each));
-  return tables.alerts[0]?.window_end.slice(0, 10) ?? settled.at(-1);
+  // That is an earlier day if the newest is only partly loaded, as it is for the test no_drop.
+  const open = tables.alerts.find((row) => row.is_newest);
+  return (open?.query_date ?? tables.alerts[0]?.window_end)?.slice(0, 10) ?? settled.at(-1);
 }
 
 function alertCause(row) {
