@@ -1,65 +1,44 @@
 {#
     No engine has Student's distribution, and the degrees of freedom n are fractional. Put t = sqrt(n) * sinh(x / sqrt(n)):
-    the density of x is proportional to cosh(x / sqrt(n))^-n, which is smooth and log-concave. So few nodes
-    integrate its tail, and Newton's method on the log of the tail finds a quantile in few steps.
+    the density of x is proportional to cosh(x / sqrt(n))^-n, which is smooth and log-concave. So few nodes integrate its tail,
+    and from a close guess, two steps of Halley's method on the log of the tail find a quantile to ten digits.
 #}
 {% macro _student_t_ctes(study) %}
-    {%- set double, tail, steps = study.sql.double, ranking_metrics._t_tail, 4 %}
+    {%- set tail = ranking_metrics._t_tail %}
     {#- Two-sided tails. The last of several looks has half the error rate. A tail of 0.4 leaves 20% on one side: 80% power. #}
     {%- set quantiles = dict({'t_fixed': ranking_metrics._error_rate(study) / (2 if study.look_keys else 1)}, **({} if study.design == 'mean' else {'t_power': 0.4})) %}
     {%- set keys = (study.cell + ['cell', 'measure']) | join(', ') %}
-    {%- set carried = ranking_metrics._estimate_columns(study) %}
-    {%- set found = ['half_area'] + ([] if study.design == 'mean' else ['fixed_tail']) %}
-    {%- set observed = ranking_metrics._two_sided_tail(
-        'abs(guesses.estimate) / greatest(guesses.standard_error, ' ~ ranking_metrics._rounding_noise(24) ~ ')', 'guesses.root_n'
-    ) %}
+    {%- set found = dict({'half_area': tail('0', 'guesses.root_n')}, **({} if study.design == 'mean' else {'fixed_tail': ranking_metrics._observed_tail(study)})) %}
 {{ ranking_metrics._nodes_cte() | trim }},
-
-{% call ranking_metrics._cte('rm_t_guesses_0', "An estimate, with the areas under Student's curve and a first guess at each quantile.") %}
-    select
-        {{ keys }},
-        {{ ranking_metrics._each('max(guesses.{0}) as {0}', carried) | join(', ') }},
-        {%- for name, area in quantiles.items() %}
-        sqrt(-1.3 * ln({{ double.format(area) }})) as {{ name }}_0,
-        {%- endfor %}
-        {%- if study.design == 'paired' and not study.proxied %}
-        least(
-            {{ observed }},
-            (
-                {{ ranking_metrics._two_sided_tail('near_t', 'flip_root_n') }}
-                + {{ ranking_metrics._two_sided_tail('far_t', 'flip_root_n') }}
-            ) / 2
-        ) as fixed_tail,
-        {%- elif study.design != 'mean' %}
-        {{ observed }} as fixed_tail,
-        {%- endif %}
-        {{ tail('0', 'guesses.root_n') }} as half_area
-    from rm_estimates as guesses
-    cross join rm_nodes
-    group by {{ keys }}
-{% endcall %},
-    {%- for step in range(1, steps + 1) %}
+    {%- for step in [1, 2] %}
 
 {# Few keys, and the step in a CTE of its own: ClickHouse takes seconds to plan a long formula over many keys. -#}
-{% call ranking_metrics._cte('rm_t_tails_' ~ step, 'The same, with the area beyond each guess.') %}
+{% call ranking_metrics._cte('rm_t_tails_' ~ step, "An estimate, with a guess at each quantile and the area beyond it under Student's curve.") %}
     select
         {{ keys }},
-        {{ ranking_metrics._each('max(guesses.{0}) as {0}', carried + found + ranking_metrics._each('{0}_' ~ (step - 1), quantiles)) | join(', ') }}
-        {%- for name in quantiles %},
-        {{ tail('guesses.' ~ name ~ '_' ~ (step - 1), 'guesses.root_n') }} as {{ name }}_tail
+        {{ ranking_metrics._each('max(guesses.{0}) as {0}', ranking_metrics._estimate_columns(study)) | join(', ') }}
+        {%- for name, area in found.items() %},
+        {{ area if step == 1 else 'max(guesses.' ~ name ~ ')' }} as {{ name }}
         {%- endfor %}
-    from rm_t_guesses_{{ step - 1 }} as guesses
+        {%- for name, area in quantiles.items() %},
+        {%- set guess = ranking_metrics._t_guess(area, 'guesses.root_n') if step == 1 else 'guesses.' ~ name ~ '_1' %}
+        max({{ guess }}) as {{ name }}_guess,
+        {{ tail(guess, 'guesses.root_n') }} as {{ name }}_tail
+        {%- endfor %}
+    from {{ 'rm_estimates' if step == 1 else 'rm_t_guesses_1' }} as guesses
     cross join rm_nodes
     group by {{ keys }}
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_t_guesses_' ~ step, "The same, after a step of Newton's method.", 'stored') %}
+{% call ranking_metrics._cte('rm_t_guesses_' ~ step, "The same, after a step of Halley's method.", 'stored') %}
     select
         rm_t_tails_{{ step }}.*
         {%- for name, area in quantiles.items() %},
-        {%- set x = name ~ '_' ~ (step - 1) %}
-        {{ x }} + {{ name }}_tail / {{ ranking_metrics._t_density(x, 'root_n') }}
-            * ln({{ name }}_tail / half_area / {{ double.format(area) }}) as {{ name }}_{{ step }}
+        {%- set x, miss = name ~ '_guess', 'ln(' ~ name ~ '_tail / half_area / ' ~ study.sql.double.format(area) ~ ')' %}
+        {{ x }} + 2 * {{ miss }} / (
+            (2 + {{ miss }}) * {{ ranking_metrics._t_density(x, 'root_n') }} / {{ name }}_tail
+            - {{ miss }} * root_n * (1 - 2 / (exp(2 * {{ x }} / root_n) + 1))
+        ) as {{ name }}_{{ step }}
         {%- endfor %}
     from rm_t_tails_{{ step }}
 {% endcall %},
@@ -67,12 +46,31 @@
 
 {% call ranking_metrics._cte('rm_t_quantiles', "An estimate, with its quantiles of Student's t.") %}
     select
-        rm_t_guesses_{{ steps }}.*
+        rm_t_guesses_2.*
         {%- for name in quantiles %},
-        root_n * (exp({{ name }}_{{ steps }} / root_n) - exp(-{{ name }}_{{ steps }} / root_n)) / 2 as {{ name }}
+        root_n * (exp({{ name }}_2 / root_n) - exp(-{{ name }}_2 / root_n)) / 2 as {{ name }}
         {%- endfor %}
-    from rm_t_guesses_{{ steps }}
+    from rm_t_guesses_2
 {% endcall %}
+{% endmacro %}
+
+
+{# The x of a two-sided tail, roughly: the normal quantile in Polya's form, widened for few degrees of freedom. Jinja has no ln. #}
+{% macro _t_guess(area, root_n) %}
+    {% set z_squared = 1.7 * 1000 * (1 - (area * (2 - area)) ** 0.001) %}
+    {% do return('sqrt(' ~ z_squared | round(4) ~ ' + ' ~ (z_squared * (z_squared + 2) / 4) | round(4) ~ ' / power(' ~ root_n ~ ', 2))') %}
+{% endmacro %}
+
+
+{# An aggregate over rm_nodes: a comparison's p-value. pairs.sql explains the second test. #}
+{% macro _observed_tail(study) %}
+    {% set tail = ranking_metrics._two_sided_tail %}
+    {% set observed = tail('abs(guesses.estimate) / greatest(guesses.standard_error, ' ~ ranking_metrics._rounding_noise(24) ~ ')', 'guesses.root_n') %}
+    {% if study.design != 'paired' or study.proxied %}
+        {% do return(observed) %}
+    {% endif %}
+    {% set flipped = '(' ~ tail('near_t', 'flip_root_n') ~ '\n            + ' ~ tail('far_t', 'flip_root_n') ~ ') / 2' %}
+    {% do return('least(\n            ' ~ ranking_metrics._lines([observed, flipped], 12) ~ '\n        )') %}
 {% endmacro %}
 
 
