@@ -41,6 +41,12 @@
     dbt's default, a transient table, has no Fail-safe, and these tables are the only copy of history.
 #}
 {% macro snowflake__day_table_config(lookups) %}
+    {% if execute and snowflake__is_catalog_linked_database is defined and snowflake__is_catalog_linked_database(relation=config.model) %}
+        {% do ranking_metrics._fail(
+            model.name ~ ' is in a catalog-linked database, where dbt deletes days and inserts them without a transaction, so that '
+            ~ 'a failed run would lose them. Nothing was written. Keep its catalog_name to other models.'
+        ) %}
+    {% endif %}
     {% do config(
         pre_hook='alter session set transaction_abort_on_error = true',
         post_hook='alter session unset transaction_abort_on_error',

@@ -49,3 +49,17 @@ def test_a_zoned_timestamp_is_filtered_by_its_own_date(project, kind, day):
     jinja = "{% set roles = {'query_date': 'at_time'} %}"
     jinja += braces(f"ranking_metrics._day_column(roles, {types})")
     assert project.render(jinja) == day
+
+
+def test_a_catalog_linked_database_is_refused(make_project):
+    """There dbt-snowflake leaves out the transaction around the delete and the insert."""
+    project = make_project(
+        vars={"ranking_metrics__results": braces(source("results"))},
+        config={"models": {"+catalog_name": "lake", "+cluster_by": []}},  # dbt refuses clustering.
+    )
+    database = {"catalog_linked_database": project.engine.profile(project.schema)["database"]}
+    integration = {"name": "rest", "catalog_type": "iceberg_rest", "adapter_properties": database}
+    lake = {"name": "lake", "active_write_integration": "rest", "write_integrations": [integration]}
+    project.write("catalogs.yml", {"catalogs": [lake]})
+    outcome = project.dbt("run", "--select", SCORES, fresh=True)
+    assert "is in a catalog-linked database" in outcome.text, outcome.text
