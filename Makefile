@@ -11,6 +11,8 @@ UV_VERSION := 0.13.15
 UV_HOME := .tools/uv-$(UV_VERSION)
 UV := $(UV_HOME)/bin/uv
 SYNC := $(UV) sync --quiet --locked --inexact
+TRINO_VERSION := 434
+TRINO := .tools/trino-$(TRINO_VERSION)
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses=2
 
@@ -20,7 +22,7 @@ export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 # Without cached bytecode, dbt takes several times as long to start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo evaluate test test-engines lint bench engine-tools test-tools
+.PHONY: demo evaluate test test-engines lint bench engine-tools test-tools trino
 
 demo: $(UV)
 	$(SYNC)
@@ -40,8 +42,8 @@ test: lint
 	$(PYTEST) -m "not sqlfluff and not cloud"
 
 # make test-engines ENGINE=spark
-test-engines: engine-tools
-	$(PYTEST) --engines=spark,clickhouse -m "engine and not sqlfluff" -k "$$ENGINE"
+test-engines: engine-tools trino
+	$(PYTEST) --engines=spark,clickhouse,trino -m "engine and not sqlfluff" -k "$$ENGINE" $(if $(ENGINE),--longer)
 
 lint: test-tools
 	$(BIN)/sqlfluff lint integration_tests
@@ -56,10 +58,16 @@ bench: test-tools
 	$(BIN)/python -m benchmark $$ARGS
 
 engine-tools: test-tools
-	$(SYNC) --group spark --group clickhouse --group snowflake --group bigquery
+	$(SYNC) --group spark --group clickhouse --group trino --group snowflake --group bigquery
 
 test-tools: $(UV)
 	$(SYNC) --group test --group semantic
+
+# Without micromamba nothing is installed, and Trino's tests say so.
+trino: $(if $(shell command -v micromamba),$(TRINO)/bin/trino-server)
+
+$(TRINO)/bin/trino-server:
+	micromamba create --quiet --yes --prefix "$(CURDIR)/$(TRINO)" --override-channels --channel conda-forge trino-server=$(TRINO_VERSION)
 
 $(UV):
 	$(PYTHON) -m venv $(UV_HOME)

@@ -122,6 +122,7 @@ macros:
   - {name: _draw_ctes, config: {docs: {show: false}}}
   - {name: _drop_day_view_before_rebuild, config: {docs: {show: false}}}
   - {name: _drop_history_copy, config: {docs: {show: false}}}
+  - {name: _drop_stored_apart, config: {docs: {show: false}}}
   - {name: _due_days, config: {docs: {show: false}}}
   - {name: _due_in_refresh, config: {docs: {show: false}}}
   - {name: _each, config: {docs: {show: false}}}
@@ -168,6 +169,7 @@ macros:
   - {name: _fail, config: {docs: {show: false}}}
   - {name: _find_list, config: {docs: {show: false}}}
   - {name: _finding_catalog, config: {docs: {show: false}}}
+  - {name: _finding_columns, config: {docs: {show: false}}}
   - {name: _findings_cte, config: {docs: {show: false}}}
   - {name: _first_array_ctes, config: {docs: {show: false}}}
   - {name: _first_open_day, config: {docs: {show: false}}}
@@ -310,6 +312,7 @@ macros:
   - {name: _nodes_cte, config: {docs: {show: false}}}
   - {name: _nulls_last, config: {docs: {show: false}}}
   - {name: _number, config: {docs: {show: false}}}
+  - {name: _observed_tail, config: {docs: {show: false}}}
   - {name: _of_measure, config: {docs: {show: false}}}
   - {name: _on, config: {docs: {show: false}}}
   - {name: _on_days, config: {docs: {show: false}}}
@@ -457,11 +460,13 @@ macros:
   - {name: _stacked_scores_cte, config: {docs: {show: false}}}
   - {name: _statement, config: {docs: {show: false}}}
   - {name: _stop_chance, config: {docs: {show: false}}}
+  - {name: _stored_apart, config: {docs: {show: false}}}
   - {name: _stored_columns, config: {docs: {show: false}}}
   - {name: _stored_days, config: {docs: {show: false}}}
   - {name: _stored_history, config: {docs: {show: false}}}
   - {name: _stored_id_form, config: {docs: {show: false}}}
   - {name: _stored_scores_cte, config: {docs: {show: false}}}
+  - {name: _stores_apart, config: {docs: {show: false}}}
   - {name: _stores_coverage, config: {docs: {show: false}}}
   - {name: _student_t_ctes, config: {docs: {show: false}}}
   - {name: _study, config: {docs: {show: false}}}
@@ -472,6 +477,7 @@ macros:
   - {name: _sums_ctes, config: {docs: {show: false}}}
   - {name: _surface_models, config: {docs: {show: false}}}
   - {name: _t_density, config: {docs: {show: false}}}
+  - {name: _t_guess, config: {docs: {show: false}}}
   - {name: _t_tail, config: {docs: {show: false}}}
   - {name: _take_turn, config: {docs: {show: false}}}
   - {name: _tally_ctes, config: {docs: {show: false}}}
@@ -561,3 +567,6 @@ macros:
   - {name: spark__delete_days, config: {docs: {show: false}}}
   - {name: spark__describe_select, config: {docs: {show: false}}}
   - {name: spark__dialect_overrides, config: {docs: {show: false}}}
+  - {name: trino__day_table_config, config: {docs: {show: false}}}
+  - {name: trino__describe_select, config: {docs: {show: false}}}
+  - {name: trino__dialect_overrides, config: {docs: {show: false}}}

@@ -112,6 +112,8 @@ class Project:
         (path / "dbt_packages/ranking_metrics").symlink_to(REPO)
         self.set_vars(vars or {})
         self._declare(sources)
+        for name, content in engine.project_files.items():
+            self.write(name, content)
         for name, sql in (models or {}).items():
             self.write(f"models/{name}.sql", sql)
 

@@ -11,11 +11,12 @@ from harness.engines import EngineUnavailable, start_engine
 from harness.project import Project
 
 # These start slowly and take much memory, so all the tests of each go to one xdist worker.
-HEAVY = ["spark", "clickhouse", "bigquery", "snowflake"]
+HEAVY = ["spark", "clickhouse", "trino", "bigquery", "snowflake"]
 
 
 def pytest_addoption(parser):
     parser.addoption("--engines", default="duckdb,postgres", help="engines, separated by commas")
+    parser.addoption("--longer", action="store_true", help="also the tests in each longer.txt")
     parser.addoption("--all", action="store_true", help="every test, on the slow engines too")
 
 
@@ -47,10 +48,11 @@ def is_routine(item):
     """Whether a test runs without --all. A slow engine lists those that do."""
     if item.get_closest_marker("on_request"):
         return False
-    routine = REPO / f"integration_tests/suite/{engine_of(item)}/routine.txt"
-    if not routine.exists():
+    folder = REPO / f"integration_tests/suite/{engine_of(item)}"
+    if not (folder / "routine.txt").exists():
         return True
-    lines = routine.read_text().splitlines()
+    lists = folder.glob("*.txt" if item.config.getoption("longer") else "routine.txt")
+    lines = [line for each in lists for line in each.read_text().splitlines()]
     return any(f"/{line}" in item.nodeid for line in lines if line)
 
 

@@ -22,6 +22,7 @@
                         casts that let a null through
     given_double        `double` for an input, if that one would turn text that is no number into null
     instant_as_text     a date or timestamp as text that, as a literal, compares equal to it
+    time_literal        the quoted text {0} of a `day` or of an `instant`, as it can be compared with a date or timestamp
     seconds_later       the timestamp {0}, {1} seconds later
     in_calendar         whether a date is in the years 1 to 9999, where the engine has others; none elsewhere
     bytewise            text that sorts by its bytes, whatever the database's collation
@@ -39,6 +40,7 @@
     integers            a table called {1} whose column n runs from 1 to {0}; none for dbt's long way
     arrays              how to read an array or JSON text (see arrays.sql); none if that is not known
     allow_depth         a statement that lets the session plan a long chain of CTEs, if it needs one
+    limits_stages       whether a query may have only so many stages (see analysis/diagnosis/stored_apart.sql)
     with_optional_date  a select of a relation that adds a null query_date if it has no such column
     atomic_writes       whether a run writes all its days or none (see history/unfinished_days.sql)
     refresh_drops_first whether a full refresh may drop the table before it runs the select
@@ -53,6 +55,7 @@
         'date': 'cast({0} as date)',
         'timestamp': 'cast({0} as timestamp)',
         'instant_as_text': 'cast({0} as varchar)',
+        'time_literal': {'day': '{0}', 'instant': '{0}'},
         'seconds_later': "{0} + interval '{1}' second",
         'in_calendar': none,
         'bytewise': '{0}',
@@ -69,6 +72,7 @@
         'hex_integer': none,
         'integers': none,
         'allow_depth': none,
+        'limits_stages': false,
         'arrays': none,
         'with_optional_date': 'select * from (select 1 as _one, rm_given.* from (select * from {0}) as rm_given) as rm_scored'
             ~ ' natural left join (select 1 as _one, cast(null as date) as query_date) as rm_no_date',

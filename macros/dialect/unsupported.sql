@@ -4,7 +4,7 @@
 #}
 {% macro _is_supported() %}
     {% do return(
-        adapter.type() in ['bigquery', 'clickhouse', 'databricks', 'duckdb', 'postgres', 'snowflake', 'spark']
+        adapter.type() in ['bigquery', 'clickhouse', 'databricks', 'duckdb', 'postgres', 'snowflake', 'spark', 'trino']
         or ranking_metrics._one_of('ranking_metrics__inherit_dialect', var('ranking_metrics__inherit_dialect', false), [true, false])
     ) %}
 {% endmacro %}

@@ -26,7 +26,7 @@
 
 
 {% macro _guard_config(settings) %}
-    {% set must_stay = ['materialized', 'incremental_strategy', 'unique_key', 'partition_by', 'on_schema_change'] | select('in', settings) | list %}
+    {% set must_stay = ['materialized', 'incremental_strategy', 'unique_key', 'partition_by', 'on_schema_change', 'on_table_exists'] | select('in', settings) | list %}
     {% set must_not_be_added = ['full_refresh', 'incremental_predicates', 'predicates'] + ranking_metrics._dialect().unsafe_configs %}
     {% for name in must_stay + must_not_be_added if (config.get(name) or none) != settings.get(name) %}
         {% do ranking_metrics._refuse_config(name, settings.get(name)) %}

@@ -110,7 +110,7 @@
                 {{ sql.date.format(plan.roles.query_date) }} as arrival_day,
                 case when {{ sql.timestamp.format(loaded_at) }} <= {{ sql.timestamp.format(dbt.current_timestamp() | trim) }} then {{ loaded_at }} end as arrived_at
             from {{ plan.results }}
-            where {{ loaded_at }} {{ '> ' ~ ranking_metrics._text(seen) if seen else 'is not null' }} and {{ ranking_metrics._is_dated(plan.roles) }}
+            where {{ loaded_at }} {{ '> ' ~ sql.time_literal.instant.format(ranking_metrics._text(seen)) if seen else 'is not null' }} and {{ ranking_metrics._is_dated(plan.roles) }}
         ) as arrivals
         group by arrival_day
     {% endset %}

@@ -53,10 +53,10 @@
 
 {# Literal bounds on the bare column, which is what indexes and partition pruning need. It may be a date or a timestamp. #}
 {% macro _in_ranges(column, ranges) %}
-    {% set conditions = [] %}
+    {% set conditions, day = [], ranking_metrics._dialect().time_literal.day.format("'{0}'") %}
     {% for first, last in ranges %}
         {% set after = ranking_metrics._add_days(last, 1) if last else none %}
-        {% set bounds = [column ~ " >= '" ~ first ~ "'" if first, column ~ " < '" ~ after ~ "'" if after] | select | list %}
+        {% set bounds = [column ~ ' >= ' ~ day.format(first) if first, column ~ ' < ' ~ day.format(after) if after] | select | list %}
         {% do conditions.append('(' ~ bounds | join(' and ') ~ ')' if bounds else column ~ ' is not null') %}
     {% endfor %}
     {% if conditions | length < 2 %}
@@ -64,7 +64,7 @@
     {% endif %}
     {# Some engines prune by a plain bound but not by a disjunction. #}
     {% set firsts = ranges | map(attribute=0) | list %}
-    {% do return(('' if none in firsts else column ~ " >= '" ~ firsts | min ~ "' and ") ~ '(' ~ conditions | join(' or ') ~ ')') %}
+    {% do return(('' if none in firsts else column ~ ' >= ' ~ day.format(firsts | min) ~ ' and ') ~ '(' ~ conditions | join(' or ') ~ ')') %}
 {% endmacro %}
 
 

@@ -1,6 +1,7 @@
 """One module for each engine. It is named for the engine and holds its class as `ENGINE`."""
 
 import importlib
+import socket
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -37,6 +38,8 @@ class Engine(ABC):
     types: ClassVar[Mapping[str, str]] = STANDARD_TYPES
     # SQL that makes a native array of whole numbers from the JSON text in the column {0}.
     integer_array: ClassVar[str]
+    # What the engine's page of the manual tells users to add to their project, by path.
+    project_files: ClassVar[Mapping[str, str]] = {}
 
     @property
     def sqlfluff_dialect(self) -> str:
@@ -109,6 +112,11 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Decimal):
         return float(value)
     return str(value) if isinstance(value, UUID) else value
+
+
+def free_port(host: str) -> int:
+    with socket.create_server((host, 0)) as probe:
+        return int(probe.getsockname()[1])
 
 
 def start_engine(name: str) -> Engine:

@@ -5,7 +5,6 @@ import os
 import pwd
 import secrets
 import shutil
-import socket
 import subprocess
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -16,7 +15,7 @@ from typing import Any
 import psycopg2
 import pyarrow.csv
 
-from harness.engines import Engine, EngineUnavailable
+from harness.engines import Engine, EngineUnavailable, free_port
 
 HOST = "127.0.0.1"
 SETTINGS = {
@@ -48,11 +47,9 @@ class Postgres(Engine):
 
     def __init__(self) -> None:
         self._binaries = find_binaries()
-        with socket.create_server((HOST, 0)) as probe:
-            port = probe.getsockname()[1]
         self.login: dict[str, Any] = {
             "host": HOST,
-            "port": port,
+            "port": free_port(HOST),
             "user": "postgres",
             "password": secrets.token_hex(16),
             "dbname": "postgres",

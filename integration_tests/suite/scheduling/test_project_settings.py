@@ -21,6 +21,7 @@ HARMFUL = [
     pytest.param(QUERY_DAILY, "inserts_only", True, marks=only_on("clickhouse")),
     pytest.param(QUERY_DAILY, "ttl", "query_date + interval 30 day", marks=only_on("clickhouse")),
     pytest.param(QUERY_DAILY, "engine", "ReplacingMergeTree()", marks=only_on("clickhouse")),
+    pytest.param(QUERY_DAILY, "on_table_exists", "rename", marks=only_on("trino")),
     pytest.param(SUMMARY, "engine", "SummingMergeTree", marks=only_on("clickhouse")),
 ]
 

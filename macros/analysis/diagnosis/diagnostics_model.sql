@@ -3,6 +3,9 @@
         {% do return(config(enabled=false)) %}
     {% endif %}
     {% do ranking_metrics._configure_table() %}
+    {% do config(post_hook=[
+        "{{ ranking_metrics._drop_stored_apart('rm_sampled_rows') }}", "{{ ranking_metrics._drop_stored_apart('rm_widest_tie_gaps') }}",
+    ]) %}
     {% set plan = ranking_metrics._model_plan(surface) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
@@ -17,10 +20,10 @@
     {% if is_sampled or (plan.has_judgments and wanted | select('in', ['rm_ranker_coverage', 'rm_ranker_answers', 'rm_repeated_judgments']) | list) %}
         {% set plan = ranking_metrics._prepare_for_days(plan, window.range) %}
     {% endif %}
-    {% set ctes = [
-        ranking_metrics._random_lists_ctes(query_daily, recent_days, sample_size) if is_sampled else '',
-        ranking_metrics._sampled_rows_cte(plan, query_daily, recent_days) if is_sampled else '',
-    ] + ranking_metrics._evidence_ctes(plan, query_daily, window, wanted) + [ranking_metrics._findings_cte(findings)] %}
+    {% set sample = ranking_metrics._stored_apart('rm_sampled_rows', [
+        ranking_metrics._random_lists_ctes(query_daily, recent_days, sample_size), ranking_metrics._sampled_rows_cte(plan, query_daily, recent_days),
+    ]) if is_sampled else '' %}
+    {% set ctes = [sample] + ranking_metrics._evidence_ctes(plan, query_daily, window, wanted, sample) + [ranking_metrics._findings_cte(findings)] %}
     {% do return(ranking_metrics._over_window(plan, query_daily, window, ctes, 'rm_findings')) %}
 {% endmacro %}
 
@@ -38,26 +41,49 @@
 {% endmacro %}
 
 
+{# One select for all the findings of each piece of evidence, because some engines compute a CTE again at each use. #}
 {% macro _findings_cte(findings) %}
-    {%- set sql, text = ranking_metrics._dialect(), ranking_metrics._text %}
-    {#- A figure that is at its threshold must not pass it by a rounding error. #}
-    {%- set margins = {'>': ' + 1e-9', '<': ' - 1e-9', '=': ''} %}
-{% call ranking_metrics._cte('rm_findings', 'A finding that was raised.') %}
+    {%- set by_evidence = {} %}
     {%- for name, finding in findings.items() %}
+        {%- do by_evidence.update({finding.evidence: by_evidence.get(finding.evidence, []) + [ranking_metrics._finding_columns(name, finding)]}) %}
+    {%- endfor %}
+{% call ranking_metrics._cte('rm_findings', 'A finding that was raised.') %}
+    {%- for evidence, group in by_evidence.items() %}
+        {%- set columns = {} %}
+        {%- for column in group[0] %}
+            {%- set values = group | map(attribute=column) | list %}
+            {%- do columns.update({column: ranking_metrics._choice('findings.n', values) if values | reject('equalto', values[0]) | list else values[0]}) %}
+        {%- endfor %}
+        {%- set is_raised = columns.pop('is_raised') %}
     select
-        {{ sql.text.format(text(name)) }} as finding,
-        {{ 'measured.ranker' if finding.about == 'ranker' else sql.text.format('null') ~ ' as ranker' }},
-        {{ sql.text.format(text(finding.metric.name) if finding.metric is mapping else finding.metric or 'null') }} as metric,
-        {{ 'measured.query_date' if finding.about == 'day' else sql.date.format('null') ~ ' as query_date' }},
-        {{ sql.double.format(finding.figure) }} as figure,
-        {{ sql.text.format(ranking_metrics._sentence(finding.observation, finding.figure)) }} as observation,
-        {{ sql.text.format(text(finding.why)) }} as why_it_matters,
-        {{ sql.text.format(text(finding.remedy)) }} as what_to_do
-    from {{ finding.evidence }}{{ ' as measured' if finding.about in ('ranker', 'day') }}
-    where {{ finding.figure }} {{ finding.threshold }}{{ margins[finding.threshold[0]] }}{{ ' and ' ~ finding.provided if finding.provided }}
+        {{ ranking_metrics._lines(ranking_metrics._aliased(columns, 'measured')) }}
+    from {{ evidence }} as measured
+    {%- if group | length > 1 %}
+    cross join {{ ranking_metrics._integers(group | length, 'findings') }}
+    {%- endif %}
+    where {{ is_raised }}
     {%- if not loop.last %}
     union all
     {%- endif %}
     {%- endfor %}
 {% endcall %}
+{% endmacro %}
+
+
+{# The SQL of a finding's row, and of the condition under which it has one. #}
+{% macro _finding_columns(name, finding) %}
+    {% set sql, text = ranking_metrics._dialect(), ranking_metrics._text %}
+    {# A figure that is at its threshold must not pass it by a rounding error. #}
+    {% set margin = {'>': ' + 1e-9', '<': ' - 1e-9', '=': ''}[finding.threshold[0]] %}
+    {% do return({
+        'finding': sql.text.format(text(name)),
+        'ranker': 'measured.ranker' if finding.about == 'ranker' else sql.text.format('null'),
+        'metric': sql.text.format(text(finding.metric.name) if finding.metric is mapping else finding.metric or 'null'),
+        'query_date': 'measured.query_date' if finding.about == 'day' else sql.date.format('null'),
+        'figure': sql.double.format(finding.figure),
+        'observation': sql.text.format(ranking_metrics._sentence(finding.observation, finding.figure)),
+        'why_it_matters': sql.text.format(text(finding.why)),
+        'what_to_do': sql.text.format(text(finding.remedy)),
+        'is_raised': finding.figure ~ ' ' ~ finding.threshold ~ margin ~ (' and ' ~ finding.provided if finding.provided else ''),
+    }) %}
 {% endmacro %}

@@ -19,7 +19,7 @@
 {# Any other strategy would repeat the days that a run writes again, or lose those that it does not. #}
 {% macro _require_replaced_days() %}
     {% set strategy = config.get('incremental_strategy') %}
-    {% set deletes_days = strategy == 'delete+insert' and config.get('unique_key') in ('query_date', ['query_date']) %}
+    {% set deletes_days = strategy in ('delete+insert', 'replace_days') and config.get('unique_key') in ('query_date', ['query_date']) %}
     {% set overwrites_days = strategy == 'insert_overwrite' and 'query_date' in config.get('partition_by') | string %}
     {% if not deletes_days and not overwrites_days %}
         {% do ranking_metrics._fail(

@@ -61,7 +61,7 @@
         {{ ranking_metrics._lines(columns) }},
         score,
         case
-            when {{ sql.double.format('score') }} <= {{ sql.double.format("'inf'") }} then {{ sql.integer.format(
+            when {{ sql.double.format('score') }} <= {{ sql.double.format("'Infinity'") }} then {{ sql.integer.format(
                 'dense_rank() over (partition by ' ~ plan.list_keys | join(', ') ~ ' order by ' ~ order | select | join(', ') ~ ')'
             ) }}
             when score is not null then {{ ranking_metrics._markers().nan_position }}

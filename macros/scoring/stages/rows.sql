@@ -74,7 +74,7 @@
 {% endmacro %}
 
 
-{# Text is the one type that booleans and numbers can both be cast to everywhere. 1.00 and 0.0 are 1 and 0. #}
+{# Text is the one type that booleans and numbers can both be cast to everywhere. 1.00 and 0.0 are 1 and 0, as are 1.0E0 and 0E0. #}
 {% macro _flag_value(sql, expression, family) %}
     {% if family == 'boolean' %}
         {% do return('cast(' ~ expression ~ ' as ' ~ dbt.type_int() ~ ')') %}
@@ -87,7 +87,7 @@
     {% endfor %}
     {% for digit, word in [(0, 'false'), (1, 'true')] if family != 'integer' %}
         {% do branches.append(
-            "when lower({0}) in ('{1}', '{2}') or ({0} like '{1}.%' and replace({0}, '0', '') = '{3}.') then {1}"
+            "when lower({0}) in ('{1}', '{2}', '{1}e0', '{1}.0e0') or ({0} like '{1}.%' and replace({0}, '0', '') = '{3}.') then {1}"
             .format(sql.text.format(expression), digit, word, digit or '')
         ) %}
     {% endfor %}

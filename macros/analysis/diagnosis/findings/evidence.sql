@@ -1,5 +1,5 @@
-{# The CTEs that findings read, in order. `wanted` names those that some finding needs, and nothing else is computed. #}
-{% macro _evidence_ctes(plan, query_daily, window, wanted) %}
+{# The CTEs that findings read, in order. `wanted` names those that some finding needs, and nothing else is computed. They follow `sample`. #}
+{% macro _evidence_ctes(plan, query_daily, window, wanted, sample) %}
     {% set telling = ranking_metrics._telling_metrics(plan) %}
     {% set stored_coverage = 'rm_ranker_coverage' in wanted and ranking_metrics._stores_coverage(plan) %}
     {% set averaged = [telling.first, telling.ap, telling.judged if stored_coverage] | select | unique(attribute='name') | list %}
@@ -14,7 +14,8 @@
         ranking_metrics._match_ctes() if 'rm_ranker_matches' in wanted else '',
         ranking_metrics._answer_ctes(plan) if 'rm_ranker_answers' in wanted else '',
         ranking_metrics._coverage_ctes(plan, telling.judged) if 'rm_ranker_coverage' in wanted else '',
-        ranking_metrics._tie_ctes(plan, telling.quality) if 'rm_widest_tie_gaps' in wanted else '',
+        ranking_metrics._stored_apart('rm_widest_tie_gaps', [ranking_metrics._tie_ctes(plan, telling.quality)], [sample])
+            if 'rm_widest_tie_gaps' in wanted else '',
         ranking_metrics._label_count_cte(query_daily, window, '_most_labels' in stored_columns) if 'rm_label_counts' in wanted else '',
         ranking_metrics._repeated_judgment_cte(plan) if 'rm_repeated_judgments' in wanted else '',
         ranking_metrics._lacking_column_ctes(plan, query_daily, window, stored_columns) if 'rm_lacking_columns' in wanted else '',
