@@ -152,6 +152,8 @@ def test_the_trusted_keys_stand_alone(means):
         row = means[situation, "new", "ndcg@10"]
         assert figures(row, "ci_low", "ci_high") == pytest.approx(t_interval(gold, 0.9))
     assert "trusted keys alone" in row["reason"]
+    # A column of trusted labels that is null for most keys looks like this.
+    assert "the others were scored as 0" in means["all", "new", "ndcg@10"]["reason"]
     backwards = means["backwards", "new", "ndcg@10"]
     assert backwards["value"] == pytest.approx(TRUTH["new"][:GOLD].mean())
 

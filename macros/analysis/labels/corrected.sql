@@ -69,6 +69,11 @@ from {{ 'rm_verdicts' if is_paired else 'rm_intervals' }} as found
             'The rankers tie on every trusted key, but the cheap labels show differences. Get trusted labels for more keys, drawn at random.',
         ),
         (
+            'found.n_units = found.n_population',
+            'Every key has a trusted score, so nothing was corrected. If only some keys were labelled, the others were scored as 0: '
+            ~ 'leave them out of gold_scores.',
+        ),
+        (
             'found.n_gaps > 0',
             'The metric has no value for some keys, and the labels may decide which. So this is the result of the trusted keys alone.',
         ),
