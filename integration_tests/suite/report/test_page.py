@@ -56,6 +56,15 @@ def test_the_answer_names_rankers_metric_baseline_and_days(show):
     assert "The log is made up. Labels are still arriving for 9 Mar to 10 Mar 2025" in answer
 
 
+def test_the_answer_names_a_ranker_that_could_not_be_compared(show):
+    nothing = dict.fromkeys(["delta", "ci_low", "ci_high", "p_adjusted"])
+    comparison = [compared("new", 0.6, 0.5, "better"), compared("odd", 0, 0, "inconclusive")]
+    comparison[1] |= nothing
+    summary = [mean("old", 0.5), mean("new", 0.6), mean("odd", 0.9)]
+    page = show(tables(summary=summary, comparison=comparison))
+    assert text(page, ".detail").endswith("odd could not be compared with old.")
+
+
 def test_the_verdicts_say_what_was_compared_and_explain_their_means(show):
     page = show(shop())
     assert "baseline, old · NDCG@10 · all searches · 1 Mar to 10 Mar 2025" in text(page, "#rankers")

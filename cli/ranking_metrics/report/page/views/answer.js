@@ -43,7 +43,8 @@ function answer(report, choice) {
 const named = (rows) =>
   rows.length > MOST_NAMED ? `${rows.length} rankers` : listed(rows.map((row) => row.ranker));
 
-function comparedAnswer(report, { metric }, rows) {
+function comparedAnswer(report, choice, rows) {
+  const { metric } = choice;
   const phrases = {
     better: ["is better", "are better", "than"],
     worse: ["is worse", "are worse", "than"],
@@ -71,8 +72,10 @@ function comparedAnswer(report, { metric }, rows) {
   const shared = rows[0].design === "paired" ? "queries" : "days";
   const detail = [`On the ${shared} shared with ${report.baseline}, the difference ${figures}. `];
   if (rows.some((row) => row.verdict === "inconclusive")) {
-    detail.push("No clear difference does not mean equal: the data may be too little to tell.");
+    detail.push("No clear difference does not mean equal: the data may be too little to tell. ");
   }
+  const apart = chosenRows(report.tables.comparison, choice).filter((row) => row.delta == null);
+  if (apart.length) detail.push(`${named(apart)} could not be compared with ${report.baseline}.`);
   return { headline: sentences, detail };
 }
 
