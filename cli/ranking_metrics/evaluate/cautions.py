@@ -8,34 +8,55 @@ from ranking_metrics.errors import counted, shown
 from ranking_metrics.evaluate.load import Table
 from ranking_metrics.evaluate.plan import Plan
 from ranking_metrics.evaluate.readers.headerless import TREC_RUN
+from ranking_metrics.evaluate.settings import option_name
+from ranking_metrics.evaluate.sheet import name_key
+
+LABEL_TABLES = {"judgments": "judgment", "trusted": "trusted judgment"}
 
 
 def cautions(db: DuckDBPyConnection, plan: Plan, tables: dict[str, Table]) -> Iterator[str]:
     for table in tables.values():
         yield from table.notes
-    if plan.judgment_columns:
-        key = tables["results"].key
-        yield from _respelled_ids(db, key, "query_key")
-        yield from _respelled_ids(db, "doc_id", "doc_id")
-        yield from _rankers_without_labels(db, key)
-        yield from _conflicting_judgments(db, plan)
-        if plan.options.get("population") != "judgments":
-            yield from _left_out_queries(db, key)
+    key = tables["results"].key
+    for labels in filter(None, map(tables.get, LABEL_TABLES)):
+        yield from _crossed_columns(tables["results"], labels)
+        yield from _respelled_ids(db, labels.name, key, "query_key")
+        yield from _respelled_ids(db, labels.name, "doc_id", "doc_id")
+        yield from _rankers_without_labels(db, labels.name, key)
+        yield from _conflicting_judgments(db, labels)
+    if plan.judgment_columns and plan.options.get("population") != "judgments":
+        yield from _left_out_queries(db, key)
     if "doc_id" in plan.columns and "repeated_docs" not in plan.options:
         yield from _repeated_documents(db, plan)
     if TREC_RUN in tables["results"].formats and "score" in plan.columns:
         yield from _single_precision_ties(db)
 
 
-def _respelled_ids(db: DuckDBPyConnection, ours: str, theirs: str) -> Iterator[str]:
+def _crossed_columns(results: Table, labels: Table) -> Iterator[str]:
+    """Each file's roles are found on their own, so doc_id can meet chunk_id."""
+    for role in ["doc_id"] if results.key == "query_key" else ["query_key", "doc_id"]:
+        ours, theirs = results.roles.get(role, results.roles["query_id"]), labels.roles[role]
+        if name_key(ours) == name_key(theirs) or "docno" in map(name_key, (ours, theirs)):
+            continue
+        for table, header in [(results, theirs), (labels, ours)]:
+            if name_key(header) in map(name_key, table.headers):
+                yield (
+                    f"{ours} in the results is matched with {theirs} in the "
+                    f"{LABEL_TABLES[labels.name]}s, although both have {header}. "
+                    f"{option_name(table.name, 'columns')}='{role}={header}' matches by that."
+                )
+                break
+
+
+def _respelled_ids(db: DuckDBPyConnection, labels: str, ours: str, theirs: str) -> Iterator[str]:
     def loose(column: str) -> str:
         return rf"regexp_replace(lower({column}), '^0+|\.0+$', '', 'g')"
 
     found = db.execute(
         f"""
         select ours.id, theirs.id
-        from (select {ours} as id from results except select {theirs} from judgments) as ours
-        join (select {theirs} as id from judgments except select {ours} from results) as theirs
+        from (select {ours} as id from results except select {theirs} from {labels}) as ours
+        join (select {theirs} as id from {labels} except select {ours} from results) as theirs
             on {loose("ours.id")} = {loose("theirs.id")}
         order by all limit 1
         """
@@ -43,35 +64,40 @@ def _respelled_ids(db: DuckDBPyConnection, ours: str, theirs: str) -> Iterator[s
     if found:
         yield (
             f"The {ours} {shown(found[0])} in the results does not match {shown(found[1])} in the "
-            "judgments, because ids are compared as text. If they are the same, spell them alike."
+            f"{LABEL_TABLES[labels]}s, because ids are compared as text. If they are the same, "
+            "spell them alike."
         )
 
 
-def _rankers_without_labels(db: DuckDBPyConnection, key: str) -> Iterator[str]:
+def _rankers_without_labels(db: DuckDBPyConnection, labels: str, key: str) -> Iterator[str]:
     for (ranker,) in db.execute(
         f"""
         select ranker from results
         except
-        select ranker from results semi join judgments
-            on results.{key} = judgments.query_key and results.doc_id = judgments.doc_id
+        select ranker from results semi join {labels} as labels
+            on results.{key} = labels.query_key and results.doc_id = labels.doc_id
         order by all
         """
     ).fetchall():
-        yield f"No result of {shown(ranker)} has a judgment. Check that both use the same ids."
+        yield (
+            f"No result of {shown(ranker)} has a {LABEL_TABLES[labels]}. "
+            "Check that both use the same ids."
+        )
 
 
-def _conflicting_judgments(db: DuckDBPyConnection, plan: Plan) -> Iterator[str]:
-    keys = ", ".join(role for role in plan.judgment_columns or {} if role != "grade")
+def _conflicting_judgments(db: DuckDBPyConnection, labels: Table) -> Iterator[str]:
+    keys = ", ".join(role for role in labels.roles if role != "grade")
     found = db.execute(
         f"""
-        select count(*) over (), query_key, doc_id from judgments
+        select count(*) over (), query_key, doc_id from {labels.name}
         group by {keys} having min(grade) < max(grade) order by all limit 1
         """
     ).fetchone()
     if found:
         yield (
-            f"Judgments disagree on {counted(found[0], 'document')}, such as {shown(found[2])} for "
-            f"the query {shown(found[1])}. The highest grade counts."
+            f"{LABEL_TABLES[labels.name].capitalize()}s disagree on "
+            f"{counted(found[0], 'document')}, such as {shown(found[2])} for the query "
+            f"{shown(found[1])}. The highest grade counts."
         )
 
 

@@ -119,7 +119,8 @@ def _print_answer(
 
 def _write_report(project: Path, file: Path, plan: Plan, notes: list[str]) -> None:
     if plan.trusted_columns:
-        notes = [f"This page is not corrected by the trusted labels, as {SUMMARY} is.", *notes]
+        uncorrected = "The figures and verdicts on this page ignore the trusted labels."
+        notes = [f"{uncorrected} The corrected ones are in {SUMMARY}, and may differ.", *notes]
     undated = "query_date" not in plan.columns
     with working("Writing the report"):
         write_report(project, project, None, None, file, note=" ".join(notes), undated=undated)

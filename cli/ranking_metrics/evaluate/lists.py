@@ -6,7 +6,7 @@ from ranking_metrics.errors import InputError, shown
 from ranking_metrics.evaluate import headers
 from ranking_metrics.evaluate.expressions import compute
 from ranking_metrics.evaluate.roles import find, find_document
-from ranking_metrics.evaluate.settings import Input
+from ranking_metrics.evaluate.settings import LABELS, Input
 from ranking_metrics.evaluate.sheet import Sheet
 
 IS_OBJECT = "starts_with({0}, '{{') and json_valid({0})"
@@ -33,13 +33,27 @@ def list_column(sheet: Sheet, given: Input, mapped: dict[str, str], role: str) -
     return None if find_document(sheet, given) else find(sheet, given, role, tiers)
 
 
+def refuse_unlabelled(sheet: Sheet, given: Input, mapped: dict[str, str]) -> None:
+    """A label beside a list is of the whole query, and must not pass for that of each result."""
+    source = list_column(sheet, given, mapped, "retrieved")
+    if source and not any(map(mapped.get, LABELS)):
+        raise InputError(
+            f"{sheet.file}: {source} is read as all the results of a query, but no column has the "
+            f"relevant ids. {sheet.describe_columns()} Set --judgments, or map one, as in "
+            "--columns='relevant=<column>'. If each row is one result, map its doc_id."
+        )
+
+
 def spread(sheet: Sheet, given: Input, role: str, source: str) -> tuple[Sheet, dict[str, str]]:
     """The sheet with a row for each document, and the roles that its two new columns play."""
     cells, column = sheet, sheet.column(source)
     if column is None:
         cells, column = compute(sheet, given, role, source, None)
     ids, is_object = IDS.format(column), IS_OBJECT.format(column)
-    _refuse_unclear_cells(cells, column, source, f'{given.option("columns")}="{role}=')
+    mapping = f'{given.option("columns")}="{role}='
+    _refuse_unclear_cells(cells, column, source, mapping)
+    if given.is_judgments:
+        _refuse_splitting_ids(cells, column, source, mapping)
     n_objects, n_lists = cells.one(
         f"count(*) filter ({is_object}), count(*) filter (len({ids}) > 0 and not ({is_object}))"
     )
@@ -123,4 +137,17 @@ def _refuse_unclear_cells(sheet: Sheet, column: str, name: str, mapping: str) ->
         )""",
         column,
         lambda cell: f"{name} is {shown(cell)}, which is not a list with commas between its ids.",
+    )
+
+
+def _refuse_splitting_ids(sheet: Sheet, column: str, name: str, mapping: str) -> None:
+    sheet.refuse(
+        rf"regexp_matches({column}, '^[^\[{{].*[\s\xa0]') "
+        "and exists (from results where contains(doc_id, ' '))",
+        column,
+        lambda cell: (
+            f"{name} is {shown(cell)}, which may be one id or several, since ids in the results "
+            f"""hold spaces. Write {mapping}[{name}]" for one, or """
+            f"""{mapping}string_split({name}, ' ')" for several."""
+        ),
     )

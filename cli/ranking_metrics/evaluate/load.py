@@ -30,6 +30,7 @@ class Table:
 
     name: str
     roles: dict[str, str] = field(default_factory=dict)  # with their sources in the last file
+    headers: list[str] = field(default_factory=list)  # of the last file, if it has names
     formats: set[str] = field(default_factory=set)
     files: dict[str, list[str]] = field(default_factory=dict)  # by how they were understood
     notes: list[str] = field(default_factory=list)
@@ -53,7 +54,7 @@ def load(db: duckdb.DuckDBPyConnection, settings: Settings, scratch: Path) -> di
                 relevant = lists.list_column(sheet, given, mapped, "relevant")
             _add_results(sheet, mapped, results, settings, name, has_own_labels=bool(relevant))
             if relevant:
-                labels = dataclasses.replace(given, table="judgments")
+                labels = dataclasses.replace(given, table="judgments", is_in_results=True)
                 mapped = {"query_key": results.roles[results.key], "relevant": relevant}
                 own = dataclasses.replace(sheet, notes=[])
                 _add_judgments(
@@ -90,8 +91,11 @@ def _add_results(
     has_own_labels: bool,
 ) -> None:
     given, about = settings.results, _about(sheet)
+    has_judgments = has_own_labels or bool(settings.judgments)
+    if not has_judgments:
+        lists.refuse_unlabelled(sheet, given, mapped)
     sheet, mapped = _by_document(sheet, given, mapped, "retrieved")
-    roles = mapping.result_roles(sheet, given, mapped, has_own_labels or bool(settings.judgments))
+    roles = mapping.result_roles(sheet, given, mapped, has_judgments)
     roles |= {SEGMENT + key: source for key, source in settings.segments.items()}
     unnamed = {} if "ranker" in roles else {"ranker": _ranker(sheet, name, given)}
     index = _append(sheet, table, given, roles, about, unnamed)
@@ -169,7 +173,7 @@ def _append(
             f"{sheet.file} and {given.files[0]} differ in: {', '.join(sorted(differing))}. "
             f"Give them the same columns, or choose among them with {given.option('columns')}."
         )
-    table.roles = roles
+    table.roles, table.headers = roles, sheet.headers if sheet.has_header else []
     table.formats.add(sheet.format)
     target = f"insert into {table.name} by name" if index else f"create table {table.name} as"
     sheet.db.execute(

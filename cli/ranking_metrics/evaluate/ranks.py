@@ -1,6 +1,6 @@
 """The order of one file's results, once they are in the table `results`."""
 
-from ranking_metrics.errors import counted
+from ranking_metrics.errors import counted, shown
 from ranking_metrics.evaluate import headers
 from ranking_metrics.evaluate.settings import Input
 from ranking_metrics.evaluate.sheet import Sheet
@@ -12,21 +12,28 @@ FEWEST_STEPS = 5
 
 def count_from_one(sheet: Sheet, index: int) -> None:
     """Adds 1 to the ranks of a ranker whose lists mostly start at 0, as PyTerrier's do."""
-    ((n_changed,),) = sheet.db.execute(
+    rankers = sheet.db.execute(
         """
-        update results set rank = rank + 1
-        where _file = $1 and ranker in (
-            select ranker from (
-                select ranker, min(rank) as first from results where _file = $1
-                group by ranker, query_id
-            )
-            group by ranker having avg((first = 0)::int) > 0.5
+        select ranker, avg((first = 0)::int) > 0.5 from (
+            select ranker, min(rank) as first from results where _file = ? group by ranker, query_id
         )
+        group by ranker order by ranker
         """,
         [index],
     ).fetchall()
-    if n_changed:
-        sheet.notes.append(f"{sheet.file}: the ranks start at 0, so 1 was added to each.")
+    if not (from_zero := [ranker for ranker, is_from_zero in rankers if is_from_zero]):
+        return
+    sheet.db.execute(
+        "update results set rank = rank + 1 where _file = ? and list_contains(?, ranker)",
+        [index, from_zero],
+    )
+    note = f"{sheet.file}: the ranks start at 0, so 1 was added to each"
+    if others := [shown(ranker) for ranker, is_from_zero in rankers if not is_from_zero]:
+        note += (
+            f", but not for {', '.join(others)}. If those count from 0 too, "
+            "set --columns='rank=<column> + 1'"
+        )
+    sheet.notes.append(f"{note}.")
 
 
 def check_order(sheet: Sheet, given: Input, index: int, source: str) -> None:

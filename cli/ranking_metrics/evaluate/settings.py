@@ -24,6 +24,7 @@ class Input:
     decimal: str | None
     sheet: str | None
     grades: dict[str, float]
+    is_in_results: bool = False  # judgments that the results hold, and whose options they share
 
     @property
     def is_judgments(self) -> bool:
@@ -39,7 +40,7 @@ class Input:
         ]
 
     def option(self, name: str) -> str:
-        return option_name(self.table, name)
+        return option_name("results" if self.is_in_results else self.table, name)
 
 
 @dataclass(frozen=True)

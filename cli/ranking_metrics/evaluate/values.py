@@ -32,8 +32,8 @@ def holds_numbers(sheet: Sheet, column: str) -> bool:
 
 
 def label(sheet: Sheet, column: str, name: str, option: str, grades: dict[str, float]) -> str:
-    """A number, TRUE or FALSE, or one of the words of `grades`."""
-    words = FLAGS | grades
+    """A number, or a word of `grades`. Only without those is F false: it may stand for Fair."""
+    words = grades or FLAGS
     is_word = rf"regexp_matches({column}, '^\pL') and not {_is_one_of(column, words)}"
     sheet.refuse(
         f"{is_word} and not {_is_number(column, 'point')}",

@@ -70,6 +70,12 @@ def test_the_user_is_told_which_columns_were_taken(write, read):
     assert "ratings.csv, line 3: the query has no document" in loaded.notes
 
 
+def test_a_ranker_whose_ranks_were_not_raised_with_the_others_is_named(write, read):
+    clicks = write("clicks.csv", "ranker,query,position,label\nold,a,0,1\nnew,a,1,1\n")
+    assert "1 was added to each, but not for 'new'" in read(clicks).notes
+    assert read(clicks, columns="rank=position + 1").results("rank") == [(1,), (2,)]
+
+
 def test_a_grade_without_its_document_is_refused(write, refusal):
     ratings = write("ratings.csv", JUDGMENTS["quepid.csv"] + "3,,1\n")
     message = refusal(write("run.tsv", RUNS["msmarco.tsv"]), judgments=ratings)
@@ -112,6 +118,46 @@ def test_a_row_for_each_query_with_its_own_labels(write, read, name):
         ("who?", 1, "f"),
     ]
     assert loaded.judgments() == [("why?", "c", 1), ("why?", "d", 1), ("how?", "e", 1)]
+
+
+def test_an_id_with_a_space_is_not_split_in_silence(write, read, refusal):
+    row = {"question": "why?", "retrieved_ids": ["a b.pdf"], "expected_id": "a b.pdf"}
+    advice = "relevant=[expected_id]"
+    assert f' --columns="{advice}" for one' in refusal(write("rag.jsonl", json.dumps(row)))
+    assert read("rag.jsonl", columns=advice).judgments() == [("why?", "a b.pdf", 1)]
+
+
+def test_a_label_beside_a_list_is_not_that_of_each_result(write, read, refusal):
+    message = refusal(write("r.csv", "id,prediction,label\n1,5 7,7\n"))
+    assert "no column has the relevant ids" in message
+    assert read("r.csv", columns="relevant=label").judgments() == [("1", "7", 1)]
+
+
+@pytest.mark.parametrize("gap", ["\t", " "])
+def test_ratings_with_a_time_are_no_qrels(write, read, refusal, gap):
+    run = write("run.tsv", RUNS["msmarco.tsv"])
+    ratings = write("u.test", "1 007 2 887431973\n2 13 1 875693118\n".replace(" ", gap))
+    advice = "query_key=1,doc_id=2,grade=3"
+    assert f"--judgment-columns={advice}" in refusal(run, judgments=ratings)
+    assert read(run, judgments=ratings, judgment_columns=advice).judgments() == LABELS
+
+
+def test_a_match_by_different_columns_gets_a_note_whose_advice_works(write, read):
+    run = write("r.csv", "search_id,query,doc_id,chunk_id,rank\n1,hat,1,2,1\n")
+    labels = write("j.csv", "query,chunk_id,label\nhat,2,1\n")
+    notes = read(run, judgments=labels).notes
+    assert "--columns='query_key=query'" in notes
+    assert "--columns='doc_id=chunk_id'" in notes
+    assert read(run, judgments=labels, columns="query_key=query,doc_id=chunk_id").notes == ""
+
+
+def test_trusted_labels_are_checked_as_the_others_are(write, read):
+    run, qrels = write("run.tsv", RUNS["msmarco.tsv"]), write("qrels", QRELS)
+    trusted = write("trusted", "1 0 7 2\n1 0 7 0\n")
+    notes = read(run, judgments=qrels, trusted_judgments=trusted).notes
+    assert "'007' in the results does not match '7' in the trusted judgments" in notes
+    assert "No result of 'run' has a trusted judgment" in notes
+    assert "Trusted judgments disagree on 1 document" in notes
 
 
 def test_a_label_called_relevant_is_no_list(write, read):
@@ -160,6 +206,7 @@ def test_the_advice_on_other_lists_works(write, read, refusal, name, content, ad
     ("name", "content", "cause"),
     [
         ("whole_scores.tsv", "1\ta\t100\n1\tb\t99\n", "in no known layout"),
+        ("countdown.tsv", "1\ta\t2\n1\tb\t1\n2\ta\t1\n", "in no known layout"),
         ("grades.tsv", "1\ta\t1\n1\tb\t1\n", "in no known layout"),
         ("titled.tsv", "My run, by day\n1\ta\t1\n", "No header was found"),
         ("metadata.tsv", "By\tme\n1\ta\t1\n", "a file without one can have no title"),
@@ -183,6 +230,11 @@ def test_labels_as_words(write, read, refusal):
     assert "--grades='Exact=<grade>,partial match=<grade>'" in message
     loaded = read(run, judgments="label.csv", grades="exact=2, Partial Match=1, Irrelevant=0")
     assert loaded.judgments() == LABELS
+
+
+def test_a_word_left_out_of_the_grades_is_not_taken_for_false(write, refusal):
+    results = write("r.csv", "query,rank,label\na,1,F\na,2,G\n")
+    assert "label is 'F', which has no grade" in refusal(results, grades="G=2,B=0")
 
 
 def test_workbooks(write, read, refusal):

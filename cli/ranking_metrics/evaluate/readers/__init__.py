@@ -59,4 +59,5 @@ def read_sheet(
         sheet = headerless.read_trec(db, file, copy, given)
     else:
         sheet = delimited.read(db, file, copy, given, lines, header)
+    headerless.refuse_times(sheet, given)
     return dataclasses.replace(sheet, decimal=given.decimal)

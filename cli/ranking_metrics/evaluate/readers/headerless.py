@@ -74,6 +74,20 @@ def read_trec(db: DuckDBPyConnection, file: Path, copy: Path, given: Input) -> S
     return sheet
 
 
+def refuse_times(sheet: Sheet, given: Input) -> None:
+    """MovieLens's user, item, rating and time have the shape of qrels."""
+    if sheet.format == QRELS and "grade" not in given.columns:
+        sheet.refuse(
+            "try_cast(c3 as double) >= 1e8",
+            "c3",
+            lambda cell: (
+                f"{shown(cell)} stands where qrels have the grade, but looks like a time. Map the "
+                f"columns by their places, as in {given.option('columns')}="
+                "query_key=1,doc_id=2,grade=3."
+            ),
+        )
+
+
 def name_columns(sheet: Sheet, given: Input) -> Sheet:
     """Recognises a table that has no header, unless the user says which column is the query."""
     if given.columns.keys() & {"query_id", "query_key"}:
@@ -101,14 +115,18 @@ def _layout(sheet: Sheet, given: Input) -> str | None:
     if has_iteration or width not in (3, 4):
         return TREC_RUN if has_iteration and width == 6 else None
 
-    # Whole numbers may also be scores or grades. Ranks start at 0 or 1, and do not repeat.
+    # Whole numbers may also be scores or grades. Ranks start at 0 or 1 and do not repeat, and
+    # numbers that fall to there in every list are more likely scores.
     ((are_whole, are_ranks),) = sheet.db.execute(
         f"""
-        select bool_and(are_whole), bool_and(are_ranks) from (
+        select bool_and(are_whole), bool_and(are_ranks) and bool_and(falls) is not true from (
             select
+                case when count(*) > 1
+                    then list(number order by _row) = list(number order by number desc)
+                end as falls,
                 bool_and(regexp_full_match(c2, '-?\\d+([.,]0+)?')) as are_whole,
-                min(try_cast(c2 as int)) in (0, 1) and count(distinct c2) = count(*) as are_ranks
-            from {sheet.rows} group by c0
+                min(number) in (0, 1) and count(distinct c2) = count(*) as are_ranks
+            from (select *, try_cast(c2 as int) as number from {sheet.rows}) group by c0
         )
         """
     ).fetchall()
