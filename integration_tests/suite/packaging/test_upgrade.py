@@ -139,6 +139,8 @@ SENTENCES = {
     "average_precisions": {"problem"},
 }
 MAY_GAIN_ROWS = {"diagnostics"}
+# docs/upgrading.md names this change. The queue must still hold the same pairs.
+REORDERED = {"label_queue": {"place", "priority"}}
 
 
 def generate_logs():
@@ -271,7 +273,7 @@ def assert_kept(table, before, after):
     public = [name for name in before[0] if not name.startswith("_")]
     assert after, f"{table} is empty"
     assert [name for name in public if name not in after[0]] == [], f"{table} has lost columns"
-    compared = [name for name in public if name not in SENTENCES.get(kind, ())]
+    compared = [name for name in public if name not in (SENTENCES | REORDERED).get(kind, ())]
     numbers = [name for name in compared if any(isinstance(row[name], float) for row in before)]
 
     def by_key(rows):
