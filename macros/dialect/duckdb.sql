@@ -4,7 +4,7 @@
         'double': 'cast({0} as double)',
         'in_calendar': "{0} between '0001-01-01' and '9999-12-31'",
         'bytewise': '{0} collate "binary"',
-        'cte_reuse': {'rescanned': 'not materialized '},
+        'cte_reuse': {'rescanned': 'not materialized ', 'filtered': 'not materialized '},
         'raise_error': 'case when {condition} then error({message} || {detail}) else 0 end',
         'hex_integer': "cast('0x' || {0} as bigint)",
         'integers': 'generate_series(1, {0}) as {1} (n)',

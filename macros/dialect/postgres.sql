@@ -9,7 +9,7 @@
         'bytewise': '{0} collate "C"',
         'null_safe_equals': 'array[{0}] = array[{1}]',
         'any_value': '(array_agg({0}))[1]',
-        'cte_reuse': {'stored': 'materialized ', 'rescanned': 'not materialized '},
+        'cte_reuse': {'stored': 'materialized ', 'rescanned': 'not materialized ', 'filtered': 'materialized '},
         'hex_integer': "cast(cast('x' || {0} as bit(28)) as bigint)",
         'integers': 'generate_series(1, {0}) as {1} (n)',
         'arrays': {

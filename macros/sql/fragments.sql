@@ -10,6 +10,7 @@
     One CTE, written as a call block around its select. `about` says in a line what a row is.
     `reuse` is 'stored' if it must be computed once, and 'rescanned' if it is as long as the log and so cheaper to read again.
     It is 'long' if it is that long but may be costly to compute: no engine is then told to hold it, or to compute it again.
+    It is 'filtered' if it is a small part of the log, which an engine that cannot skip the rest should read only once.
 #}
 {% macro _cte(name, about, reuse='any') -%}
 -- {{ about }}

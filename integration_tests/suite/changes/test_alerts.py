@@ -8,7 +8,7 @@ from statistics import fmean
 import pytest
 from scipy import stats
 
-import alert_calibration
+import calibration_alerts
 from harness.docs import example
 from harness.jinja import braces, call, ref, source
 from harness.project import Project
@@ -217,5 +217,5 @@ def test_a_weekly_series_stays_watched_after_an_alert(project):
 
 @pytest.mark.only_on("duckdb")
 def test_a_short_calibration(project):
-    results = list(alert_calibration.calibrate(project, {2000: 1}, trials=1))
+    results = list(calibration_alerts.calibrate(project, {2000: 1}, trials=1))
     assert len(results) == 5 and all(is_met for _, is_met in results), results
