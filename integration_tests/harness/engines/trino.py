@@ -21,6 +21,8 @@ SERVER = INSTALLED / "opt/trino-server"
 STRATEGY = "macros/replace_days.sql"
 PATIENCE = 600  # seconds
 LONGEST_INSERT = 500_000  # characters; Trino takes a million
+FLOATS = (STANDARD_TYPES["float"], STANDARD_TYPES["double"])
+NOT_FINITE: dict[str | None, str] = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
 # On tables of a test's size, optimising code takes longer than running it.
 JAVA_OPTIONS = [
     "-Xms1g",
@@ -151,7 +153,11 @@ class Trino(Engine):
             f'cast(cells[{place}] as {kind}) as "{name}"'
             for place, (name, kind) in enumerate(types.items(), 1)
         )
-        rows = list(zip(*texts, strict=True))
+        columns = [
+            [NOT_FINITE.get(text, text) for text in column] if kind in FLOATS else column
+            for kind, column in zip(types.values(), texts, strict=True)
+        ]
+        rows = list(zip(*columns, strict=True))
         n_parts = len(json.dumps(rows)) // LONGEST_INSERT + 1
         for part in range(n_parts):
             text = json.dumps(rows[part::n_parts]).replace("'", "''")

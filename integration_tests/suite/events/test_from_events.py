@@ -186,7 +186,7 @@ def test_text_that_is_no_array_does_not_pass_for_an_empty_one(project, text):
     project.load("events", EVENTS, random_log(0, 1)[1])
     sql = project.render(over_sources("from_events", grades=GRADES))
     with pytest.raises(
-        Exception, match=r"(?i)json|malformed|cannot extract elements|expected array"
+        Exception, match=r"(?i)json|malformed|cannot extract elements|expected array|cast to array"
     ):
         project.engine.query(sql)
 

@@ -48,11 +48,12 @@ def test_a_daily_run_opens_only_the_due_partitions_of_the_log(cluster, tmp_path)
 
 
 def test_a_killed_run_loses_nothing(cluster, tmp_path):
-    """One list of the due day has expired, so the stored table is its only copy."""
+    """Expiry has reached into a due day, so the stored table is the only copy of one list."""
     site = Site(partial(Project, cluster, tmp_path), lookback_days=1)
     site.search(1)
     expired, _ = site.search(2), site.search(2)
     site.run(models=[QUERY_DAILY])
+    site.remove(query_date=day(1))
     site.remove(query_id=expired)
     site.search(3)
     site.load()
