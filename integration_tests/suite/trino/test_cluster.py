@@ -49,13 +49,15 @@ def test_a_daily_run_opens_only_the_due_partitions_of_the_log(cluster, tmp_path)
 
 def test_a_killed_run_loses_nothing(cluster, tmp_path):
     """Expiry has reached into a due day, so the stored table is the only copy of one list."""
-    site = Site(partial(Project, cluster, tmp_path), lookback_days=1)
+    site = Site(partial(Project, cluster, tmp_path), loaded_at=True, lookback_days=0)
     site.search(1)
-    expired, _ = site.search(2), site.search(2)
+    expired, corrected = site.search(2), site.search(2)
+    site.search(3)
     site.run(models=[QUERY_DAILY])
     site.remove(query_date=day(1))
     site.remove(query_id=expired)
-    site.search(3)
+    site.correct(corrected, "Abc")
+    site.search(4)
     site.load()
 
     with OtherProcess(site.project) as other:
@@ -75,7 +77,7 @@ def test_a_killed_run_loses_nothing(cluster, tmp_path):
     site.check()
 
     site.run(models=[QUERY_DAILY])
-    assert site.written == days(2, 3) and expired in site.scores()
+    assert site.written == days(2, 4) and expired in site.scores()
 
 
 def running_merge(cluster):
