@@ -45,6 +45,7 @@
 
 {# From the stored lists to rm_checked_days. A series is a ranker, a segment value and a measure. #}
 {% macro _series_ctes(watch) %}
+    {% do ranking_metrics._allow_depth(watch.study.sql) %}
     {% do return([
         watch.stored,
         ranking_metrics._series_day_ctes(watch),
