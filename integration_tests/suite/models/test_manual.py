@@ -42,7 +42,8 @@ def test_one_var_and_one_command(make_project, page):
         ],
     )
     set_vars(project, page, "ranking_metrics__results: search_results")
-    command = example(page, "dbt build --select +package").splitlines()[-1]
+    lines = example(page, "dbt build --select +package").splitlines()
+    (command,) = [line for line in lines if line.startswith("dbt build")]
     project.dbt(*shlex.split(command)[1:]).check()
     expected = {("ap@10",): (1 / 2 + 2 / 3) / 2 / 2, ("rr@10",): 1 / 2 / 2}
     found = means(project.rows("ranking_metrics__summary"), "metric")
