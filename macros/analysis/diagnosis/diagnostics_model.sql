@@ -57,7 +57,7 @@
         {%- set is_raised = columns.pop('is_raised') %}
     select
         {{ ranking_metrics._lines(ranking_metrics._aliased(columns, 'measured')) }}
-    from {{ evidence }} as measured
+    from {{ evidence }}{{ ' as measured' if 'measured.' in columns.values() | join }}
     {%- if group | length > 1 %}
     cross join {{ ranking_metrics._integers(group | length, 'findings') }}
     {%- endif %}
