@@ -16,7 +16,7 @@
 {% call ranking_metrics._cte('rm_value_sums', 'A value of a breakdown, with the sums of each measure before and after.') %}
     select
         {{ lines(keys + ranking_metrics._for_measures(study, {
-            '{side}sum': of_side.replace('X', 'weight * measure_{m}'), '{side}weight': of_side.replace('X', 'weight'), 'n_values': 'count(measure_{m})',
+            '{side}sum': of_side.replace('X', 'weight * measure_{m}'), '{side}weight': of_side.replace('X', 'weight'),
         }, ['', 'base_'])) }}
     from rm_broken_down_rows
     group by {{ keys | join(', ') }}
@@ -25,17 +25,17 @@
 {% call ranking_metrics._cte('rm_value_totals', 'A value and a measure, with the same sums.') %}
     select
         {{ lines(keys + ['measures.n as measure']) }}
-        {%- for name in ['sum', 'weight', 'base_sum', 'base_weight', 'n_values'] %},
+        {%- for name in ['sum', 'weight', 'base_sum', 'base_weight'] %},
         {{ ranking_metrics._of_measure(study, name ~ '_{m}') }} as total_{{ name }}
         {%- endfor %}
     from rm_value_sums
     cross join {{ ranking_metrics._measure_numbers(study) }}
 {% endcall %},
 
-{# A value is `is_pooled` if it cannot be compared with itself: one period lacks it, or it has only a handful of observations. -#}
+{# A value is `is_pooled` if one period lacks it, so that it cannot be compared with itself. -#}
 {% call ranking_metrics._cte('rm_value_shares', 'The same, with its share of the weight and its part of the overall mean.') %}
     select
-        {{ lines(keys + ['measure', 'case when total_n_values < 5 or least(total_weight, total_base_weight) = 0 then 1 else 0 end as is_pooled']) }}
+        {{ lines(keys + ['measure', 'case when least(total_weight, total_base_weight) = 0 then 1 else 0 end as is_pooled']) }}
         {%- for side in ['', 'base_'] %},
         total_{{ side }}weight / nullif(sum(total_{{ side }}weight){{ peers }}, 0) as {{ side }}weight_share,
         total_{{ side }}sum / nullif(sum(total_{{ side }}weight){{ peers }}, 0) as {{ side }}part,

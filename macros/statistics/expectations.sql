@@ -8,10 +8,13 @@
     rm_series_days has the columns of `keys`, query_date, day_number, value, n_values, the `lowest` and `highest` single observation,
     and `obstacle`, which is null unless the day is not fit to be checked. rm_series_bands adds expected, low and high, which are
     null without enough history. `false_days` is the number of days in a year on which any series may leave its band on one side.
+    The series that meet the condition `is_main` share half of those days, so that many minor ones cannot dull them.
 #}
-{% macro _expectation_ctes(keys, false_days) %}
+{% macro _expectation_ctes(keys, false_days, is_main) %}
     {%- set double = ranking_metrics._dialect().double %}
     {%- set columns = keys + ['query_date', 'day_number', 'value', 'n_values', 'lowest', 'highest', 'obstacle'] %}
+    {%- set watched = 'count(case when obstacle is null then variance end)' %}
+    {%- set n_peers = watched ~ ' over (partition by day_number, ' ~ is_main ~ ')' %}
     {%- set first_low, first_high = ranking_metrics._band('4') %}
 {{ ranking_metrics._weekday_ctes('rm_rough', 'rm_series_days', keys, 'obstacle is null') | trim }},
 
@@ -27,7 +30,10 @@
 {% call ranking_metrics._cte('rm_series_rates', "The same, with the root of -2 ln p, where p is its share of the day's chance of a false alarm.") %}
     select
         rm_usual_spreads.*,
-        sqrt(2 * ln(365 / {{ double.format(false_days) }} * greatest(count(case when obstacle is null then variance end) over (partition by day_number), 1))) as rarity
+        sqrt(2 * ln(
+            365 / {{ double.format(false_days) }} * greatest({{ n_peers }}, 1)
+            * case when {{ n_peers }} < {{ watched }} over (partition by day_number) then 2 else 1 end
+        )) as rarity
     from rm_usual_spreads
 {% endcall %},
 

@@ -142,8 +142,8 @@ def test_the_band_is_students_for_a_share_of_the_budget(built):
     gains = {n: [row["gain"] for row in lists[day(n),]] for n in range(20, 96)}
     weekdays = [[fmean(gains[95 - back - 7 * week]) for week in range(1, 9)] for back in range(7)]
     spread = sqrt(fmean(stats.tvar(weekday) for weekday in weekdays))
-    # Eight rankers have enough history, on two metrics, overall and for two devices.
-    margin = stats.t.isf(4 / 365 / (8 * 2 * 3), 49) * spread * sqrt(1 + 1 / 8)
+    # The overall series share half the budget. Eight rankers have enough history, on two metrics.
+    margin = stats.t.isf(4 / 365 / 2 / (8 * 2), 49) * spread * sqrt(1 + 1 / 8)
     expected = fmean(weekdays[0])
 
     series = built.select(call("alert_series", ref("ranking_metrics__query_daily")))

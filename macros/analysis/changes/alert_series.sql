@@ -49,7 +49,7 @@
     {% do return([
         watch.stored,
         ranking_metrics._series_day_ctes(watch),
-        ranking_metrics._expectation_ctes(['ranker', 'segment', 'segment_value', 'measure'], watch.budget),
+        ranking_metrics._expectation_ctes(['ranker', 'segment', 'segment_value', 'measure'], watch.budget, "segment = 'all'"),
         ranking_metrics._checked_days_cte(watch),
     ]) %}
 {% endmacro %}
