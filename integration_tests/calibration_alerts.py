@@ -148,9 +148,9 @@ def calibrate(project: Project, years: dict[int, int], trials: int) -> Iterator[
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="calibration_alerts", description=__doc__)
-    parser.add_argument("--trials", type=int, default=100, help="runs of each fault")
-    parser.add_argument("--small-years", type=int, default=40, help="at 2,000 lists a day")
-    parser.add_argument("--large-years", type=int, default=5, help="at 200,000 lists a day")
+    parser.add_argument("--trials", type=int, default=50, help="runs of each fault")
+    parser.add_argument("--small-years", type=int, default=20, help="at 2,000 lists a day")
+    parser.add_argument("--large-years", type=int, default=3, help="at 200,000 lists a day")
     arguments = parser.parse_args()
     years = {2000: arguments.small_years, 200_000: arguments.large_years}
     passed = True

@@ -65,7 +65,10 @@ def test_a_daily_run_prunes_partitions(read_by_a_daily_run):
         ("late rows", "results"): EVERY_DAY,
         ("query_daily", "results"): due,
         ("query_daily", SCORES): {1},  # One day that the last run wrote, for its settings.
-        ("daily", SCORES): due,
+        ("daily", SCORES): window,  # Of the days that are not due, only the segments' values.
+        ("changes", SCORES): {2, 3} | window,  # Two periods of three days.
+        ("queries", SCORES): EVERY_DAY,  # Two windows.
+        ("alerts", SCORES): EVERY_DAY,  # The window and 90 days before it.
         ("summary", SCORES): window,
         ("comparison", SCORES): window,
         ("movers", SCORES): window,
@@ -75,7 +78,6 @@ def test_a_daily_run_prunes_partitions(read_by_a_daily_run):
         ("diagnostics", "results"): due,  # The three recent_days.
         ("label_queue", SCORES): window,
         ("label_queue", "results"): due,
-        ("judgments_match_results", "results"): window,
         ("judgments_match_results", SCORES): EVERY_DAY,
         ("no_invalid_lists", SCORES): EVERY_DAY,
         ("some_list_scored", SCORES): EVERY_DAY,
@@ -148,4 +150,8 @@ def test_no_aggregate_orders_nulls_in_a_range_frame(steps):
         if window.args.get("order") and not isinstance(window.this, exp.RowNumber | exp.DenseRank)
     ]
     assert windows
-    assert [w.sql() for w in windows if " ROWS BETWEEN " not in w.sql().upper()] == []
+    for window in windows:
+        if " ROWS BETWEEN " not in window.sql().upper():
+            # By default, nulls come first in ascending order and last in descending.
+            for key in window.args["order"].expressions:
+                assert bool(key.args.get("nulls_first")) != bool(key.args.get("desc")), window.sql()
