@@ -58,11 +58,14 @@ def textbook(log: str, stored: bool = False) -> str:
 
 
 def write_table(cursor: Any, select: str, read_back: str) -> Timed:
-    """Times writing a select to a table."""
-    names = iter(range(ROUNDS, 0, -1))
-    seconds, _ = best_of(lambda: cursor.execute(f"create temp table t{next(names)} as {select}"))
-    cursor.execute(f"select {read_back.format('t1')}")
-    return Timed(seconds, np.array(cursor.fetchall(), dtype=float))
+    """Times writing a select to a table. Each round reuses the memory of the last: a virtual
+    machine is slow to hand out new pages, which would count against whoever runs first."""
+    times = []
+    for _ in range(ROUNDS):
+        cursor.execute("drop table if exists timed")
+        times.append(best_of(lambda: cursor.execute(f"create temp table timed as {select}"), 1)[0])
+    cursor.execute(f"select {read_back.format('timed')}")
+    return Timed(min(times), np.array(cursor.fetchall(), dtype=float))
 
 
 def on_duckdb(path: str, select: str, read_back: str) -> Timed:
