@@ -53,7 +53,7 @@
     }, **ranking_metrics._label_stamps(plan, stored, due)) %}
     {% set filtered = dict(
         plan,
-        reads_few_days=is_incremental(),
+        reads_few_days=ranking_metrics._extends_table(),
         row_filter=ranking_metrics._on_days(plan.roles, plan.types, due.days),
         judgment_filter=ranking_metrics._on_days(plan.judgment_roles, plan.judgment_types, due.days) if 'query_date' in plan.label_keys else none,
     ) %}
