@@ -60,7 +60,7 @@
 {# Every value of a segment gets rows and intervals of its own, so one that is really an id would run for hours. #}
 {% macro _guard_segments(plan, query_daily, days) %}
     {% set most, counts = 10000, [] %}
-    {% for name in (ranking_metrics._stored_columns(plan, query_daily) if ranking_metrics._is_writing() else []) if name in plan.segments %}
+    {% for name in (ranking_metrics._stored_columns(plan, query_daily) if plan.segments and ranking_metrics._is_writing() else []) if name in plan.segments %}
         {% set values = 'select distinct ' ~ ranking_metrics._column_name(name) ~ ' from ' ~ query_daily ~ ' where ' ~ ranking_metrics._in_ranges('query_date', [days]) %}
         {% do counts.append("select max('" ~ name ~ "') as segment from (" ~ values ~ ') as segment_values having count(*) > ' ~ most) %}
     {% endfor %}
