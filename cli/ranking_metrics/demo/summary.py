@@ -16,18 +16,6 @@ LOG = """
     from search_results
 """
 WINDOW = "select distinct window_start, window_end from ranking_metrics__summary"
-HEADLINE = """
-    select
-        metric_label as metric,
-        ranker,
-        format('{:.3f}', value) as mean,
-        format('{:.3f} to {:.3f}', ci_low, ci_high) as "95% interval",
-        format('{:,}', n_queries) as searches,
-        format('{:,}', n_units) as queries
-    from ranking_metrics__summary
-    where segment = 'all'
-    order by metric_label desc, ranker
-"""
 VERDICTS = """
     select
         ranker,
@@ -70,23 +58,27 @@ ALERTS = """
     group by cause
     order by cause
 """
-APP = """
-    select
-        metric_label as metric,
-        ranker,
-        format('{:.3f}', value) as mean,
-        format('{:.3f} to {:.3f}', ci_low, ci_high) as "95% interval",
-        format('{:,}', n_queries) as searches,
-        format('{:,}', n_no_results) as "no results"
-    from app_summary
-    where segment = 'all'
-    order by metric_label desc, ranker
-"""
 FINDINGS = """
     select finding, concat_ws(', ', ranker, metric, query_date), observation, what_to_do
     from ranking_metrics__diagnostics
     order by all
 """
+
+
+def means(summary: str, count: str, heading: str) -> str:
+    """A summary's overall rows, with one more of its counts under `heading`."""
+    return f"""
+        select
+            metric_label as metric,
+            ranker,
+            format('{{:.3f}}', value) as mean,
+            format('{{:.3f}} to {{:.3f}}', ci_low, ci_high) as "95% interval",
+            format('{{:,}}', n_queries) as searches,
+            format('{{:,}}', {count}) as "{heading}"
+        from {summary}
+        where segment = 'all'
+        order by metric_label desc, ranker
+    """
 
 
 def table(result: duckdb.DuckDBPyConnection) -> Table:
@@ -107,12 +99,16 @@ def print_summary(database: Path) -> None:
             "\nIt has a planted regression: the ranker neural is worse on mobile.\n"
         )
         for title, sql in {
-            f"Ranking quality, {start} to {end}": HEADLINE,
+            f"Ranking quality, {start} to {end}": means(
+                "ranking_metrics__summary", "n_units", "queries"
+            ),
             "NDCG@10 against the baseline, bm25": VERDICTS,
             "The queries that moved NDCG@10 the most": MOVERS,
             "Experiments, decided by NDCG@10": EXPERIMENTS,
             "Drops in NDCG@10": ALERTS,
-            "The app, scored from its generated clicks and purchases": APP,
+            "The app, scored from its generated clicks and purchases": means(
+                "app_summary", "n_no_results", "no results"
+            ),
         }.items():
             console.print(title, style="bold")
             console.print(table(tables.execute(sql)))
