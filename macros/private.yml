@@ -183,6 +183,7 @@ macros:
   - {name: _for_sides, config: {docs: {show: false}}}
   - {name: _format_version, config: {docs: {show: false}}}
   - {name: _from_first_day, config: {docs: {show: false}}}
+  - {name: _from_results, config: {docs: {show: false}}}
   - {name: _from_zero_failures, config: {docs: {show: false}}}
   - {name: _gain, config: {docs: {show: false}}}
   - {name: _gate, config: {docs: {show: false}}}
@@ -246,7 +247,6 @@ macros:
   - {name: _keeps_history, config: {docs: {show: false}}}
   - {name: _kept_ctes, config: {docs: {show: false}}}
   - {name: _key_score_ctes, config: {docs: {show: false}}}
-  - {name: _key_text, config: {docs: {show: false}}}
   - {name: _known_aggregates, config: {docs: {show: false}}}
   - {name: _known_digests, config: {docs: {show: false}}}
   - {name: _known_names, config: {docs: {show: false}}}

@@ -47,7 +47,7 @@
         {%- for number in range(1, n_segments + 1) %}
         lists._segment_{{ number }} as value_{{ number }},
         {%- endfor %}
-        {{ ranking_metrics._key_text('lists.query_key') }} as value_{{ n_segments + 1 }},
+        {{ ranking_metrics._role_value(sql, 'name', 'lists.query_key') }} as value_{{ n_segments + 1 }},
         {{ lines(ranking_metrics._measure_columns(watch.study, 'lists.')) }}
     from rm_segmented_rows as lists
     inner join rm_compared_days as dated

@@ -16,7 +16,7 @@
 {# Query keys get no interval: those that are shown were picked for being extreme. #}
 {% macro _period_ctes(study, scores, segments, periods) %}
     {%- set lines, measures = ranking_metrics._lines, ranking_metrics._each('measure_{0}', range(1, study.measures | length + 1)) %}
-    {%- set breakdowns = dict(dict({'all': "'all'"}, **segments), query_key=ranking_metrics._key_text('query_key')) %}
+    {%- set breakdowns = dict(dict({'all': "'all'"}, **segments), query_key=ranking_metrics._role_value(study.sql, 'name', 'query_key')) %}
 {% call ranking_metrics._cte('rm_period_lists', 'A list of either period. Those of the earlier are the baseline.', 'rescanned') %}
     select
         ranker,
@@ -55,11 +55,6 @@
     from {{ lists }}
     cross join {{ ranking_metrics._integers(names | length, 'breakdowns') }}
 {% endcall %}
-{% endmacro %}
-
-
-{% macro _key_text(column) %}
-    {% do return('coalesce(' ~ ranking_metrics._dialect().text.format(column) ~ ", '(none)')") %}
 {% endmacro %}
 
 

@@ -13,7 +13,7 @@
 
     {% set needed = ['query_date'] + ([] if by is mapping else segments.values() | list) %}
     {% do ranking_metrics._inspect_scores(dict(study, groups=dict(zip(needed, needed))), scores) %}
-    {% set values = ranking_metrics._each('coalesce(' ~ study.sql.text ~ ", '(none)')", segments.values()) %}
+    {% set values = ranking_metrics._each(ranking_metrics._role_value(study.sql, 'name', '{0}'), segments.values()) %}
     {% do return(ranking_metrics._statement(
         ranking_metrics._change_ctes(study, scores, dict(zip(segments, values)), periods), 'select * from rm_changes'
     )) %}

@@ -10,10 +10,7 @@
 {% call ranking_metrics._cte('rm_own_measures', "A list, with the project's own measures.") %}
     select
         {{ ranking_metrics._lines(ranking_metrics._aliased(columns)) }}
-    from {{ plan.results }}
-    {%- if plan.row_filter %}
-    where {{ plan.row_filter }}
-    {%- endif %}
+    {{ ranking_metrics._from_results(plan) }}
     group by {{ range(1, plan.list_keys | length + 1) | join(', ') }}
 {% endcall %}
 {% endmacro %}

@@ -15,11 +15,14 @@
 {% call ranking_metrics._cte('rm_rows', 'A row of the results, with a column for each role.', reuse='filtered' if plan.reads_few_days and not plan.one_pass else 'rescanned') %}
     select
         {{ ranking_metrics._lines(ranking_metrics._aliased(columns)) }}
-    from {{ plan.results }}
-    {%- if plan.row_filter %}
-    where {{ plan.row_filter }}
-    {%- endif %}
+    {{ ranking_metrics._from_results(plan) }}
 {% endcall %}
+{% endmacro %}
+
+
+{# The rows that a plan scores. Own measures must see the same ones as the metrics. #}
+{% macro _from_results(plan) %}
+    {% do return('from ' ~ plan.results ~ ('\n    where ' ~ plan.row_filter if plan.row_filter else '')) %}
 {% endmacro %}
 
 
