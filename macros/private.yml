@@ -40,6 +40,7 @@ macros:
   - {name: _call_study, config: {docs: {show: false}}}
   - {name: _can_earn, config: {docs: {show: false}}}
   - {name: _can_inspect, config: {docs: {show: false}}}
+  - {name: _can_mend_repeats, config: {docs: {show: false}}}
   - {name: _can_query, config: {docs: {show: false}}}
   - {name: _carried_columns, config: {docs: {show: false}}}
   - {name: _catalogue_metric_ctes, config: {docs: {show: false}}}
@@ -306,6 +307,7 @@ macros:
   - {name: _named_columns, config: {docs: {show: false}}}
   - {name: _names, config: {docs: {show: false}}}
   - {name: _names_in, config: {docs: {show: false}}}
+  - {name: _needs_documents, config: {docs: {show: false}}}
   - {name: _needs_marking, config: {docs: {show: false}}}
   - {name: _nested_cte, config: {docs: {show: false}}}
   - {name: _next_run_id, config: {docs: {show: false}}}
@@ -368,6 +370,7 @@ macros:
   - {name: _ranked_ctes, config: {docs: {show: false}}}
   - {name: _ranked_plan, config: {docs: {show: false}}}
   - {name: _ratio, config: {docs: {show: false}}}
+  - {name: _read_sums, config: {docs: {show: false}}}
   - {name: _readable_history, config: {docs: {show: false}}}
   - {name: _reason, config: {docs: {show: false}}}
   - {name: _recent_days, config: {docs: {show: false}}}
@@ -382,6 +385,7 @@ macros:
   - {name: _relevant_so_far, config: {docs: {show: false}}}
   - {name: _renamed_days, config: {docs: {show: false}}}
   - {name: _repeated_judgment_cte, config: {docs: {show: false}}}
+  - {name: _repeats_cte, config: {docs: {show: false}}}
   - {name: _report, config: {docs: {show: false}}}
   - {name: _report_due, config: {docs: {show: false}}}
   - {name: _require_baseline, config: {docs: {show: false}}}

@@ -32,7 +32,7 @@
                             path that spares it a window: `unrolled` or `best_first`
     formulas                each metric's SQL over those sums, by column
     windows                 the window columns that the sums read
-    one_pass                whether the sums are taken over the input rows, in the scan that checks them
+    one_pass                whether the sums are taken over the input rows, in the scan that checks them (and see stages/repeats.sql)
 #}
 {% macro _plan(results, metrics, columns, judgments, judgment_columns, segments, options, measures=none, is_model=false, surface=none) %}
     {% set has_judgments = judgments is not none %}
@@ -139,6 +139,7 @@
         sums=sums.values() | list,
         formulas=formulas,
         windows=windows | unique | list,
-        one_pass='doc_id' not in plan.roles and not windows and var('ranking_metrics__fast_paths', true),
+        one_pass=not windows and var('ranking_metrics__fast_paths', true)
+            and ('doc_id' not in plan.roles or ranking_metrics._can_mend_repeats(plan, sums.values())),
     )) %}
 {% endmacro %}

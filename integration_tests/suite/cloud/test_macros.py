@@ -32,7 +32,8 @@ def test_random_logs_follow_the_rules(project, name):
     arguments = test_properties.load(project, name) | {"metrics": metrics}
     found = project.select(call("query_metrics", source("results"), **arguments))
     expected = test_properties.expected_scores(name, tuple(metrics or ()))
-    test_properties.assert_same_lists(name, found, expected)
+    rows, segments = test_properties.log_of(name).results, test_properties.LOGS[name][0].segments
+    test_properties.assert_same_lists(found, expected, rows, segments)
 
 
 def scores():

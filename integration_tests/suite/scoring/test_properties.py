@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from functools import cache
+from itertools import combinations_with_replacement, product
 
 import pytest
 
@@ -76,6 +77,11 @@ LOGS = {
     ),
     "zero_is_relevant": (Shape(GRADES | {"grade": "float"}), {"min_grade": 0}, ["ap", "all"]),
     "documents": (Shape(CLICKS | {"doc_id": "text"}), {}, ["ap", "default", "all"]),
+    "documents_every_role": (
+        Shape(GRADES | EVERY_ROLE | {"doc_id": "bigint"}, segments=["locale"]),
+        {"min_grade": 1.5},
+        ["ap"],
+    ),
     "documents_collapsed": (
         Shape(GRADES | EVERY_ROLE | {"doc_id": "bigint"}, segments=["locale"]),
         {"repeated_docs": "collapse", "min_grade": 1.5},
@@ -184,7 +190,7 @@ def same(found, expected):
     return found == expected
 
 
-def assert_same_lists(name, found, expected):
+def assert_same_lists(found, expected, rows, segments=()):
     assert Counter(map(identity, found)) == Counter(map(identity, expected))
     # An id may be both a list's own and that of a judged key which was left out.
     unmatched = {}
@@ -200,16 +206,16 @@ def assert_same_lists(name, found, expected):
         settled = dict(wanted)
         if faults := wanted["problem"]:
             # What varies within a list has no right value. The problem must name one of the faults.
-            for column in ["query_key", "unit", "weight", *LOGS[name][0].segments]:
+            for column in ["query_key", "unit", "weight", *segments]:
                 del settled[column]
             if any(fault in (row["problem"] or "") for fault in faults):
                 del settled["problem"]
         wrong = {c: (row[c], value) for c, value in settled.items() if not same(row[c], value)}
-        assert not wrong, f"(found, expected) for {rows_of(name, wanted)}"
+        assert not wrong, f"(found, expected) for {rows_of(rows, wanted)}"
 
 
-def rows_of(name, scores):
-    return [row for row in log_of(name).results if row["query_id"] == scores["query_id"]]
+def rows_of(rows, scores):
+    return [row for row in rows if row["query_id"] == scores["query_id"]]
 
 
 @pytest.mark.parametrize(
@@ -222,7 +228,23 @@ def test_scores_follow_the_rules(project, each_way, name, metric_set):
     # Types matter to how rows are read, not to the metrics, so once for each log is enough.
     cte = metric_set == LOGS[name][2][0] and name not in LEFT_OUT_LOGS
     for found in each_way("query_metrics", cte=cte, **arguments):
-        assert_same_lists(name, found, expected)
+        assert_same_lists(found, expected, log_of(name).results, LOGS[name][0].segments)
+
+
+def test_every_way_to_repeat_a_document(project, each_way):
+    """Each list of three rows, with ranks on both sides of the cutoff."""
+    shape = CLICKS | {"doc_id": "text"}
+    slots = product([1, 2, 3, 4, None], [True, False], ["a", "b", None])
+    rows = [
+        dict(zip(shape, (str(n), *slot), strict=True))
+        for n, slots_of_list in enumerate(combinations_with_replacement(slots, 3))
+        for slot in slots_of_list
+    ]
+    metrics = ["ap@2", "rr@2", "ndcg@2", "recall@2"]
+    project.load("results", shape, rows)
+    expected = reference.query_metrics(rows, metrics)
+    for found in each_way("query_metrics", metrics=metrics, columns={"doc_id": "doc_id"}):
+        assert_same_lists(found, expected, rows)
 
 
 @pytest.mark.parametrize("name", LEFT_OUT_LOGS)

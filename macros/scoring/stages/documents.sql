@@ -26,6 +26,12 @@
 {% endmacro %}
 
 
+{# Whether any list is summed from rm_documents. #}
+{% macro _needs_documents(plan) %}
+    {% do return('doc_id' in plan.roles or not plan.one_pass) %}
+{% endmacro %}
+
+
 {# Labels that earn nothing are read only for the metrics that count them. #}
 {% macro _label_matters(plan, prefix='') %}
     {% if plan.sums | selectattr('slots') | list or 'all_nonrelevant' in plan.windows %}
@@ -70,10 +76,11 @@
 {# A document can be labelled on one row and first shown on another, so the other rows that can earn are looked up too. #}
 {% macro _logged_label_ctes(plan) %}
     {%- set columns = plan.list_keys + ['doc_id', 'rank'] %}
+    {%- set rows = 'rm_suspect_rows' if plan.one_pass else ranking_metrics._placed(plan) %}
 {% call ranking_metrics._cte('rm_telling_rows', 'A row whose label can matter.') %}
     select
         {{ ranking_metrics._lines(columns + ['grade']) }}
-    from {{ ranking_metrics._placed(plan) }}
+    from {{ rows }}
     where {{ ranking_metrics._label_matters(plan) }}
 {% endcall %},
 
@@ -85,7 +92,7 @@
     union all
     select
         {{ ranking_metrics._lines(ranking_metrics._each('results.{0}', columns) + ['labels.grade']) }}
-    from {{ ranking_metrics._placed(plan) }} as results
+    from {{ rows }} as results
     inner join rm_telling_rows as labels
         on {{ ranking_metrics._on('results', 'labels', plan.list_keys + ['doc_id'], plan.nullable_keys) }}
     where {{ ranking_metrics._can_earn(plan, 'results.rank') }} and not coalesce({{ ranking_metrics._label_matters(plan, 'results.') }}, false)

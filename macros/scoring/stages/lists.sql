@@ -54,32 +54,42 @@
 {% endmacro %}
 
 
-{# Comparing attributes is slow, so lists in one part are passed on as they are, unless picking them out would read the log again. #}
+{#
+    Grouping again is slow, so lists in one part are passed on as they are, unless picking them out would read the log again.
+    Without attributes, only a list with ranks outside the first block can have several parts.
+#}
 {% macro _rejoin_parts_ctes(plan, tallies) %}
     {%- set sql, keys = plan.sql, ranking_metrics._each('parts.{0}', plan.list_keys) %}
     {%- set same_list = ranking_metrics._on('parts', 'split', plan.list_keys, plan.nullable_keys + ['query_id']) %}
-    {%- set picks_split = plan.attributes and not sql.reruns_ctes %}
+    {%- set picks_split = not sql.reruns_ctes %}
     {%- if picks_split %}
-{% call ranking_metrics._cte('rm_split_lists', 'A list that came out in several parts.') %}
+{% call ranking_metrics._cte('rm_split_lists', 'A list that may have come out in several parts.') %}
     select
         {{ ranking_metrics._lines(plan.list_keys + ['count(*) as n_parts']) }}
     from rm_list_parts
+    {%- if not plan.attributes %}
+    where {{ sql.rank_masks.block.format('lowest_rank') }} <> 0
+    {%- endif %}
     group by {{ plan.list_keys | join(', ') }}
+    {%- if plan.attributes %}
     having count(*) > 1
+    {%- endif %}
 {% endcall %},
 {% endif %}
 {% call ranking_metrics._cte('rm_lists', 'A list, with its tallies' ~ (', and the name of anything that varies within it.' if plan.attributes else '.')) %}
     {%- if picks_split %}
     select
-        {{ ranking_metrics._lines(keys + ranking_metrics._each('parts.{0}', plan.attributes)) }},
-        {%- for column in tallies %}
-        {{ ranking_metrics._joined_tally(plan, column, is_split=false) }},
+        {{ ranking_metrics._lines(keys + ranking_metrics._each('parts.{0}', plan.attributes)) }}
+        {%- for column in tallies %},
+        {{ ranking_metrics._joined_tally(plan, column, is_split=false) }}
         {%- endfor %}
+        {%- if plan.attributes %},
         {{ sql.text.format('null') }} as varying_attribute
+        {%- endif %}
     from rm_list_parts as parts
     left join rm_split_lists as split on {{ same_list }}
     {#- Not `is null`, for which Postgres expects next to no rows and plans every later join badly. #}
-    where coalesce(split.n_parts, 1) < 2
+    where coalesce(split.n_parts, 0) < 1
     union all
     {%- endif %}
     select

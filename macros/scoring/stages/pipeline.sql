@@ -12,8 +12,8 @@
         + [
             ranking_metrics._list_ctes(plan),
             ranking_metrics._clash_ctes(plan) if 'doc_id' in plan.roles else '',
-            '' if plan.one_pass else ranking_metrics._document_ctes(plan),
-            '' if plan.one_pass else ranking_metrics._sums_ctes(plan),
+            ranking_metrics._document_ctes(plan) if ranking_metrics._needs_documents(plan) else '',
+            ranking_metrics._sums_ctes(plan) if ranking_metrics._needs_documents(plan) else '',
             ranking_metrics._own_measures_cte(plan) if ranking_metrics._own_measures(plan.metrics) else '',
             ranking_metrics._totals_ctes(plan),
             ranking_metrics._score_ctes(plan),

@@ -29,26 +29,43 @@
 
 
 {% macro _clash_ctes(plan) %}
-    {%- set rank = 'results.' ~ ranking_metrics._logged_rank(plan) %}
-    {%- set keys = ranking_metrics._each('results.{0}', plan.list_keys) %}
-    {%- set doc_id = 'results.doc_id' if plan.types.doc_id in ('integer', 'text') else plan.sql.text.format('results.doc_id') %}
-{% call ranking_metrics._cte('rm_suspect_lists', 'A list in which rows share a rank.') %}
-    select distinct {{ plan.list_keys | join(', ') }}
+    {%- set keys, rank = plan.list_keys | join(', '), ranking_metrics._logged_rank(plan) %}
+    {%- set doc_id = 'doc_id' if plan.types.doc_id in ('integer', 'text') else plan.sql.text.format('doc_id') %}
+    {%- set position = 'score' if 'score' in plan.roles else rank %}
+    {%- if plan.one_pass %}
+{{ ranking_metrics._repeats_cte(plan) | trim }},
+{% endif %}
+{% call ranking_metrics._cte('rm_suspect_lists', 'A list in which rows share a rank' ~ (', or that has such a repeat.' if plan.one_pass else '.')) %}
+    select distinct {{ keys }}
     from rm_lists
     where {{ 'n_without_doc > 1' if 'score' in plan.roles else 'n_shown_rows > n_ranks' }}
+    {%- if plan.one_pass %}
+    union
+    select {{ keys }}
+    from rm_repeats
+    {%- endif %}
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_suspect_rows', 'A row of such a list.', reuse='long') %}
+    select
+        {{ ranking_metrics._lines(ranking_metrics._each('results.{0}', (plan.list_keys + plan.row_columns + ['rank', rank, position]) | unique)) }}
+    from {{ ranking_metrics._placed(plan) }} as results
+    inner join rm_suspect_lists as lists on {{ ranking_metrics._on('results', 'lists', plan.list_keys, plan.nullable_keys) }}
+    {%- if plan.sql.reruns_ctes %}
+    where exists (select 1 from rm_suspect_lists)
+    {%- endif %}
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_clashing_ranks', 'A rank that holds different documents, and not one row repeated.') %}
     select
-        {{ ranking_metrics._lines(keys) }}
-    from {{ ranking_metrics._placed(plan) }} as results
-    inner join rm_suspect_lists as lists on {{ ranking_metrics._on('results', 'lists', plan.list_keys, plan.nullable_keys) }}
-    where {{ rank }} is not null{{ ' and exists (select 1 from rm_suspect_lists)' if plan.sql.reruns_ctes }}
-    group by {{ keys | join(', ') }}, {{ 'results.score' if 'score' in plan.roles else rank }}
+        {{ ranking_metrics._lines(plan.list_keys) }}
+    from rm_suspect_rows
+    where {{ rank }} is not null
+    group by {{ keys }}, {{ position }}
     {%- if 'score' in plan.roles %}
-    having count(*) - count(results.doc_id) > 1
+    having count(*) - count(doc_id) > 1
     {%- else %}
-    having count(*) > 1 and (count(results.doc_id) < count(*) or min({{ doc_id }}) <> max({{ doc_id }}))
+    having count(*) > 1 and (count(doc_id) < count(*) or min({{ doc_id }}) <> max({{ doc_id }}))
     {%- endif %}
 {% endcall %},
 
@@ -57,6 +74,6 @@
         {{ ranking_metrics._lines(plan.list_keys) }},
         count(*) as n_clashes
     from rm_clashing_ranks
-    group by {{ plan.list_keys | join(', ') }}
+    group by {{ keys }}
 {% endcall %}
 {% endmacro %}

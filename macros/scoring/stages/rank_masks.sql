@@ -47,12 +47,12 @@
 {% endmacro %}
 
 
-{# The sum's own term, written out for each rank to k. `row` is the alias that holds the mask and n_relevant. #}
-{% macro _unrolled_sum(plan, sum, row) %}
-    {% set mask = row ~ '.' ~ ranking_metrics._mask_column(sum) %}
+{# The sum's own term, written out for each rank to k. `read` is the template that reads the mask and n_relevant. #}
+{% macro _unrolled_sum(plan, sum, read) %}
+    {% set mask = read.format(ranking_metrics._mask_column(sum)) %}
     {% set terms = [] %}
     {% for rank in range(1, sum.k + 1) %}
-        {% set is_hit = row ~ '.n_relevant >= ' ~ rank if sum.ideal else '(' ~ mask ~ ' & ' ~ 2 ** rank ~ ') <> 0' %}
+        {% set is_hit = read.format('n_relevant') ~ ' >= ' ~ rank if sum.ideal else '(' ~ mask ~ ' & ' ~ 2 ** rank ~ ') <> 0' %}
         {% set so_far = plan.sql.rank_masks.count.format(mask ~ ' & ' ~ (2 ** (rank + 1) - 1)) %}
         {% do terms.append('case when ' ~ is_hit ~ ' then ' ~ sum.term.format(rank=rank, grade=1, relevant_so_far=so_far) ~ ' else 0 end') %}
     {% endfor %}
