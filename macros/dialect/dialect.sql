@@ -91,7 +91,8 @@
     rank_masks          holds a set of ranks in 64 bits (see scoring/stages/rank_masks.sql)
     count_if            the number of rows that meet a condition; it may be null in place of 0
     best_first_sum      the sum of a {term} over a group's {k} highest grades above 0, and the term's names for a grade and its rank
-    kth_value           aggregates for the {k}th lowest and highest value of a {column}, nulls apart; k is at most {most}
+    kth_value           aggregates for the {k}th lowest and highest value of a {column}, nulls apart, where k is at most {most};
+                        and whether they sort all its values (`sorts_all`)
     varies              whether a column of any type has several values in a group, null being one
     reruns_ctes         a CTE runs again at each use, and a join shuffles the log however few lists it wants: prefer shapes that do neither
 #}

@@ -29,6 +29,11 @@
             'block': '({0} >> 6)',
             'count': 'bit_count(cast({0} as bit(64)))',
         },
+        'kth_value': {
+            'lowest': '(array_agg({column} order by {column} asc nulls last))[{k}]',
+            'highest': '(array_agg({column} order by {column} desc nulls last))[{k}]',
+            'sorts_all': true,
+        },
     }) %}
 {% endmacro %}
 

@@ -10,6 +10,7 @@
     {%- set bucket = 'mod(' ~ ranking_metrics._hash_integer(dbt.hash('coalesce(' ~ sql.text.format('unit') ~ ", '')") | trim, 1) ~ ', 64)' %}
     {%- set peers = 'partition by ' ~ study.cell[:-1] | join(', ') if study.cell | length > 1 else '' %}
     {%- set is_crowded = 'case when count(*) over (' ~ peers ~ ') > 6400 then 1 else 0 end' %}
+    {%- set counts = study.counts | list + (ranking_metrics._each('n_values_{0}', range(1, study.measures | length + 1)) if study.design == 'mean' else []) %}
     {%- set error = 'sum(times * {side}bucket_residual_{m}) / nullif(sum(times * {side}bucket_weight_{m}), 0)' %}
 {{ ranking_metrics._draw_ctes(study) | trim }},
 
@@ -18,6 +19,10 @@
         rm_unit_shifts.*,
         {{ bucket }} as bucket
     from rm_unit_shifts
+    {%- if sql.reruns_ctes and counts %}
+    {#- Always true. Spark adds up the units once for both uses of rm_unit_shifts only if they read the same columns. #}
+    where {{ counts | join(' + ') }} >= 0
+    {%- endif %}
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_buckets', 'A bucket of a cell. The cells are numbered as in rm_cells.') %}
@@ -29,7 +34,7 @@
     group by {{ cell }}, bucket
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_resampled_cells', 'A cell in a resample: how far each estimate moves.') %}
+{% call ranking_metrics._cte('rm_resampled_cells', 'A cell in a resample: how far each estimate moves.', 'stored') %}
     select
         {{ lines(['buckets.cell'] + for_measures(study, {
             'moved': ranking_metrics._for_sides({'{side}': error}, ranking_metrics._sides(study)).values() | join(' - ')
@@ -49,7 +54,7 @@
 {% endmacro %}
 
 
-{# The sort is most of the cost when cells are many, so an engine that can pick a value by its place does without it. #}
+{# One sort of all cells and measures costs far more than picking two values from each. #}
 {% macro _picked_percentile_ctes(study) %}
     {%- set place = study.sql.integer.format(ranking_metrics._percentile_place(study, 'count(moved_{m})')) %}
     {%- set known = {'column': 'moved_{m}', 'k': place, 'most': ((study.resamples + 1) * (1 - study.confidence) / 2) | int + 1} %}

@@ -95,3 +95,17 @@ def test_scoring_never_passes_through_a_single_partition(project, engine, argume
     assert not gathers_rows(
         engine, project.render(call("query_metrics", source("results"), **arguments))
     )
+
+
+@pytest.mark.parametrize("macro", ["summarize", "compare"])
+def test_the_bootstrap_does_not_add_up_the_scores_again(project, engine, macro):
+    texts = dict.fromkeys(["ranker", "query_key", "unit", "status"], "text")
+    project.load("scores", texts | {"weight": "double", "rr": "double"}, [])
+    settings = {"metrics": ["rr"]} | ({"baseline": "old"} if macro == "compare" else {})
+
+    def n_scans(resamples):
+        select = project.render(call(macro, source("scores"), resamples=resamples, **settings))
+        names = [step.nodeName().strip() for step in steps(engine, select)]
+        return sum(name.startswith("Scan") and name.endswith(".scores") for name in names)
+
+    assert n_scans(1000) == n_scans(0) > 0

@@ -1,13 +1,14 @@
 {#
-    The fast path for deep lists that are ordered by score, where the dialect has `kth_value`. Sorting is most of their cost, and
-    no metric reads a rank below its cutoff. So the rows that score less than the last one that counts are all given the list's
-    last rank, unsorted.
+    The fast path for deep lists that are ordered by score, where the dialect's `kth_value` needs no sort. Sorting is most of
+    their cost, and no metric reads a rank below its cutoff. So the rows that score less than the last one that counts are all
+    given the list's last rank, unsorted.
 #}
 
 {# The deepest rank that a metric reads, if the fast path applies. Collapsing repeats would move lower rows up. #}
 {% macro _sorted_depth(plan) %}
     {% set cutoffs = plan.sums | map(attribute='k') | list %}
-    {% set applies = plan.sql.kth_value and cutoffs and none not in cutoffs and plan.options.repeated_docs == 'keep_slot' %}
+    {% set can_pick = plan.sql.kth_value and not plan.sql.kth_value.sorts_all %}
+    {% set applies = can_pick and cutoffs and none not in cutoffs and plan.options.repeated_docs == 'keep_slot' %}
     {% do return(cutoffs | max if applies and cutoffs | max <= 100 else none) %}
 {% endmacro %}
 
