@@ -96,14 +96,22 @@ def wide_segment(project: Project, scale: float) -> None:
 
 def raw_scans(project: Project, scale: float) -> None:
     n_lists = int(10_000 * scale)
-    heading("Whole scans of a raw table without an index, in a daily dbt build on postgres")
-    results = generate(project, "results", logs.searches(n_lists, 100, 30))
+    heading("Times that a daily dbt build reads the raw table: without an index, and with one")
+    results = generate(project, "results", logs.searches(n_lists, 100, 300))
     generate(project, "judgments", logs.judgments(100))
 
     def scans() -> float:
         time.sleep(1.5)  # A session that has ended reports its counts.
-        read = f"select seq_tup_read from pg_stat_user_tables where relid = '{results}'::regclass"
-        return float(project.engine.query(read)[0]["seq_tup_read"]) / (n_lists * logs.DEPTH)
+        (row,) = project.engine.query(
+            "select seq_tup_read + coalesce(idx_tup_fetch, 0) as n "
+            f"from pg_stat_user_tables where relid = '{results}'::regclass"
+        )
+        return float(row["n"]) / (n_lists * logs.DEPTH)
+
+    def scans_in_a_build() -> float:
+        before = scans()
+        project.dbt("build").check()
+        return scans() - before
 
     clicks = {"results": SETTINGS["results"], "discard_history": True}
     is_relevant = {"is_relevant": "mod(doc_id, 7) = 0"}
@@ -114,10 +122,11 @@ def raw_scans(project: Project, scale: float) -> None:
     }.items():
         project.set_vars({PREFIX + key: value for key, value in settings.items()})
         project.dbt("run", "--full-refresh", "--select", PREFIX + "query_daily").check()
-        before = scans()
-        project.dbt("build").check()
-        count = scans() - before
-        print(f"  {name:<20}{count:5.1f}{verdict(count < 3.5, '3')}")
+        bare = scans_in_a_build()
+        project.engine.execute(f"create index by_day on {results} (query_date)")
+        indexed = scans_in_a_build()
+        project.engine.execute(f"drop index {project.schema}.by_day")
+        print(f"  {name:<20}{bare:5.1f}{verdict(bare < 3.5, '3')}{indexed:7.2f}")
 
 
 def dashboard(project: Project, scale: float) -> None:

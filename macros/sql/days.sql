@@ -86,6 +86,14 @@
 {% endmacro %}
 
 
+{# Its opposite, on the bare column, so that an index finds the few such rows. The second test clears a time within the last day. #}
+{% macro _is_undated(roles, types) %}
+    {% set day, in_calendar = ranking_metrics._day_column(roles, types), ranking_metrics._dialect().in_calendar %}
+    {% set outside = ' or (not (' ~ in_calendar.format(day) ~ ') and not (' ~ ranking_metrics._is_dated(roles) ~ '))' if in_calendar else '' %}
+    {% do return(day ~ ' is null' ~ outside) %}
+{% endmacro %}
+
+
 {# The condition on an input's rows for the given days, or with none for every day. #}
 {% macro _on_days(roles, types, days) %}
     {% set conditions = [] if days is none else [ranking_metrics._in_days(ranking_metrics._day_column(roles, types), days)] %}

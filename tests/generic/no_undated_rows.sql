@@ -3,7 +3,8 @@
     {% if not plan %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
+    {% set types = ranking_metrics._inspect_roles(plan.results, 'columns', {'query_date': plan.roles.query_date}) %}
     {% do return(ranking_metrics._complete_select(
-        'select *\nfrom ' ~ plan.results ~ '\nwhere case when ' ~ ranking_metrics._is_dated(plan.roles) ~ ' then 1 else 0 end = 0'
+        'select *\nfrom ' ~ plan.results ~ '\nwhere ' ~ ranking_metrics._is_undated(plan.roles, types)
     )) %}
 {% endtest %}
