@@ -104,9 +104,15 @@ def test_postgres_builds_the_model_without_nested_loops(make_project):
 
 
 @pytest.mark.only_on("duckdb")
-def test_a_model_that_would_append_its_days_again_is_refused(make_project):
-    appending = model("recent_results").replace(", unique_key='query_date'", "")
-    project = make_project(models={"recent_results": appending})
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        (", unique_key='query_date'", ""),
+        ("'delete+insert'", "'insert_overwrite', partition_by=['query_date']"),
+    ],
+)
+def test_a_model_that_would_repeat_or_lose_days_is_refused(make_project, right, wrong):
+    project = make_project(models={"recent_results": model("recent_results").replace(right, wrong)})
     project.load("searches", SEARCHES, [search(1, on(0))])
     project.load("events", EVENTS, [])
     refused = project.dbt("run")
