@@ -233,6 +233,7 @@ macros:
   - {name: _is_remnant, config: {docs: {show: false}}}
   - {name: _is_sound_log, config: {docs: {show: false}}}
   - {name: _is_supported, config: {docs: {show: false}}}
+  - {name: _is_undated, config: {docs: {show: false}}}
   - {name: _is_unnamed, config: {docs: {show: false}}}
   - {name: _is_writing, config: {docs: {show: false}}}
   - {name: _jackknife_ctes, config: {docs: {show: false}}}
@@ -378,6 +379,7 @@ macros:
   - {name: _refreshed_days, config: {docs: {show: false}}}
   - {name: _refuse, config: {docs: {show: false}}}
   - {name: _refuse_config, config: {docs: {show: false}}}
+  - {name: _refuse_fractional_ids, config: {docs: {show: false}}}
   - {name: _refuse_measure_sql, config: {docs: {show: false}}}
   - {name: _rejoin_parts_ctes, config: {docs: {show: false}}}
   - {name: _relabelled_days, config: {docs: {show: false}}}

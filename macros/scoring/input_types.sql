@@ -48,6 +48,24 @@
 {% endmacro %}
 
 
+{#
+    Against integers, ids of a type with fractions are compared as text, which some engines write as 7.0. Every score would be 0.
+    `sides` has the setting, the relation, the SQL and the type family of the role in the results and in the judgments.
+#}
+{% macro _refuse_fractional_ids(role, sides) %}
+    {% set has_integers = 'integer' in sides | map(attribute=3) | list %}
+    {% for setting, relation, id, family in sides if has_integers and modules.re.search('number|numeric|decimal|double|float|real', family or '') %}
+        {% set select = 'select ' ~ ranking_metrics._dialect().text.format(id) ~ ' as id from ' ~ relation ~ ' where (' ~ id ~ ') is not null limit 1' %}
+        {% for row in run_query(ranking_metrics._complete_select(select)).rows if '.' in row[0] | string %}
+            {% do ranking_metrics._fail(
+                setting ~ ' has ' ~ role ~ ' values such as ' ~ row[0] ~ ', which match none of the integers in the other input. '
+                ~ 'Map ' ~ role ~ ' to a cast of ' ~ id ~ ' to an integer.'
+            ) %}
+        {% endfor %}
+    {% endfor %}
+{% endmacro %}
+
+
 {# The template that makes ids of two inputs comparable, given their type families: text, unless both are known to be alike. #}
 {% macro _comparable_form(sql, role, family, other_family) %}
     {% for type in [family, other_family] if type and family != other_family and modules.re.search('double|float|real|\\(\\d+, ?[1-9]', type) %}

@@ -92,6 +92,10 @@
     {% for role, column in [('query_key', key_column), ('doc_id', 'doc_id')] %}
         {% if role not in judgment_types or judgment_types[role] != types.get(column) or judgment_types[role] in ('date', 'timestamp') %}
             {% do text_ids.append(role) %}
+            {% do ranking_metrics._refuse_fractional_ids(role, [
+                ('columns', plan.results, plan.roles.get(column), types.get(column)),
+                ('judgment_columns', plan.judgments, plan.judgment_roles.get(role), judgment_types.get(role)),
+            ]) %}
         {% endif %}
     {% endfor %}
 

@@ -153,3 +153,19 @@ def test_a_hundred_metrics_are_allowed(project):
     metrics = [f"precision@{k}" for k in range(1, 101)]
     (row,) = project.select(call("query_metrics", source("results"), metrics=metrics))
     assert [row[f"precision_at_{k}"] for k in range(1, 101)] == [1 / k for k in range(1, 101)]
+
+
+@pytest.mark.only_on("duckdb", "postgres")
+@pytest.mark.parametrize("kind", ["double", "decimal"])
+def test_ids_with_fractions_match_integers_or_are_refused(project, kind):
+    project.load(
+        "results", {"query_id": "text", "rank": "integer", "doc_id": "integer"}, [("q", 2, 7)]
+    )
+    project.load(
+        "judgments", {"query_id": "text", "doc_id": kind, "grade": "integer"}, [("q", 7, 1)]
+    )
+    scoring = call("query_metrics", source("results"), ["rr"], **JUDGED)
+    if (project.engine.name, kind) == ("postgres", "double"):  # It writes this one as 7.
+        assert [row["rr"] for row in project.select(scoring)] == [1 / 2]
+    else:
+        assert "judgment_columns has doc_id values such as 7.0" in project.compile_error(scoring)
