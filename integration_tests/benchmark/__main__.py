@@ -41,6 +41,7 @@ PARTS: dict[str, tuple[Callable[[Project, float], None], list[str]]] = {
     "events": (events.against_sql, ["duckdb"]),
     "labels": (labels.growth, BOTH),
     "growth": (models.growth, BOTH),
+    "window": (models.window_tables, ["postgres"]),
     "history": (history.growth, BOTH),
     "experiments": (experiments.with_ended, BOTH),
     "segment": (models.wide_segment, ["duckdb"]),

@@ -64,6 +64,17 @@ def growth(project: Project, scale: float) -> None:
         print(f"  {model:<14}{small[model]:7.2f} s{seconds:8.2f} s  {grown}  {cost(model, large)}")
 
 
+def window_tables(project: Project, scale: float) -> None:
+    n_lists = int(10_000 * scale)
+    heading(f"summary and comparison in a daily run, for {n_lists * 20:,} rows on postgres")
+    build(project, n_lists)
+    project.engine.execute(f"vacuum analyze {project.table(PREFIX + 'query_daily')}")
+    run = ["run", "--select", PREFIX + "summary", PREFIX + "comparison"]
+    rounds = [statement_seconds(project.dbt(*run).check()) for _ in range(5)]
+    for model in rounds[0]:
+        print(f"  {model:<14}{min(seconds[model] for seconds in rounds):7.2f} s")
+
+
 def large_log(project: Project, scale: float) -> None:
     n_lists = int(10_000_000 * scale)
     heading(f"Every model on {n_lists * 20:,} rows, with DuckDB limited to 4 GB")
@@ -101,6 +112,7 @@ def raw_scans(project: Project, scale: float) -> None:
     generate(project, "judgments", logs.judgments(100))
 
     def scans() -> float:
+        project.engine.execute("select pg_stat_force_next_flush()")
         time.sleep(1.5)  # A session that has ended reports its counts.
         (row,) = project.engine.query(
             "select seq_tup_read + coalesce(idx_tup_fetch, 0) as n "

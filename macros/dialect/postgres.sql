@@ -78,11 +78,12 @@
 
 {#
     The lock makes overlapping runs take turns: otherwise neither's delete sees the other's insert, and a day is stored twice.
-    The settings last for the model's transaction. They rule out quadratic joins on underestimated CTEs,
-    and the compilation of long expressions, which takes longer than it saves.
+    The settings last for the model's transaction. They rule out quadratic joins on underestimated CTEs, the sorting of such CTEs
+    for a group by that could hash them, and the compilation of long expressions, which takes longer than it saves.
 #}
 {% macro postgres__before_write(relation) %}
     {{ ranking_metrics._dialect().planner_settings }};
+    set local enable_sort = off;
     select pg_advisory_xact_lock(hashtext({{ ranking_metrics._text('ranking_metrics ' ~ relation) }}))
 {% endmacro %}
 
