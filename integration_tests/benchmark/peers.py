@@ -11,7 +11,7 @@ import duckdb
 import numpy as np
 from numpy.typing import NDArray
 
-ROUNDS = 3
+ROUNDS = 5
 Nested = dict[str, dict[str, Any]]
 
 

@@ -89,7 +89,6 @@
 
     equals_digit        compares a column of unknown type with 0 or 1
     rank_masks          holds a set of ranks in 64 bits (see scoring/stages/rank_masks.sql)
-    count_if            the number of rows that meet a condition; it may be null in place of 0
     best_first_sum      the sum of a {term} over a group's {k} highest grades above 0, and the term's names for a grade and its rank
     kth_value           aggregates for the {k}th lowest and highest value of a {column}, nulls apart, where k is at most {most};
                         and whether they sort all its values (`sorts_all`)
@@ -100,7 +99,6 @@
     {% do return({
         'equals_digit': none,
         'rank_masks': none,
-        'count_if': 'count(case when {0} then 1 end)',
         'best_first_sum': none,
         'kth_value': none,
         'varies': 'count(distinct {0}) + max(case when {0} is null then 1 else 0 end) > 1',

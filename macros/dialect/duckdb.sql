@@ -22,7 +22,6 @@
             'block': '({0} >> 6)',
             'count': 'bit_count({0})',
         },
-        'count_if': 'cast(count_if({0}) as bigint)',
         'kth_value': {'lowest': 'min({column}, {most})[{k}]', 'highest': 'max({column}, {most})[{k}]', 'sorts_all': false},
         'best_first_sum': {
             'sum': 'list_sum([{term} for best in list_zip(max(grade, {k}) filter (where grade > 0), generate_series(1, {k}), true)])',

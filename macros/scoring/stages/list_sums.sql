@@ -80,7 +80,7 @@
 
 
 {% macro _known_aggregates(plan) %}
-    {% set columns = {'n_relevant': plan.sql.count_if.format(plan.relevant)} %}
+    {% set columns = {'n_relevant': ranking_metrics._count_relevant(plan)} %}
     {% for sum in plan.sums if sum.ideal and not sum.unrolled %}
         {% do columns.update({sum.column: ranking_metrics._aggregate(plan, sum, 'ideal_rank')}) %}
     {% endfor %}
