@@ -16,7 +16,7 @@
         {% do conditions.extend(['segment_value = ' ~ text(value)] if value is not none else []) %}
     {% elif segment is not none %}
         {% do ranking_metrics._one_of('segment', segment | lower, columns) %}
-        {% set shown = 'coalesce(' ~ as_text.format(ranking_metrics._column_name(segment)) ~ ", '(none)')" %}
+        {% set shown = ranking_metrics._role_value(ranking_metrics._dialect(), 'name', ranking_metrics._column_name(segment)) %}
         {% do conditions.extend([shown ~ ' = ' ~ text(value)] if value is not none else []) %}
     {% endif %}
     {% if rankers %}

@@ -6,8 +6,8 @@
     {% if not ranking_metrics._can_inspect(query_daily) %}
         {% do return([window.range[1]]) %}
     {% endif %}
-    {% set days = ranking_metrics._by_day('select distinct query_date from ' ~ query_daily ~ ' where ' ~ window.filter) %}
-    {% do return((days | sort)[[days | length - count, 0] | max:]) %}
+    {% set days = window.stored | select('ge', window.range[0]) | select('le', window.range[1]) | list %}
+    {% do return(days[[days | length - count, 0] | max:]) %}
 {% endmacro %}
 
 

@@ -19,15 +19,14 @@
         {% do return(ranking_metrics._leave_unchanged(own, 'under --empty and --sample')) %}
     {% endif %}
 
-    {% if plan.segments %}
-        {% do ranking_metrics._guard_segments(plan, query_daily, ranking_metrics._window(query_daily, surface).range) %}
-    {% endif %}
+    {% set window = ranking_metrics._window(query_daily, surface) %}
+    {% do ranking_metrics._guard_segments(plan, query_daily, window.range) %}
     {% set columns = ranking_metrics._stored_columns(plan, query_daily) %}
     {% set metrics = plan.metrics | sort(attribute='column') %}
     {% set settings = local_md5(tojson(
         [metrics | map(attribute='column') | list, metrics | map(attribute='label') | list, plan.segments | sort, study.confidence]
     )) %}
-    {% set settled = ranking_metrics._settled_days(ranking_metrics._stored_days(query_daily) if ranking_metrics._can_inspect(query_daily) else [], surface) %}
+    {% set settled = ranking_metrics._settled_days(window.stored, surface) %}
     {% set is_settled = ranking_metrics._in_ranges('sources.query_date', [(none, settled[-1])] if settled else []) %}
     {% set filter = '1 = 0' if is_partial else ranking_metrics._follow_scores(query_daily, settings, settled) %}
 

@@ -22,7 +22,7 @@
     {%- endfor %}
     {%- for segment in plan.segments %}
         {%- set was_scored = ranking_metrics._one_line(dbt.position("'," ~ segment ~ ",'", '_segments')) ~ ' > 0' %}
-        {%- set value = 'case when ' ~ was_scored ~ ' then coalesce(' ~ sql.text.format(ranking_metrics._column_name(segment)) ~ ", '(none)') end" %}
+        {%- set value = 'case when ' ~ was_scored ~ ' then ' ~ ranking_metrics._role_value(sql, 'name', ranking_metrics._column_name(segment)) ~ ' end' %}
         {%- do columns.append((value if segment in stored_columns else sql.text.format('null')) ~ ' as _segment_' ~ loop.index) %}
     {%- endfor %}
 {% call ranking_metrics._cte(name, 'A stored list of the days that are read.', 'rescanned') %}
