@@ -5,7 +5,7 @@
     The package's tables have a segment column, and default to the overall row. In a macro's output a segment is a group_by column.
 #}
 {% macro _gate_filter(columns, metric, segment, segment_value, rankers) %}
-    {% set text, as_text = ranking_metrics._text, ranking_metrics._dialect().text %}
+    {% set text = ranking_metrics._text %}
     {% set conditions = ['metric = ' ~ (text(metric) if metric else 'deciding_metric')] %}
     {% if segment_value is not none and segment is none %}
         {% do ranking_metrics._fail("segment_value is '" ~ segment_value ~ "', so segment must name its segment.") %}

@@ -65,7 +65,7 @@
     {%- if picks_split %}
 {% call ranking_metrics._cte('rm_split_lists', 'A list that may have come out in several parts.') %}
     select
-        {{ ranking_metrics._lines(plan.list_keys + ['count(*) as n_parts']) }}
+        {{ ranking_metrics._lines(plan.list_keys + ['1 as is_split']) }}
     from rm_list_parts
     {%- if not plan.attributes %}
     where {{ sql.rank_masks.block.format('lowest_rank') }} <> 0
@@ -89,7 +89,7 @@
     from rm_list_parts as parts
     left join rm_split_lists as split on {{ same_list }}
     {#- Not `is null`, for which Postgres expects next to no rows and plans every later join badly. #}
-    where coalesce(split.n_parts, 0) < 1
+    where coalesce(split.is_split, 0) < 1
     union all
     {%- endif %}
     select
