@@ -26,6 +26,7 @@
         },
         'with_optional_date': 'select * from {0} full outer union all by name (select cast(null as date) as query_date limit 0)',
         'unsafe_configs': ['partitions', 'hours_to_expiration', 'partition_expiration_days'],
+        'overwrites_partitions': true,
         'refresh_drops_first': true,
     }) %}
 {% endmacro %}

@@ -22,6 +22,7 @@
         'backslash_escapes': true,
         'cte_reuse': {'stored': 'materialized ', 'any': 'materialized ' if var('ranking_metrics__fast_paths', true) else ''},
         'atomic_writes': false,
+        'overwrites_partitions': true,
         'unsafe_configs': ['inserts_only', 'ttl'],
         'plain_table': 'engine = MergeTree order by query_date ',
         'raise_error': "toInt8(cast(ifNull(if({condition}, {message} || {detail}, ''), '') as Enum8('' = 0)))",

@@ -1,6 +1,6 @@
 {# dbt-databricks takes the rest from spark.sql. #}
 {% macro databricks__dialect_overrides() %}
-    {% do return(dict(ranking_metrics.spark__dialect_overrides(), atomic_writes=true, allow_depth=none, plain_table='')) %}
+    {% do return(dict(ranking_metrics.spark__dialect_overrides(), atomic_writes=true, overwrites_partitions=false, allow_depth=none, plain_table='')) %}
 {% endmacro %}
 
 

@@ -43,6 +43,8 @@
     limits_stages       whether a query may have only so many stages (see analysis/diagnosis/stored_apart.sql)
     with_optional_date  a select of a relation that adds a null query_date if it has no such column
     atomic_writes       whether a run writes all its days or none (see history/unfinished_days.sql)
+    overwrites_partitions
+                        whether insert_overwrite is sure to keep other partitions: on Snowflake it replaces the table
     refresh_drops_first whether a full refresh may drop the table before it runs the select
     plain_table         what `create table` needs between the name and `as select`
     unsafe_configs      the adapter's model settings under which a run could lose or repeat stored days, or under which they expire
@@ -77,6 +79,7 @@
         'with_optional_date': 'select * from (select 1 as _one, rm_given.* from (select * from {0}) as rm_given) as rm_scored'
             ~ ' natural left join (select 1 as _one, cast(null as date) as query_date) as rm_no_date',
         'atomic_writes': true,
+        'overwrites_partitions': false,
         'refresh_drops_first': false,
         'plain_table': '',
         'unsafe_configs': [],

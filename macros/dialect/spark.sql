@@ -38,6 +38,7 @@
         'varies': 'count({0}) > 0 and (count({0}) < count(*) or min({0}) <> max({0}))',
         'reruns_ctes': true,
         'atomic_writes': false,
+        'overwrites_partitions': true,
         'refresh_drops_first': true,
         'plain_table': 'using parquet ',
     }) %}

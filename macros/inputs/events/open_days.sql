@@ -16,14 +16,11 @@
 {% endmacro %}
 
 
-{#
-    Any other strategy would repeat the days that a run writes again, or lose those that it does not.
-    So would insert_overwrite on an engine where the package's own tables avoid it: on Snowflake it replaces the whole table.
-#}
+{# Any other strategy would repeat the days that a run writes again, or lose those that it does not. #}
 {% macro _require_replaced_days() %}
     {% set strategy = config.get('incremental_strategy') %}
     {% set deletes_days = strategy in ('delete+insert', 'replace_days') and config.get('unique_key') in ('query_date', ['query_date']) %}
-    {% set can_overwrite = ranking_metrics._day_table_config([]).incremental_strategy == 'insert_overwrite' %}
+    {% set can_overwrite = ranking_metrics._dialect().overwrites_partitions %}
     {% set overwrites_days = can_overwrite and strategy == 'insert_overwrite' and 'query_date' in config.get('partition_by') | string %}
     {% if not deletes_days and not overwrites_days %}
         {% do ranking_metrics._fail(
