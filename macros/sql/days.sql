@@ -86,11 +86,17 @@
 {% endmacro %}
 
 
-{# Its opposite, on the bare column, so that an index finds the few such rows. The second test clears a time within the last day. #}
+{#
+    Its opposite. The bounds on the bare column only let an index find the few candidates.
+    They are not the calendar's own, which a timestamp in nanoseconds cannot hold.
+#}
 {% macro _is_undated(roles, types) %}
-    {% set day, in_calendar = ranking_metrics._day_column(roles, types), ranking_metrics._dialect().in_calendar %}
-    {% set outside = ' or (not (' ~ in_calendar.format(day) ~ ') and not (' ~ ranking_metrics._is_dated(roles) ~ '))' if in_calendar else '' %}
-    {% do return(day ~ ' is null' ~ outside) %}
+    {% set day = ranking_metrics._day_column(roles, types) %}
+    {% if not ranking_metrics._dialect().in_calendar %}
+        {% do return(day ~ ' is null') %}
+    {% endif %}
+    {% set is_far_off = ranking_metrics._in_ranges(day, [(none, '1699-12-31'), ('2200-01-01', none)]) %}
+    {% do return(day ~ ' is null or (' ~ is_far_off ~ ' and not (' ~ ranking_metrics._is_dated(roles) ~ '))') %}
 {% endmacro %}
 
 
