@@ -49,19 +49,24 @@
 
 
 {#
-    Against integers, ids of a type with fractions are compared as text, which some engines write as 7.0. Every score would be 0.
-    `sides` has the setting, the relation, the SQL and the type family of the role in the results and in the judgments.
+    Ids of two types are compared as text. If one input then writes 7 and the other 7.0, every score is 0. That depends on the engine,
+    so one id of each is read. `sides` has the setting, the relation, the SQL and the type family of the role in each input.
 #}
 {% macro _refuse_fractional_ids(role, sides) %}
-    {% set has_integers = 'integer' in sides | map(attribute=3) | list %}
-    {% for setting, relation, id, family in sides if has_integers and modules.re.search('number|numeric|decimal|double|float|real', family or '') %}
+    {% set families, whole, fractional = sides | map(attribute=3) | select | list, [], [] %}
+    {% set may_differ = families | length == 2 and modules.re.search('number|numeric|decimal|double|float|real', families | join) %}
+    {% for setting, relation, id, family in sides if may_differ %}
         {% set select = 'select ' ~ ranking_metrics._dialect().text.format(id) ~ ' as id from ' ~ relation ~ ' where (' ~ id ~ ') is not null limit 1' %}
-        {% for row in run_query(ranking_metrics._complete_select(select)).rows if '.' in row[0] | string %}
-            {% do ranking_metrics._fail(
-                setting ~ ' has ' ~ role ~ ' values such as ' ~ row[0] ~ ', which match none of the integers in the other input. '
-                ~ 'Map ' ~ role ~ ' to a cast of ' ~ id ~ ' to an integer.'
-            ) %}
+        {% for text in run_query(ranking_metrics._complete_select(select)).rows | map(attribute=0) | map('string') %}
+            {% do whole.extend([text] if modules.re.search('^-?\\d+$', text) else []) %}
+            {% do fractional.extend([(setting, text)] if modules.re.search('^-?\\d+\\.(?:0+|\\d+E\\d+)$', text) else []) %}
         {% endfor %}
+    {% endfor %}
+    {% for setting, text in fractional if whole %}
+        {% do ranking_metrics._fail(
+            setting ~ ' has ' ~ role ~ ' values such as ' ~ text ~ ', which never match values such as ' ~ whole[0]
+            ~ ' in the other input. Map ' ~ role ~ ' to a cast of it to an integer.'
+        ) %}
     {% endfor %}
 {% endmacro %}
 

@@ -156,16 +156,23 @@ def test_a_hundred_metrics_are_allowed(project):
 
 
 @pytest.mark.only_on("duckdb", "postgres")
-@pytest.mark.parametrize("kind", ["double", "decimal"])
-def test_ids_with_fractions_match_integers_or_are_refused(project, kind):
-    project.load(
-        "results", {"query_id": "text", "rank": "integer", "doc_id": "integer"}, [("q", 2, 7)]
-    )
-    project.load(
-        "judgments", {"query_id": "text", "doc_id": kind, "grade": "integer"}, [("q", 7, 1)]
-    )
-    scoring = call("query_metrics", source("results"), ["rr"], **JUDGED)
-    if (project.engine.name, kind) == ("postgres", "double"):  # It writes this one as 7.
-        assert [row["rr"] for row in project.select(scoring)] == [1 / 2]
-    else:
+@pytest.mark.parametrize(
+    ("shown", "judged", "refused_on"),
+    [
+        ("7", "7::float8", ["duckdb"]),  # Postgres writes this one as 7.
+        ("'7'::text", "7::float8", ["duckdb"]),
+        ("7::decimal(18, 0)", "7::decimal(18, 2)", ["duckdb"]),
+        ("7", "7::decimal(18, 2)", ["duckdb", "postgres"]),
+        ("7", "7::decimal(18, 0)", []),
+        ("'7.00'::text", "7::decimal(18, 2)", []),
+    ],
+)
+def test_ids_with_fractions_match_or_are_refused(project, shown, judged, refused_on):
+    project.load("results", {"query_id": "text", "rank": "integer"}, [("q", 2)])
+    project.load("judgments", {"query_id": "text", "grade": "integer"}, [("q", 1)])
+    ids = {"columns": {"doc_id": shown}, "judgment_columns": {"doc_id": judged}}
+    scoring = call("query_metrics", source("results"), ["rr"], **ids, **JUDGED)
+    if project.engine.name in refused_on:
         assert "judgment_columns has doc_id values such as 7.0" in project.compile_error(scoring)
+    else:
+        assert [row["rr"] for row in project.select(scoring)] == [1 / 2]
