@@ -2,6 +2,7 @@
     dbt-trino has no transactions, so its delete+insert would lose the due days to a failure between the two statements, and
     its merge cannot delete. Its usual full refresh renames the table, and the run after a failure drops the renamed one.
     A writer may open 100 partitions, which a first build of days would pass. Each run's files still name the days that they hold.
+    The unique_key only makes dbt store the new rows in a table, not a view, so that they are computed once.
 #}
 {% macro trino__day_table_config(lookups) %}
     {% if execute and config.get('contract').enforced %}
@@ -32,7 +33,7 @@
     using (
         select fresh.*, markers._replaced_day
         from {{ fresh }} as fresh
-        full join (select distinct query_date as _replaced_day from {{ fresh }}) as markers on false
+        full join (select distinct query_date as _replaced_day from {{ fresh }} where query_date is not null) as markers on false
     ) as changes
         on stored.query_date = changes._replaced_day and {{ ranking_metrics._in_days('stored.query_date', days) }}
     when matched then delete

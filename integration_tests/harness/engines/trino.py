@@ -131,6 +131,7 @@ class Trino(Engine):
 
     def profile(self, schema: str) -> dict[str, Any]:
         login = {"host": HOST, "port": self.port, "user": USER, "database": CATALOG}
+        login["cert"] = True  # Without it dbt-trino warns, even over plain HTTP.
         return {"type": "trino", **login, "schema": schema, "timezone": "UTC", "threads": 1}
 
     def execute(self, sql: str) -> None:

@@ -2,6 +2,8 @@
 
 from datetime import date
 
+import pytest
+
 from harness.jinja import braces, source
 
 DAY = date(2024, 3, 1)

@@ -75,3 +75,25 @@ def test_there_can_be_more_resamples_than_a_sequence_holds(project):
     numbers = call("_integers", 100_000, "numbers")
     found = project.select(f"select min(n) as low, max(n) as high, count(*) as size from {numbers}")
     assert found == [{"low": 1, "high": 100_000, "size": 100_000}]
+
+
+def test_diagnostics_samples_a_log_with_types_that_iceberg_lacks(make_project):
+    """One list of two results, of which one has no label."""
+    columns = {"rank": "cast(rank as smallint)", "grade": "cast(grade as tinyint)"}
+    settings = {"results": braces(source("results")), "columns": columns}
+    project = make_project(vars={f"ranking_metrics__{name}": v for name, v in settings.items()})
+    types = {"query_date": "date", "query_id": "text", "rank": "integer", "grade": "integer"}
+    project.load("results", types, [(day(1), "q", 1, 0), (day(1), "q", 2, None)])
+    project.dbt("run", "--select", "+ranking_metrics__diagnostics").check()
+    found = {row["finding"]: row["figure"] for row in project.rows("ranking_metrics__diagnostics")}
+    assert found["low_label_coverage"] == 1 / 2
+
+
+def test_replace_days_adds_an_undated_row_once(make_project):
+    strategy = "materialized='incremental', incremental_strategy='replace_days'"
+    model = braces(f"config({strategy})") + " select * from " + braces(source("results"))
+    project = make_project(models={"copied": model})
+    for rows in [[(day(1), 1)], [(day(1), 2), (None, 3)]]:
+        project.load("results", {"query_date": "date", "n": "integer"}, rows)
+        project.dbt("run", "--select", "copied").check()
+    assert sorted(row["n"] for row in project.rows("copied")) == [2, 3]

@@ -11,11 +11,16 @@
 {% endmacro %}
 
 
-{# rm_sampled_rows: the roles and segments of the rows on `days` whose query_id is in rm_sampled_lists. #}
+{#
+    rm_sampled_rows: the roles and segments of the rows on `days` whose query_id is in rm_sampled_lists.
+    Where they are stored apart, the table may have no small integers, and may not keep a time's zone.
+#}
 {% macro _sampled_rows_cte(plan, query_daily, days) %}
     {%- set columns = [] %}
     {%- for role, expression in plan.roles.items() if role != 'loaded_at' %}
-        {%- do columns.append(expression ~ ' as role_' ~ role) %}
+        {%- set form = '{0}' if not ranking_metrics._stores_apart()
+            else plan.sql.date if role == 'query_date' else plan.sql.integer if plan.types.get(role) == 'integer' else '{0}' %}
+        {%- do columns.append(form.format(expression) ~ ' as role_' ~ role) %}
     {%- endfor %}
     {%- for name, expression in plan.segments.items() %}
         {%- do columns.append(expression ~ ' as role_segment_' ~ name) %}
