@@ -199,6 +199,7 @@ macros:
   - {name: _guard_labels, config: {docs: {show: false}}}
   - {name: _guard_meaning, config: {docs: {show: false}}}
   - {name: _guard_segments, config: {docs: {show: false}}}
+  - {name: _guard_snowflake_catalog, config: {docs: {show: false}}}
   - {name: _has_id, config: {docs: {show: false}}}
   - {name: _has_inputs, config: {docs: {show: false}}}
   - {name: _has_recent_matches, config: {docs: {show: false}}}

@@ -41,11 +41,8 @@
     dbt's default, a transient table, has no Fail-safe, and these tables are the only copy of history.
 #}
 {% macro snowflake__day_table_config(lookups) %}
-    {% if execute and snowflake__is_catalog_linked_database is defined and snowflake__is_catalog_linked_database(relation=config.model) %}
-        {% do ranking_metrics._fail(
-            model.name ~ ' is in a catalog-linked database, where dbt deletes days and inserts them without a transaction, so that '
-            ~ 'a failed run would lose them. Nothing was written. Keep its catalog_name to other models.'
-        ) %}
+    {% if ranking_metrics._is_writing() and snowflake__is_catalog_linked_database is defined %}
+        {% do ranking_metrics._guard_snowflake_catalog() %}
     {% endif %}
     {% do config(
         pre_hook='alter session set transaction_abort_on_error = true',
@@ -54,4 +51,22 @@
     {% do return({
         'incremental_strategy': 'delete+insert', 'unique_key': 'query_date', 'cluster_by': ['query_date'], 'transient': false,
     }) %}
+{% endmacro %}
+
+
+{% macro _guard_snowflake_catalog() %}
+    {% if snowflake__is_catalog_linked_database(relation=config.model) %}
+        {% do ranking_metrics._fail(
+            model.name ~ ' is in a catalog-linked database, where dbt deletes days and inserts them without a transaction, so that '
+            ~ 'a failed run would lose them. Nothing was written. Keep its catalog_name to other models.'
+        ) %}
+    {% endif %}
+    {% set stored, wanted = load_relation(this), adapter.build_catalog_relation(config.model).table_format %}
+    {% if stored is not none and stored.is_table and stored.table_format != wanted %}
+        {% do ranking_metrics._fail(
+            this ~ ' has the table format ' ~ stored.table_format ~ ', and is configured as ' ~ wanted ~ '. To change that, dbt would '
+            ~ 'drop the table with its history. Nothing was written. Replace the table with a copy in that format or, if the '
+            ~ 'source still has every day, drop it.'
+        ) %}
+    {% endif %}
 {% endmacro %}

@@ -63,3 +63,23 @@ def test_a_catalog_linked_database_is_refused(make_project):
     project.write("catalogs.yml", {"catalogs": [lake]})
     outcome = project.dbt("run", "--select", SCORES, fresh=True)
     assert "is in a catalog-linked database" in outcome.text, outcome.text
+
+
+def test_a_refresh_into_iceberg_is_refused_and_keeps_the_table(make_project):
+    """dbt-snowflake converts a table by dropping it, and advises a full refresh to do so."""
+    table_format = "{{ var('table_format', 'default') }}"
+    project = make_project(
+        vars={"ranking_metrics__results": braces(source("results"))},
+        config={"models": {"+table_format": table_format, "+external_volume": "lake"}},
+    )
+    types = {"query_date": "date", "query_id": "integer", "rank": "integer"}
+    types |= {"is_relevant": "boolean"}
+    expiring, recent = ("2024-01-01", 7, 1, True), ("2024-02-01", 8, 1, True)
+    project.load("results", types, [expiring, recent])
+    project.dbt("run", "--select", SCORES).check()
+    project.load("results", types, [recent])
+    outcome = project.dbt(
+        "run", "--full-refresh", "--select", SCORES, vars={"table_format": "iceberg"}
+    )
+    assert "has the table format DEFAULT, and is configured as ICEBERG" in outcome.text
+    assert sorted(row["query_id"] for row in project.rows(SCORES)) == [7, 8]
