@@ -76,7 +76,7 @@ def test_a_daily_run_prunes_partitions(read_by_a_daily_run):
         ("experiment_days", SCORES): EVERY_DAY,
         ("diagnostics", SCORES): {2, 3} | window,  # The running experiment began on the 2nd.
         ("diagnostics", "results"): due,  # The three recent_days.
-        ("label_queue", SCORES): window,
+        ("label_queue", SCORES): due,
         ("label_queue", "results"): due,
         ("judgments_match_results", SCORES): EVERY_DAY,
         ("no_invalid_lists", SCORES): EVERY_DAY,
