@@ -10,8 +10,8 @@ import click
 
 from ranking_metrics.demo import demo
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluate import arguments
-from ranking_metrics.evaluate.command import evaluate
+from ranking_metrics.evaluation import arguments
+from ranking_metrics.evaluation.command import evaluate
 from ranking_metrics.report import write_report
 from ranking_metrics.terminal import say, working
 

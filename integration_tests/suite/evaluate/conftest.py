@@ -9,10 +9,10 @@ import pytest
 from click.testing import CliRunner
 
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluate.arguments import to_settings
-from ranking_metrics.evaluate.cautions import cautions
-from ranking_metrics.evaluate.load import load
-from ranking_metrics.evaluate.plan import Plan, make_plan
+from ranking_metrics.evaluation.arguments import to_settings
+from ranking_metrics.evaluation.reading.cautions import cautions
+from ranking_metrics.evaluation.reading.load import load
+from ranking_metrics.evaluation.scoring.plan import Plan, make_plan
 from ranking_metrics.main import evaluate_command, main
 
 
@@ -41,7 +41,9 @@ def arguments(results, options):
 def cache(tmp_path_factory, monkeypatch):
     """The tests share one kept parse, so each run follows one with other models and settings."""
     folder = tmp_path_factory.getbasetemp() / "cache"
-    monkeypatch.setattr("ranking_metrics.evaluate.project.user_cache_path", lambda _: folder)
+    monkeypatch.setattr(
+        "ranking_metrics.evaluation.scoring.project.user_cache_path", lambda _: folder
+    )
     return folder
 
 

@@ -8,8 +8,8 @@ import pytest
 from evaluate import NAMES, run
 from harness import REPO
 from harness.docs import example, examples
-from ranking_metrics.evaluate import headers
-from ranking_metrics.evaluate.arguments import PARAMETERS
+from ranking_metrics.evaluation.arguments import PARAMETERS
+from ranking_metrics.evaluation.reading import headers
 
 PAGE = "evaluate.md"
 TEXT = (REPO / "docs" / PAGE).read_text(encoding="utf-8")

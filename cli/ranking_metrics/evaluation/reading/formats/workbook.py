@@ -6,9 +6,9 @@ from duckdb import DuckDBPyConnection
 from python_calamine import CalamineError, CalamineWorkbook
 
 from ranking_metrics.errors import InputError, cause, shown
-from ranking_metrics.evaluate.readers import delimited, grid, headerless
-from ranking_metrics.evaluate.settings import Input
-from ranking_metrics.evaluate.sheet import Sheet
+from ranking_metrics.evaluation.reading.formats import delimited, grid, headerless
+from ranking_metrics.evaluation.reading.inputs import Input
+from ranking_metrics.evaluation.reading.sheet import Sheet
 
 
 def read(db: DuckDBPyConnection, file: Path, copy: Path, given: Input, names: set[str]) -> Sheet:

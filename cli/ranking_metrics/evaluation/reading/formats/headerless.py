@@ -7,9 +7,9 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from ranking_metrics.errors import InputError, counted, shown
-from ranking_metrics.evaluate.readers import grid
-from ranking_metrics.evaluate.settings import Input
-from ranking_metrics.evaluate.sheet import Sheet
+from ranking_metrics.evaluation.reading.formats import grid
+from ranking_metrics.evaluation.reading.inputs import Input
+from ranking_metrics.evaluation.reading.sheet import Sheet
 
 TREC_RUN, QRELS = "TREC run", "TREC qrels"
 RUNS = {

@@ -1,10 +1,10 @@
 """The order of one file's results, once they are in the table `results`."""
 
 from ranking_metrics.errors import counted, shown
-from ranking_metrics.evaluate import headers
-from ranking_metrics.evaluate.settings import Input
-from ranking_metrics.evaluate.sheet import Sheet
-from ranking_metrics.evaluate.sql import identifier
+from ranking_metrics.evaluation.reading import headers
+from ranking_metrics.evaluation.reading.inputs import Input
+from ranking_metrics.evaluation.reading.sheet import Sheet
+from ranking_metrics.sql import identifier
 
 # Fewer rising scores than this may be chance.
 FEWEST_STEPS = 5

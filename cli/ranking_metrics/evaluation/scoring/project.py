@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 from ranking_metrics import DBT_PACKAGE
 from ranking_metrics.dbt_run import run_dbt
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluate.plan import STATISTICS_OPTIONS, Plan
+from ranking_metrics.evaluation.scoring.plan import STATISTICS_OPTIONS, Plan
 from ranking_metrics.terminal import working
 
 DATABASE = "files.duckdb"

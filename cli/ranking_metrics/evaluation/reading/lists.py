@@ -3,11 +3,11 @@
 import dataclasses
 
 from ranking_metrics.errors import InputError, shown
-from ranking_metrics.evaluate import headers
-from ranking_metrics.evaluate.expressions import compute
-from ranking_metrics.evaluate.roles import find, find_document
-from ranking_metrics.evaluate.settings import LABELS, Input
-from ranking_metrics.evaluate.sheet import Sheet
+from ranking_metrics.evaluation.reading import headers
+from ranking_metrics.evaluation.reading.expressions import compute
+from ranking_metrics.evaluation.reading.inputs import LABELS, Input
+from ranking_metrics.evaluation.reading.roles import find, find_document
+from ranking_metrics.evaluation.reading.sheet import Sheet
 
 IS_OBJECT = "starts_with({0}, '{{') and json_valid({0})"
 # JSON, a list as Python prints it, or ids with spaces between.

@@ -5,8 +5,8 @@ from pathlib import Path
 import duckdb
 
 from ranking_metrics.errors import InputError, cause
-from ranking_metrics.evaluate.sheet import Sheet
-from ranking_metrics.evaluate.sql import identifier, literal
+from ranking_metrics.evaluation.reading.sheet import Sheet
+from ranking_metrics.sql import identifier, literal
 
 
 def read(db: duckdb.DuckDBPyConnection, file: Path, copy: Path) -> Sheet:

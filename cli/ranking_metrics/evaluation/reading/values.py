@@ -1,8 +1,8 @@
 """From text to numbers, dates and ids. Each function refuses a bad cell, then returns SQL."""
 
 from ranking_metrics.errors import shown
-from ranking_metrics.evaluate.sheet import Sheet
-from ranking_metrics.evaluate.sql import literal
+from ranking_metrics.evaluation.reading.sheet import Sheet
+from ranking_metrics.sql import literal
 
 FLAGS = dict.fromkeys(["true", "t", "yes", "y"], 1.0) | dict.fromkeys(
     ["false", "f", "no", "n"], 0.0

@@ -6,9 +6,9 @@ from pathlib import Path
 import duckdb
 
 from ranking_metrics.errors import InputError, cause
-from ranking_metrics.evaluate.settings import Input
-from ranking_metrics.evaluate.sheet import Sheet, name_key
-from ranking_metrics.evaluate.sql import literal, trimmed
+from ranking_metrics.evaluation.reading.inputs import Input
+from ranking_metrics.evaluation.reading.sheet import Sheet, name_key
+from ranking_metrics.sql import literal, trimmed
 
 MOST_FIELDS = 1000
 

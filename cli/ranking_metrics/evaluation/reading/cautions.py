@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from duckdb import DuckDBPyConnection
 
 from ranking_metrics.errors import counted, shown
-from ranking_metrics.evaluate.load import Table
-from ranking_metrics.evaluate.plan import Plan
-from ranking_metrics.evaluate.readers.headerless import TREC_RUN
-from ranking_metrics.evaluate.settings import option_name
-from ranking_metrics.evaluate.sheet import name_key
+from ranking_metrics.evaluation.reading.formats.headerless import TREC_RUN
+from ranking_metrics.evaluation.reading.inputs import option_name
+from ranking_metrics.evaluation.reading.load import Table
+from ranking_metrics.evaluation.reading.sheet import name_key
+from ranking_metrics.evaluation.scoring.plan import Plan
 
 LABEL_TABLES = {"judgments": "judgment", "trusted": "trusted judgment"}
 

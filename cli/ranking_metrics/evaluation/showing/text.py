@@ -7,9 +7,9 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from ranking_metrics.errors import counted, shown
-from ranking_metrics.evaluate.answer import Row, rows
-from ranking_metrics.evaluate.layout import Block, Titled
-from ranking_metrics.evaluate.plan import Plan
+from ranking_metrics.evaluation.scoring.plan import Plan
+from ranking_metrics.evaluation.showing.answer import Row, rows
+from ranking_metrics.evaluation.showing.layout import Block, Titled
 
 STATUSES = ["scored", "no_relevant", "no_results", "unjudged", "invalid"]
 N_EXAMPLES = 5

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from ranking_metrics.evaluate.sql import literal
+from ranking_metrics.sql import literal
 
 
 def split_lines(db: DuckDBPyConnection, copy: Path, delimiter: str) -> None:

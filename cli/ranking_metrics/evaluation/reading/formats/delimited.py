@@ -10,10 +10,10 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from ranking_metrics.errors import InputError, counted, shown
-from ranking_metrics.evaluate.readers import grid, headerless
-from ranking_metrics.evaluate.settings import Input
-from ranking_metrics.evaluate.sheet import Sheet, name_key
-from ranking_metrics.evaluate.sql import literal, trimmed
+from ranking_metrics.evaluation.reading.formats import grid, headerless
+from ranking_metrics.evaluation.reading.inputs import Input
+from ranking_metrics.evaluation.reading.sheet import Sheet, name_key
+from ranking_metrics.sql import literal, trimmed
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 HEADER_WITHIN = 100

@@ -6,10 +6,10 @@ import re
 import duckdb
 
 from ranking_metrics.errors import InputError, cause
-from ranking_metrics.evaluate import values
-from ranking_metrics.evaluate.settings import Input
-from ranking_metrics.evaluate.sheet import Sheet
-from ranking_metrics.evaluate.sql import identifier
+from ranking_metrics.evaluation.reading import values
+from ranking_metrics.evaluation.reading.inputs import Input
+from ranking_metrics.evaluation.reading.sheet import Sheet
+from ranking_metrics.sql import identifier
 
 TEXT = r"'[^']*'"
 NAME = r'"[^"]+"|\b[^\W\d]\w*\b(?!\s*\()'

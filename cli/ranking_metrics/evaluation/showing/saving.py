@@ -5,7 +5,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from ranking_metrics.evaluate.sql import identifier, literal
+from ranking_metrics.sql import identifier, literal
 
 FILE_FORMATS = {".csv": "format csv", ".tsv": "delimiter '\t'", ".parquet": "format parquet"}
 # A spreadsheet runs a cell that starts with one of these as a formula, unless it is a number.

@@ -7,18 +7,10 @@ from typing import Any
 import click
 
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluate.paths import find_files
-from ranking_metrics.evaluate.saving import FILE_FORMATS
-from ranking_metrics.evaluate.settings import (
-    PREFIXES,
-    Input,
-    Settings,
-    grades,
-    items,
-    option_name,
-    pairs,
-    segments,
-)
+from ranking_metrics.evaluation.reading.inputs import PREFIXES, Input, option_name
+from ranking_metrics.evaluation.reading.paths import find_files
+from ranking_metrics.evaluation.settings import Settings, grades, items, pairs, segments
+from ranking_metrics.evaluation.showing.saving import FILE_FORMATS
 
 
 def _option(name: str, metavar: str | None, help: str, **more: Any) -> click.Option:

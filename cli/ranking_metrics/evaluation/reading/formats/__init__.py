@@ -8,11 +8,17 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluate.paths import extension
-from ranking_metrics.evaluate.readers import delimited, headerless, json, parquet, workbook
-from ranking_metrics.evaluate.readers.copies import copy_bytes, copy_text
-from ranking_metrics.evaluate.settings import Input
-from ranking_metrics.evaluate.sheet import Sheet
+from ranking_metrics.evaluation.reading.formats import (
+    delimited,
+    headerless,
+    json,
+    parquet,
+    workbook,
+)
+from ranking_metrics.evaluation.reading.formats.copies import copy_bytes, copy_text
+from ranking_metrics.evaluation.reading.inputs import Input
+from ranking_metrics.evaluation.reading.paths import extension
+from ranking_metrics.evaluation.reading.sheet import Sheet
 
 FORMATS = {
     "parquet": [".parquet", ".pq"],

@@ -1,11 +1,11 @@
 """Which column, or SQL expression, plays which of the package's roles."""
 
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluate import headers
-from ranking_metrics.evaluate.expressions import names_in
-from ranking_metrics.evaluate.readers.headerless import RUNS, TREC_RUN
-from ranking_metrics.evaluate.settings import LABELS, Input
-from ranking_metrics.evaluate.sheet import Sheet
+from ranking_metrics.evaluation.reading import headers
+from ranking_metrics.evaluation.reading.expressions import names_in
+from ranking_metrics.evaluation.reading.formats.headerless import RUNS, TREC_RUN
+from ranking_metrics.evaluation.reading.inputs import LABELS, Input
+from ranking_metrics.evaluation.reading.sheet import Sheet
 
 POSITIONS = ["rank", "score"]
 RESULT_ROLES = ["query_id", *POSITIONS, *LABELS, "doc_id", "query_date", "ranker", "query_key"]

@@ -6,9 +6,9 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluate.load import SEGMENT, Table
-from ranking_metrics.evaluate.readers.headerless import QRELS, RUNS, TREC_RUN
-from ranking_metrics.evaluate.settings import Settings
+from ranking_metrics.evaluation.reading.formats.headerless import QRELS, RUNS, TREC_RUN
+from ranking_metrics.evaluation.reading.load import SEGMENT, Table
+from ranking_metrics.evaluation.settings import Settings
 
 METRICS = ["ap@10", "rr@10", "ndcg@10", "precision@10", "hit@10"]
 STATISTICS_OPTIONS = ["average_over", "resamples", "confidence", "seed"]

@@ -9,16 +9,17 @@ from pathlib import Path
 import duckdb
 
 from ranking_metrics.errors import InputError, cause, counted, shown
-from ranking_metrics.evaluate import lists
-from ranking_metrics.evaluate import roles as mapping
-from ranking_metrics.evaluate.paths import ranker_names
-from ranking_metrics.evaluate.ranks import check_order, count_from_one
-from ranking_metrics.evaluate.readers import read_sheet
-from ranking_metrics.evaluate.readers.headerless import TREC_RUN
-from ranking_metrics.evaluate.settings import Input, Settings
-from ranking_metrics.evaluate.sheet import Sheet
-from ranking_metrics.evaluate.sql import literal
-from ranking_metrics.evaluate.tidy import tidy_select, without_empty_judgments
+from ranking_metrics.evaluation.reading import lists
+from ranking_metrics.evaluation.reading import roles as mapping
+from ranking_metrics.evaluation.reading.formats import read_sheet
+from ranking_metrics.evaluation.reading.formats.headerless import TREC_RUN
+from ranking_metrics.evaluation.reading.inputs import Input
+from ranking_metrics.evaluation.reading.paths import ranker_names
+from ranking_metrics.evaluation.reading.ranks import check_order, count_from_one
+from ranking_metrics.evaluation.reading.sheet import Sheet
+from ranking_metrics.evaluation.reading.tidy import tidy_select, without_empty_judgments
+from ranking_metrics.evaluation.settings import Settings
+from ranking_metrics.sql import literal
 from ranking_metrics.terminal import working
 
 SEGMENT = "segment_"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ranking_metrics.evaluate.answer import Row
+from ranking_metrics.evaluation.showing.answer import Row
 from ranking_metrics.terminal import printable
 
 

@@ -3,11 +3,11 @@
 import dataclasses
 
 from ranking_metrics.errors import counted
-from ranking_metrics.evaluate import values
-from ranking_metrics.evaluate.expressions import compute
-from ranking_metrics.evaluate.settings import LABELS, Input
-from ranking_metrics.evaluate.sheet import Sheet
-from ranking_metrics.evaluate.sql import identifier
+from ranking_metrics.evaluation.reading import values
+from ranking_metrics.evaluation.reading.expressions import compute
+from ranking_metrics.evaluation.reading.inputs import LABELS, Input
+from ranking_metrics.evaluation.reading.sheet import Sheet
+from ranking_metrics.sql import identifier
 
 NUMBERS = {"rank", "score", "weight", *LABELS}
 IDS = {"query_id", "query_key", "doc_id", "unit"}

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluate.settings import Input
+from ranking_metrics.evaluation.reading.inputs import Input
 
 # Bytes that did not decode, and the NULs of UTF-16 or of a binary file.
 NOT_TEXT = re.compile("[\x00\udc80-\udcff]")

@@ -4,8 +4,8 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from ranking_metrics.evaluate.plan import Plan
-from ranking_metrics.evaluate.sql import identifier, literal
+from ranking_metrics.evaluation.scoring.plan import Plan
+from ranking_metrics.sql import identifier, literal
 
 Row = dict[str, Any]
 

@@ -11,13 +11,13 @@ import duckdb
 
 from ranking_metrics.dbt_run import without_dbt_variables
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluate import answer, layout, text
-from ranking_metrics.evaluate.cautions import cautions
-from ranking_metrics.evaluate.load import Table, load
-from ranking_metrics.evaluate.plan import Plan, make_plan
-from ranking_metrics.evaluate.project import DATABASE, build
-from ranking_metrics.evaluate.saving import save
-from ranking_metrics.evaluate.settings import Settings
+from ranking_metrics.evaluation.reading.cautions import cautions
+from ranking_metrics.evaluation.reading.load import Table, load
+from ranking_metrics.evaluation.scoring.plan import Plan, make_plan
+from ranking_metrics.evaluation.scoring.project import DATABASE, build
+from ranking_metrics.evaluation.settings import Settings
+from ranking_metrics.evaluation.showing import answer, layout, text
+from ranking_metrics.evaluation.showing.saving import save
 from ranking_metrics.report import write_report
 from ranking_metrics.terminal import say, working
 

@@ -1,0 +1,1 @@
+"""Step 1: from files and frames to the tables `results`, `judgments` and `trusted`."""

@@ -1,0 +1,46 @@
+"""What there is to read, and how."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+# What the options that read each input start with, as in --judgment-columns.
+PREFIXES = {"results": "", "judgments": "judgment-", "trusted": "trusted-"}
+LABELS = ["is_relevant", "grade"]
+
+
+@dataclass(frozen=True)
+class Input:
+    """The results, the judgments or the trusted judgments: their files, and how to read them."""
+
+    table: str
+    files: list[Path]
+    columns: dict[str, str]
+    format: str | None
+    encoding: str
+    decimal: str | None
+    sheet: str | None
+    grades: dict[str, float]
+    is_in_results: bool = False  # judgments that the results hold, and whose options they share
+
+    @property
+    def is_judgments(self) -> bool:
+        return self.table != "results"
+
+    @property
+    def numbered_roles(self) -> list[str]:
+        """The roles that are mapped to a bare number. grade=1 says that every row is relevant."""
+        return [
+            role
+            for role, source in self.columns.items()
+            if source.isdecimal() and not (role in [*LABELS, "weight"] and source == "1")
+        ]
+
+    def option(self, name: str) -> str:
+        return option_name("results" if self.is_in_results else self.table, name)
+
+
+def option_name(table: str, name: str) -> str:
+    """What an option such as `columns` is called for one input. --format is the output's."""
+    return (
+        "--input-format" if (table, name) == ("results", "format") else f"--{PREFIXES[table]}{name}"
+    )

@@ -1,0 +1,1 @@
+"""Step 2: the package's macros score and compare what was read."""

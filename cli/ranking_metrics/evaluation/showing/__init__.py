@@ -1,0 +1,1 @@
+"""Step 3: the answer as text, as files and as a page."""
