@@ -4,7 +4,7 @@ import shlex
 import sys
 from collections.abc import Sequence
 
-from ranking_metrics.evaluation.reading.paths import matches
+from ranking_metrics.evaluation.reading.sources import matches
 from ranking_metrics.main import main
 
 READING = ["COLUMNS", "FORMAT", "ENCODING", "DECIMAL", "SHEET"]

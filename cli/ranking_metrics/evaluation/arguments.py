@@ -8,7 +8,7 @@ import click
 
 from ranking_metrics.errors import InputError
 from ranking_metrics.evaluation.reading.inputs import PREFIXES, Input, option_name
-from ranking_metrics.evaluation.reading.paths import find_files
+from ranking_metrics.evaluation.reading.sources import find_sources
 from ranking_metrics.evaluation.settings import Settings, grades, items, pairs, segments
 from ranking_metrics.evaluation.showing.saving import FILE_FORMATS
 
@@ -121,7 +121,7 @@ def _input(given: dict[str, Any], table: str) -> Input | None:
         raise InputError(f"{option if PREFIXES[table] else 'RESULTS'} is empty. Name a file.")
     return Input(
         table=table,
-        files=find_files(typed),
+        sources=find_sources(typed, table),
         columns=pairs(option_name(table, "columns"), items(reading["columns"])),
         format=reading["format"],
         encoding=reading["encoding"] or "utf-8",

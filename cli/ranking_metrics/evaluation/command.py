@@ -1,7 +1,7 @@
 """The steps of `evaluate`: read, score with dbt, print, save."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,8 +11,7 @@ import duckdb
 
 from ranking_metrics.dbt_run import without_dbt_variables
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluation.reading.cautions import cautions
-from ranking_metrics.evaluation.reading.load import Table, load
+from ranking_metrics.evaluation.reading import load
 from ranking_metrics.evaluation.scoring.plan import Plan, make_plan
 from ranking_metrics.evaluation.scoring.project import DATABASE, build
 from ranking_metrics.evaluation.settings import Settings
@@ -34,14 +33,15 @@ def evaluate(settings: Settings) -> list[str]:
 
 def _evaluate(settings: Settings, scratch: Path) -> list[str]:
     with duckdb.connect(scratch / DATABASE) as db:
-        tables = load(db, settings, scratch)
-        plan = make_plan(db, settings, tables)
-        notes = list(cautions(db, plan, tables))
+        loaded = load(db, settings, scratch)
+        plan, notes = make_plan(settings, loaded), loaded.notes
         days = _days(db, plan) if settings.output else None
     # Standard output holds nothing but the format that was asked for.
     aside = settings.format != "text"
-    for line in _how_it_was_read(tables, plan):
+    for line in loaded.description:
         say(line, aside)
+    if options := plan.options | plan.statistics:
+        say("Options    " + ", ".join(f"{name}={value}" for name, value in options.items()), aside)
 
     build(scratch, plan, days)
 
@@ -78,18 +78,6 @@ def _days(db: duckdb.DuckDBPyConnection, plan: Plan) -> tuple[date, date]:
         return date.today(), date.today()
     ((first, last),) = db.execute("select min(query_date), max(query_date) from results").fetchall()
     return first, last
-
-
-def _how_it_was_read(tables: dict[str, Table], plan: Plan) -> Iterator[str]:
-    under = {
-        name: [line for roles, files in table.files.items() for line in [*files, f"  {roles}"]]
-        for name, table in tables.items()
-    }
-    if options := plan.options | plan.statistics:
-        under["options"] = [", ".join(f"{name}={value}" for name, value in options.items())]
-    for heading, lines in under.items():
-        for index, line in enumerate(lines):
-            yield f"{'' if index else heading.capitalize():<11}{line}"
 
 
 def _print_answer(

@@ -10,8 +10,7 @@ from click.testing import CliRunner
 
 from ranking_metrics.errors import InputError
 from ranking_metrics.evaluation.arguments import to_settings
-from ranking_metrics.evaluation.reading.cautions import cautions
-from ranking_metrics.evaluation.reading.load import load
+from ranking_metrics.evaluation.reading import load
 from ranking_metrics.evaluation.scoring.plan import Plan, make_plan
 from ranking_metrics.main import evaluate_command, main
 
@@ -67,10 +66,9 @@ def read(tmp_path_factory):
         db = duckdb.connect(config={"threads": 1})
         context = evaluate_command.make_context("evaluate", arguments(results, options))
         settings = to_settings(context.params)
-        tables = load(db, settings, tmp_path_factory.mktemp("scratch"))
-        plan = make_plan(db, settings, tables)
-        told = str([table.files for table in tables.values()])
-        return Loaded(db, plan, "\n".join(cautions(db, plan, tables)), told)
+        loaded = load(db, settings, tmp_path_factory.mktemp("scratch"))
+        told = "\n".join(loaded.description)
+        return Loaded(db, make_plan(settings, loaded), "\n".join(loaded.notes), told)
 
     return read
 

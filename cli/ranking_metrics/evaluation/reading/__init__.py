@@ -1,1 +1,5 @@
-"""Step 1: from files and frames to the tables `results`, `judgments` and `trusted`."""
+"""From files, frames and dicts to the tables `results`, `judgments` and `trusted`."""
+
+from ranking_metrics.evaluation.reading.loaded import Loaded, load
+
+__all__ = ["Loaded", "load"]

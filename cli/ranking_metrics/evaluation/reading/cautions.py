@@ -7,14 +7,15 @@ from duckdb import DuckDBPyConnection
 from ranking_metrics.errors import counted, shown
 from ranking_metrics.evaluation.reading.formats.headerless import TREC_RUN
 from ranking_metrics.evaluation.reading.inputs import option_name
-from ranking_metrics.evaluation.reading.load import Table
 from ranking_metrics.evaluation.reading.sheet import name_key
-from ranking_metrics.evaluation.scoring.plan import Plan
+from ranking_metrics.evaluation.reading.tables import Table
 
 LABEL_TABLES = {"judgments": "judgment", "trusted": "trusted judgment"}
 
 
-def cautions(db: DuckDBPyConnection, plan: Plan, tables: dict[str, Table]) -> Iterator[str]:
+def cautions(
+    db: DuckDBPyConnection, options: dict[str, str], tables: dict[str, Table]
+) -> Iterator[str]:
     for table in tables.values():
         yield from table.notes
     key = tables["results"].key
@@ -24,11 +25,11 @@ def cautions(db: DuckDBPyConnection, plan: Plan, tables: dict[str, Table]) -> It
         yield from _respelled_ids(db, labels.name, "doc_id", "doc_id")
         yield from _rankers_without_labels(db, labels.name, key)
         yield from _conflicting_judgments(db, labels)
-    if plan.judgment_columns and plan.options.get("population") != "judgments":
+    if "judgments" in tables and options.get("population") != "judgments":
         yield from _left_out_queries(db, key)
-    if "doc_id" in plan.columns and "repeated_docs" not in plan.options:
-        yield from _repeated_documents(db, plan)
-    if TREC_RUN in tables["results"].formats and "score" in plan.columns:
+    if "doc_id" in tables["results"].roles and "repeated_docs" not in options:
+        yield from _repeated_documents(db, tables["results"])
+    if TREC_RUN in tables["results"].formats and "score" in tables["results"].roles:
         yield from _single_precision_ties(db)
 
 
@@ -115,9 +116,9 @@ def _left_out_queries(db: DuckDBPyConnection, key: str) -> Iterator[str]:
         )
 
 
-def _repeated_documents(db: DuckDBPyConnection, plan: Plan) -> Iterator[str]:
+def _repeated_documents(db: DuckDBPyConnection, results: Table) -> Iterator[str]:
     """Two rankers that were taken for one look like this."""
-    keys = ", ".join(role for role in ("ranker", "query_id", "query_date") if role in plan.columns)
+    keys = ", ".join(role for role in ("ranker", "query_id", "query_date") if role in results.roles)
     found = db.execute(
         f"""
         select ranker, query_id, doc_id from results where doc_id is not null

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from ranking_metrics.evaluation.reading.sources import Source
+
 # What the options that read each input start with, as in --judgment-columns.
 PREFIXES = {"results": "", "judgments": "judgment-", "trusted": "trusted-"}
 LABELS = ["is_relevant", "grade"]
@@ -10,10 +12,10 @@ LABELS = ["is_relevant", "grade"]
 
 @dataclass(frozen=True)
 class Input:
-    """The results, the judgments or the trusted judgments: their files, and how to read them."""
+    """The results, the judgments or the trusted judgments: their sources, and how to read them."""
 
     table: str
-    files: list[Path]
+    sources: list[Source]
     columns: dict[str, str]
     format: str | None
     encoding: str
@@ -21,6 +23,10 @@ class Input:
     sheet: str | None
     grades: dict[str, float]
     is_in_results: bool = False  # judgments that the results hold, and whose options they share
+
+    @property
+    def files(self) -> list[Path]:
+        return [source.file for source in self.sources if source.file]
 
     @property
     def is_judgments(self) -> bool:

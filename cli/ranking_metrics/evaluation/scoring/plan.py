@@ -3,11 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from duckdb import DuckDBPyConnection
-
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluation.reading.formats.headerless import QRELS, RUNS, TREC_RUN
-from ranking_metrics.evaluation.reading.load import SEGMENT, Table
+from ranking_metrics.evaluation.reading import Loaded
 from ranking_metrics.evaluation.settings import Settings
 
 METRICS = ["ap@10", "rr@10", "ndcg@10", "precision@10", "hit@10"]
@@ -38,35 +35,24 @@ class Plan:
         return f"corrected_{table}" if self.trusted_columns else table
 
 
-def make_plan(db: DuckDBPyConnection, settings: Settings, tables: dict[str, Table]) -> Plan:
-    results, judgments = tables["results"], tables.get("judgments")
-    columns = {
-        name: {role: role for role in table.roles if not role.startswith(SEGMENT)}
-        for name, table in tables.items()
-    }
-    metrics, options = list(METRICS), {}
-    if judgments:
+def make_plan(settings: Settings, loaded: Loaded) -> Plan:
+    metrics, rankers = list(METRICS), loaded.rankers
+    if loaded.judgment_columns:
         metrics += ["recall@10", "judged@10"]
-        if QRELS in judgments.formats:
-            options["min_grade"] = "1"  # trec_eval's -l
-    if TREC_RUN in results.formats:
+    if loaded.is_trec_run:
         metrics += ["ap"]  # trec_eval's map
-    if judgments and results.formats & RUNS.keys():
-        options["population"] = "judgments"  # trec_eval's -c, and the rule of MS MARCO's script
-    options |= settings.options
+    options = loaded.options | settings.options
     statistics = {name: options.pop(name) for name in STATISTICS_OPTIONS if name in options}
-    design = options.pop("design", "unpaired" if "unit" in results.roles else "paired")
+    design = options.pop("design", "unpaired" if "unit" in loaded.columns else "paired")
 
-    in_order = "select ranker from results group by ranker order by min((_file, _row))"
-    rankers = [ranker for (ranker,) in db.execute(in_order).fetchall()]
     if settings.fail_if_worse and len(rankers) == 1:
         raise InputError(f"--fail-if-worse needs two rankers, but has only {rankers[0]!r}.")
     return Plan(
         metrics=settings.metrics or metrics,
-        columns=columns["results"],
-        judgment_columns=columns.get("judgments"),
-        trusted_columns=columns.get("trusted"),
-        segments={name: SEGMENT + name for name in settings.segments},
+        columns=loaded.columns,
+        judgment_columns=loaded.judgment_columns,
+        trusted_columns=loaded.trusted_columns,
+        segments=loaded.segments,
         options=options,
         statistics=statistics,
         rankers=rankers,

@@ -17,8 +17,8 @@ from ranking_metrics.evaluation.reading.formats import (
 )
 from ranking_metrics.evaluation.reading.formats.copies import copy_bytes, copy_text
 from ranking_metrics.evaluation.reading.inputs import Input
-from ranking_metrics.evaluation.reading.paths import extension
 from ranking_metrics.evaluation.reading.sheet import Sheet
+from ranking_metrics.evaluation.reading.sources import extension
 
 FORMATS = {
     "parquet": [".parquet", ".pq"],

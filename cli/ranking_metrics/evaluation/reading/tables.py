@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 
@@ -14,13 +15,13 @@ from ranking_metrics.evaluation.reading import roles as mapping
 from ranking_metrics.evaluation.reading.formats import read_sheet
 from ranking_metrics.evaluation.reading.formats.headerless import TREC_RUN
 from ranking_metrics.evaluation.reading.inputs import Input
-from ranking_metrics.evaluation.reading.paths import ranker_names
 from ranking_metrics.evaluation.reading.ranks import check_order, count_from_one
 from ranking_metrics.evaluation.reading.sheet import Sheet
 from ranking_metrics.evaluation.reading.tidy import tidy_select, without_empty_judgments
-from ranking_metrics.evaluation.settings import Settings
 from ranking_metrics.sql import literal
-from ranking_metrics.terminal import working
+
+if TYPE_CHECKING:
+    from ranking_metrics.evaluation.settings import Settings
 
 SEGMENT = "segment_"
 
@@ -42,12 +43,20 @@ class Table:
         return "query_key" if "query_key" in self.roles else "query_id"
 
 
-def load(db: duckdb.DuckDBPyConnection, settings: Settings, scratch: Path) -> dict[str, Table]:
+def read_tables(
+    db: duckdb.DuckDBPyConnection, settings: "Settings", scratch: Path
+) -> dict[str, Table]:
     db.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
     results = Table("results")
     tables = {"results": results}
     given = settings.results
-    for index, (file, name) in enumerate(zip(given.files, ranker_names(given.files), strict=True)):
+    if any(
+        len(it.files) < len(it.sources)
+        for it in (given, settings.judgments or given, settings.trusted or given)
+    ):
+        raise NotImplementedError("frames and dicts")
+    for index, source in enumerate(given.sources):
+        file, name = source.content, source.name
         with _reading(db, file, given, settings, scratch / f"results_{index}") as sheet:
             mapped = mapping.mapped_roles(sheet, given)
             relevant = None
@@ -72,12 +81,11 @@ def load(db: duckdb.DuckDBPyConnection, settings: Settings, scratch: Path) -> di
 
 @contextmanager
 def _reading(
-    db: duckdb.DuckDBPyConnection, file: Path, given: Input, settings: Settings, copy: Path
+    db: duckdb.DuckDBPyConnection, file: Path, given: Input, settings: "Settings", copy: Path
 ) -> Iterator[Sheet]:
     try:
-        with working(f"Reading {file}"):
-            expected = mapping.expected_headers(given, settings.segments)
-            yield read_sheet(db, file, given, expected, copy)
+        expected = mapping.expected_headers(given, settings.segments)
+        yield read_sheet(db, file, given, expected, copy)
     except duckdb.Error as error:
         reason = cause(error).replace(str(copy), str(file))
         raise InputError(f"{file} cannot be read. DuckDB says: {reason}") from None
@@ -87,7 +95,7 @@ def _add_results(
     sheet: Sheet,
     mapped: dict[str, str],
     table: Table,
-    settings: Settings,
+    settings: "Settings",
     name: str,
     has_own_labels: bool,
 ) -> None:
