@@ -3,7 +3,8 @@
     A cast would read the number 20260131 as seconds since 1970.
     Adding 0 turns -0.0 into 0.0, which a group by would keep apart. throwIf takes only a constant message, but a failed
     cast to an Enum shows all of its text. A CTE runs again at each use, and along a chain the uses multiply, so those that
-    are shorter than the log are materialized. clickhouse_select.sql has the settings that these rely on.
+    are shorter than the log are materialized. With a single join, a name that both sides have is read from the left.
+    clickhouse_select.sql has the settings that these rely on.
 #}
 {% macro clickhouse__dialect_overrides() %}
     {% set strict = 'cast(if(isNull({0}), null, cast(assumeNotNull({0}) as TYPE)) as Nullable(TYPE))' %}
@@ -19,6 +20,7 @@
         'timestamp': strict_time.replace('TYPE', 'DateTime64(6)'),
         'instant_as_text': "replaceRegexpOne(toString({0}, 'UTC'), ' (.+)', 'T\\\\1Z')",
         'any_value': 'any({0})',
+        'ambiguous_join': '{0} cross join (select 1 as _one) as rm_second_join',
         'backslash_escapes': true,
         'cte_reuse': {'stored': 'materialized ', 'any': 'materialized ' if var('ranking_metrics__fast_paths', true) else ''},
         'atomic_writes': false,

@@ -34,6 +34,7 @@
     upper_case_names    whether a name that is not quoted is stored in upper case
     cte_reuse           the keyword for each kind of reuse that _cte takes
     lookup_join         a left join whose right side only has keys that the left side has
+    ambiguous_join      the join {0}, written so that a bare name that both sides have is an error
     planner_settings    statements that keep the joins of a transaction from going quadratic; none if the engine needs none
     raise_error         0, or where {condition} holds, a failure of the query with the literal {message} and the column {detail}
     hex_integer         seven hex digits as an integer; none to add up the digits one by one
@@ -69,6 +70,7 @@
         'upper_case_names': false,
         'cte_reuse': {},
         'lookup_join': 'left join',
+        'ambiguous_join': '{0}',
         'planner_settings': none,
         'raise_error': 'case when {condition} then cast({message} || {detail} as integer) else 0 end',
         'hex_integer': none,
