@@ -4,6 +4,7 @@ left out in turn. Student's distribution is scipy's, and Holm's correction is st
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -252,7 +253,7 @@ def unpaired(
 
 def compare(
     lists: Sequence[Row],
-    baseline: str,
+    baseline: str | None,
     metrics: Sequence[str],
     group_by: Sequence[str] = (),
     design: str = "paired",
@@ -262,24 +263,27 @@ def compare(
 ) -> list[Row]:
     """`family` names the columns that, with the metric, make a family for Holm's correction."""
     rows, runs = [], grouped(lists, ["ranker"])
-    base = runs.pop((baseline,))
-    for (ranker,), own in runs.items():
+    for ((ranker,), own), ((rival,), base) in permutations(runs.items(), 2):
+        if baseline not in (None, rival):
+            continue
         both = own + base
         if design == "unpaired":
             days = {r.get("query_date") for r in own} & {r.get("query_date") for r in base}
             both = [row for row in both if row.get("query_date") in days]
         for group, members in grouped(both, group_by).items():
             sides = grouped(members, ["ranker"])
-            new, old = sides.get((ranker,), []), sides.get((baseline,), [])
+            new, old = sides.get((ranker,), []), sides.get((rival,), [])
             test = paired if design == "paired" else unpaired
             rows += [
-                {"baseline": baseline, "ranker": ranker, "metric": metric, "design": design}
+                {"baseline": rival, "ranker": ranker, "metric": metric, "design": design}
                 | dict(zip(group_by, group, strict=True))
                 | {"n_invalid": sum(row["status"] == "invalid" for row in members)}
                 | test(new, old, metric, average_over, confidence)
                 | {"p_adjusted": None, "verdict": "inconclusive"}
                 for metric in metrics
             ]
+    if baseline is None:
+        rows = [r for r in rows if (r["delta"] or 0, r["baseline"]) > (0, r["ranker"])]
     tested = [row for row in rows if row["p_value"] is not None]
     for tests in grouped(tested, ["metric", *family]).values():
         adjusted = multipletests([row["p_value"] for row in tests], method="holm")[1]

@@ -33,6 +33,7 @@
         'ties': 'count(case when weight_{m} > 0 and sum_{m} = 0 then 1 end)',
         'losses': 'count(case when {sign}sum_{m} < 0 then 1 end)',
         'n_missing': 'count(case when mean_{m} is null and base_mean_{m} is not null then 1 end)',
+        'n_extra': 'count(case when mean_{m} is not null and base_mean_{m} is null then 1 end)',
     }) %}
 {% endmacro %}
 

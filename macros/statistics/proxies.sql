@@ -114,7 +114,7 @@
     {% do return([
         'estimate', 'standard_error', 'root_n', 'mean', 'n_units', 'effective_units', 'n_population', 'n_gaps', 'no_interval',
         'proxy_mean', 'sample_mean', 'proxy_gap', 'proxy_variance',
-    ] + study.counts | list + (['base_mean', 'proxy_estimate', 'sample_estimate'] if study.design == 'paired' else [])) %}
+    ] + study.counts | list + (['base_mean', 'base_proxy_mean', 'base_sample_mean', 'proxy_estimate', 'sample_estimate'] if study.design == 'paired' else [])) %}
 {% endmacro %}
 
 

@@ -8,6 +8,7 @@
     per_item    whether each item counts once, whatever its rows weigh
     counts      rows to count in each cell, as a mapping of name to condition
     family      the columns of the cell that, with the measure, make one family of tests
+    untested    SQL for how many more tests, which were never made, each test stands for in its family
     running     by day, whether to give each estimate as it stood after every day; observed_on then joins the cell
     look_keys   for a comparison that is read again and again, the columns by which it finds its row of rm_looks (see looks.sql)
     proxied     whether the measures are known for a sample of the units only, and a proxy for all (see proxies.sql)
@@ -16,12 +17,12 @@
     (0 or 1), by_day adds observed_on, and per_item adds item. A user's own names stay outside: none can meet one of ours.
 #}
 {% macro _study(
-    measures, cell, design='mean', by_day=false, per_item=false, counts={}, family=[], running=false, look_keys=[],
+    measures, cell, design='mean', by_day=false, per_item=false, counts={}, family=[], untested=none, running=false, look_keys=[],
     proxied=false, confidence=0.95, resamples=0, seed=0
 ) %}
     {% do return({
         'measures': measures, 'cell': cell, 'design': design, 'by_day': by_day, 'per_item': per_item, 'counts': counts,
-        'family': family, 'running': running, 'look_keys': look_keys, 'proxied': proxied,
+        'family': family, 'untested': untested, 'running': running, 'look_keys': look_keys, 'proxied': proxied,
         'confidence': confidence, 'resamples': resamples, 'seed': seed, 'sql': ranking_metrics._dialect(),
     }) %}
 {% endmacro %}

@@ -5,7 +5,12 @@
 {% call ranking_metrics._cte('rm_scaled_tests', 'A test, with its p-value times the number in its family that are no smaller.') %}
     select
         rm_intervals.*,
-        p_value * count(p_value) over (partition by {{ family }} order by p_value desc nulls last, cell asc {{ so_far }}) as p_scaled
+        p_value * (
+            count(p_value) over (partition by {{ family }} order by p_value desc nulls last, cell asc {{ so_far }})
+            {%- if study.untested %}
+            + count(p_value) over (partition by {{ family }}) * {{ study.untested }}
+            {%- endif %}
+        ) as p_scaled
     from rm_intervals
 {% endcall %},
 

@@ -75,7 +75,8 @@ def corrected(project):
     def run(**arguments):
         inputs = source("scores"), source("judgments"), ["ndcg@10", "dcg"]
         rows = project.select(call("corrected", *inputs, group_by=["situation"], **arguments))
-        return {(row["situation"], row["ranker"], row["metric"]): row for row in rows}
+        keys = ["situation", "ranker", "metric"] + ["baseline"] * ("all_pairs" in arguments)
+        return {tuple(figures(row, *keys)): row for row in rows}
 
     return run
 
@@ -132,6 +133,25 @@ def test_deltas(deltas):
             )
             assert row["value"] - row["baseline_value"] == pytest.approx(row["delta"])
             assert row["verdict"] == verdict
+
+
+def test_all_pairs(corrected):
+    rows = corrected(all_pairs=True)
+    for ranker, baseline in [("new", "old's"), ("new", "bad"), ("old's", "bad")]:
+        cheap, gold = CHEAP[ranker] - CHEAP[baseline], (TRUTH[ranker] - TRUTH[baseline])[:GOLD]
+        row = rows["plain", ranker, "ndcg@10", baseline]
+        assert figures(row, "delta", "p_value", "cheap_delta", "gold_value") == pytest.approx(
+            [
+                reference_labels.corrected(cheap, gold).estimate,
+                reference_labels.corrected(cheap, gold).p_value,
+                cheap.mean(),
+                TRUTH[ranker][:GOLD].mean(),
+            ],
+            abs=1e-8,
+        )
+        assert row["verdict"] == "better"
+    assert sum(key[0] == "plain" for key in rows) == 3 * 2
+    assert rows["missing", "new", "dcg", "old's"]["n_missing"] == 10
 
 
 def test_too_few_trusted_keys_give_no_interval(means, deltas):

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 from statsmodels.formula.api import wls
+from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.power import TTestPower
 
 from harness import reference_statistics as reference
@@ -47,6 +48,37 @@ def test_matches_the_reference(project, load_scores, messy_lists, design, settin
     expected = reference.compare(messy_lists, **settings)
     assert {"better", "worse"} <= {row["verdict"] for row in expected}
     reference.assert_same(rows, expected, ["ranker", "metric", *settings.get("group_by", [])])
+
+
+@pytest.mark.parametrize("design", ["paired", "unpaired"])
+def test_all_pairs_match_the_reference(project, load_scores, messy_lists, design):
+    settings = {"baseline": None, "metrics": METRICS, "design": design, "group_by": ["tier"]}
+    rows = project.select(call("compare", load_scores(messy_lists), resamples=0, **settings))
+    expected = reference.compare(messy_lists, **settings)
+    assert len(expected) == 3 * 2 * 2
+    reference.assert_same(rows, expected, ["ranker", "baseline", "metric", "tier"])
+
+
+def test_all_pairs_put_the_better_first_and_past_thirty_keep_to_the_best(project, load_scores):
+    """The measure is better when lower, and two rankers tie for the best."""
+    values = np.random.default_rng(2).uniform(0, 1, (31, 12)) + np.arange(31)[::-1, None] / 9
+    values[29] = values[30] = values[30] - 0.5
+    scores = load_scores(
+        {"ranker": f"r{n:02}", "query_key": f"q{key}", "dcg": value}
+        for (n, key), value in np.ndenumerate(values)
+    )
+    compared = call("compare", "kept", None, [], measures={"dcg": {"direction": "lower"}})
+    for first, n_rows in [("r01", 435), ("r00", 30)]:
+        kept = f"select * from {{{{ {scores} }}}} where ranker >= '{first}'"
+        rows = project.select(f"with kept as ({kept}), pairs as ({compared}) select * from pairs")
+        assert len({frozenset([row["ranker"], row["baseline"]]) for row in rows}) == n_rows
+        assert len(rows) == n_rows
+        assert all(row["delta"] <= 0 and row["verdict"] != "worse" for row in rows)
+    assert {row["ranker"] for row in rows} == {"r29"}
+    p_values = [stats.ttest_rel(values[29], values[n]).pvalue for n in range(29)]
+    adjusted = multipletests(p_values + [1] * (465 - 29), method="holm")[1]
+    rows.sort(key=lambda row: row["baseline"])
+    assert [row["p_adjusted"] for row in rows] == pytest.approx(adjusted[:30], abs=1e-6)
 
 
 def test_paired_is_the_paired_t_test(project, load_scores):

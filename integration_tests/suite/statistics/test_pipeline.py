@@ -41,9 +41,9 @@ def test_the_query_is_small_where_ctes_are_inlined(project):
     settings = {"group_by": ["region"], "average_over": "query_key"}
     selects, reads = size(project.render(call("summarize", "given", **settings)))
     assert (selects <= 60, reads <= 4) == (True, True), (selects, reads)
-    for design in ["paired", "unpaired"]:
+    for baseline, design in [("old", "paired"), ("old", "unpaired"), (None, "paired")]:
         selects, reads = size(
-            project.render(call("compare", "given", "old", design=design, **settings))
+            project.render(call("compare", "given", baseline, design=design, **settings))
         )
         assert (selects <= 100, reads <= 4) == (True, True), (selects, reads)
 

@@ -161,7 +161,7 @@ def test_comparison_follows_its_settings(tables):
     expected = reference.compare(
         segmented(window(3)), "old", METRICS, KEYS[2:], "paired", "query_key", 0.9, ["segment"]
     )
-    assert_same_but_for_the_lean(tables["changed_comparison"], dated(expected, 3))
+    reference.assert_same(tables["changed_comparison"], dated(expected, 3), KEYS)
 
 
 @pytest.mark.parametrize(("table", "last"), [("movers", 5), ("changed_movers", 3)])

@@ -19,7 +19,7 @@ OF_BOTH = [
     ({"groupby": ["region"]}, ["'groupby'", "group_by"]),
 ]
 OF_COMPARE = [
-    ({"baseline": None}, ["baseline is None", "name of a ranker"]),
+    ({"baseline": ""}, ["baseline is ''", "name of a ranker"]),
     ({"baseline": ["a", "b"]}, ["baseline is ['a', 'b']", "name of a ranker"]),
     ({"design": "ab"}, ["'ab'", "paired, unpaired"]),
 ]

@@ -1,13 +1,17 @@
 {# Scores under cheap labels are a proxy for those under trusted ones, and a query key is the unit (see statistics/proxies.sql). #}
-{% macro corrected(scores, gold_scores=none, metrics=none, baseline=none, group_by=[], confidence=0.95) %}
-    {% do ranking_metrics._known_names('argument', kwargs, ['scores', 'gold_scores', 'metrics', 'baseline', 'group_by', 'confidence']) %}
+{% macro corrected(scores, gold_scores=none, metrics=none, baseline=none, group_by=[], confidence=0.95, all_pairs=false) %}
+    {% do ranking_metrics._known_names('argument', kwargs, ['scores', 'gold_scores', 'metrics', 'baseline', 'group_by', 'confidence', 'all_pairs']) %}
+    {% if ranking_metrics._one_of('all_pairs', all_pairs, [true, false]) and baseline is not none %}
+        {% do ranking_metrics._refuse('baseline', baseline, 'left out when all_pairs is true') %}
+    {% endif %}
+    {% set compares = all_pairs or baseline is not none %}
     {% do ranking_metrics._relation('gold_scores', gold_scores) %}
     {% do ranking_metrics._group_names(group_by, ['cheap_value', 'gold_value', 'cheap_delta', 'gold_delta', 'n_keys', 'n_gold_keys', 'reason']) %}
     {% set of_scores = ranking_metrics._call_study(scores, metrics, none, group_by, 'query_key', 0, confidence, 0, {}) %}
     {% set study = dict(
-        of_scores if baseline is none else ranking_metrics._as_comparison(of_scores, baseline, 'paired'),
+        ranking_metrics._as_comparison(of_scores, baseline, 'paired') if compares else of_scores,
         proxied=true,
-        counts=dict({'n_invalid': 'n_invalid'}, **({} if baseline is none else {'n_missing': 'is_missing'})),
+        counts=dict({'n_invalid': 'n_invalid'}, **({'n_missing': 'is_missing', 'n_extra': 'is_extra'} if compares else {})),
     ) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
@@ -16,14 +20,14 @@
     {% do ranking_metrics._inspect_scores(study, scores) %}
     {% do ranking_metrics._inspect_scores(study, gold_scores) %}
     {% do return(ranking_metrics._statement(
-        ranking_metrics._labelled_key_ctes(study, scores, gold_scores) + ranking_metrics._inference_ctes(study)
-        + ['' if baseline is none else ranking_metrics._verdict_ctes(study)],
+        ranking_metrics._labelled_key_ctes(study, scores, gold_scores)
+        + (ranking_metrics._found_ctes(study) if compares else ranking_metrics._inference_ctes(study)),
         ranking_metrics._select_corrected(study)
     )) %}
 {% endmacro %}
 
 
-{# With a baseline it has the columns that no_regression reads of any comparison. #}
+{# A comparison has the columns that no_regression reads of any comparison. #}
 {% macro _select_corrected(study) %}
     {%- set sql, is_paired = study.sql, study.design == 'paired' %}
     {%- set figures = {
@@ -35,14 +39,14 @@
         + ([('n_missing', 'n_missing'), ('n_units', 'n_units'), ('n_baseline_units', 'n_units')] if is_paired else []) %}
 select
     {%- if is_paired %}
-    {{ sql.text.format(ranking_metrics._text(study.baseline)) }} as baseline,
+    {{ ranking_metrics._found(study, 'baseline') }} as baseline,
     {%- endif %}
     {{ ranking_metrics._lines(ranking_metrics._subject_columns(study), 4) }},
     {%- for name, column in dict(figures, cheap_value='proxy_mean', gold_value='sample_mean').items() %}
-    found.{{ column ~ ('' if name == column else ' as ' ~ name) }},
+    {{ ranking_metrics._found(study, column) }} as {{ name }},
     {%- endfor %}
     {%- for name, column in counts %}
-    {{ sql.integer.format('found.' ~ column) }} as {{ name }},
+    {{ sql.integer.format(ranking_metrics._found(study, column)) }} as {{ name }},
     {%- endfor %}
     {%- if is_paired %}
     {{ sql.text.format("'paired'") }} as design,
@@ -52,7 +56,7 @@ select
         when {{ condition }} then {{ ranking_metrics._one_line(ranking_metrics._sentence(words)) }}
         {%- endfor %}
     end as reason
-from {{ 'rm_verdicts' if is_paired else 'rm_intervals' }} as found
+from {{ 'rm_found' if is_paired else 'rm_intervals' }} as found
 {% endmacro %}
 
 

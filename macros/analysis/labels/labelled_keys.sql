@@ -3,16 +3,16 @@
     A key belongs to the cell if the cheap labels score it, and to the sample if the trusted ones do too.
 #}
 {% macro _labelled_key_ctes(study, scores, gold_scores) %}
-    {% set cell = study.cell + ['group_' ~ (study.groups | length + 1)] %}
-    {% set stacked = dict(study, cell=cell, groups=dict(zip(cell[1:], cell[1:])), measures=[]) %}
+    {% set groups = ranking_metrics._each('group_{0}', range(1, study.groups | length + 2)) %}
+    {% set stacked = dict(study, groups=dict(zip(groups, groups)), measures=[]) %}
     {% for measure in study.measures %}
         {% do stacked.measures.append(dict(measure, column='measure_' ~ loop.index)) %}
     {% endfor %}
     {% do return([
-        ranking_metrics._stacked_scores_cte(study, scores, gold_scores, cell[-1]),
+        ranking_metrics._stacked_scores_cte(study, scores, gold_scores, groups[-1]),
         ranking_metrics._side_ctes(stacked, 'rm_stacked_scores') if study.design == 'paired'
         else ranking_metrics._list_rows_cte(stacked, 'rm_stacked_scores'),
-        ranking_metrics._key_score_ctes(study, cell[-1]),
+        ranking_metrics._key_score_ctes(study, groups[-1]),
     ]) %}
 {% endmacro %}
 
@@ -71,6 +71,7 @@
         {%- endfor %}
         {%- if is_paired %}
         case when n_base_proxy > 0 and n_proxy = 0 then 1 else 0 end as is_missing,
+        case when n_proxy > 0 and n_base_proxy = 0 then 1 else 0 end as is_extra,
         {%- endif %}
         {{ each('n_{0}proxy > 0', sides) | join(' and ') }} as is_unit,
         {{ each('n_{0}proxy > 0 and n_{0}truth > 0', sides) | join(' and ') }} as is_sampled

@@ -25,3 +25,6 @@ macros:
       - name: confidence
         type: float
         description: The level of the intervals, 0.95 by default.
+      - name: all_pairs
+        type: bool
+        description: Whether to compare all pairs of rankers, as compare does without a baseline.

@@ -13,45 +13,49 @@
 {% endmacro %}
 
 
+{# The best ranker is picked by the same data that tests it, so the pairs that this leaves out still count in their family. #}
 {% macro _as_comparison(study, baseline, design) %}
-    {% if baseline is not string and baseline is not number or baseline == '' %}
+    {% if baseline is not none and (baseline is not string and baseline is not number or baseline == '') %}
         {% do ranking_metrics._refuse('baseline', baseline, 'the name of a ranker') %}
     {% endif %}
+    {% set left_out = 'case when n_rankers > ' ~ ranking_metrics._most_rankers() ~ ' then ' ~ study.sql.double.format('n_rankers') ~ ' / 2 - 1 else 0 end' %}
     {% do return(dict(
         study,
-        baseline=baseline | string,
+        baseline=none if baseline is none else baseline | string,
+        cell=(['n_rankers'] if baseline is none else []) + ['baseline'] + study.cell,
+        untested=left_out if baseline is none else none,
         design=ranking_metrics._one_of('design', design, ['paired', 'unpaired']),
         by_day=design == 'unpaired',
-        counts={'n_invalid': "status = 'invalid' and baseline_ran = 1"}
+        resamples=0,
+        counts={'n_invalid': "status = 'invalid'"}
     )) %}
 {% endmacro %}
 
 
 {# From the scores to rm_comparison. #}
 {% macro _comparison_ctes(study, scores, runs_from=none) %}
-    {% set sql, is_paired = study.sql, study.design == 'paired' %}
+    {% set sql, found, is_paired = study.sql, ranking_metrics._found, study.design == 'paired' %}
     {% set comparison %}
-{% call ranking_metrics._cte('rm_comparison', 'A ranker against the baseline, for a group and a metric.') %}
+{% call ranking_metrics._cte('rm_comparison', 'A ranker against a baseline, for a group and a metric.') %}
     select
-        {{ sql.text.format(ranking_metrics._text(study.baseline)) }} as baseline,
+        {{ found(study, 'baseline') }} as baseline,
         {{ ranking_metrics._lines(ranking_metrics._subject_columns(study) + ranking_metrics._direction_column(study)) }},
-        found.base_mean as baseline_value,
-        found.mean as value,
-        found.estimate as delta,
-        {{ ranking_metrics._lines(ranking_metrics._each('found.{0}', ['ci_low', 'ci_high', 'p_value', 'p_adjusted', 'verdict'])) }},
-        {%- for name in ranking_metrics._pair_counts() %}
-        {{ sql.integer.format('found.' ~ name if is_paired else 'null') }} as {{ name }},
+        {%- for name, column in [('baseline_value', 'base_mean'), ('value', 'mean'), ('delta', 'estimate')] %}
+        {{ found(study, column) }} as {{ name }},
+        {%- endfor %}
+        {%- for name in ['ci_low', 'ci_high', 'p_value', 'p_adjusted', 'verdict'] %}
+        {{ found(study, name) }} as {{ name }},
+        {%- endfor %}
+        {%- for name in ['n_pairs', 'n_unmatched', 'wins', 'ties', 'losses', 'n_missing'] %}
+        {{ sql.integer.format(found(study, name) if is_paired else 'null') }} as {{ name }},
         {%- endfor %}
         {{ sql.integer.format('found.n_invalid') }} as n_invalid,
-        {{ sql.integer.format('found.n_units') }} as n_units,
-        {{ sql.integer.format('found.n_units' if is_paired else 'found.base_n_units') }} as n_baseline_units,
+        {{ sql.integer.format(found(study, 'n_units')) }} as n_units,
+        {{ sql.integer.format(found(study, 'n_units' if is_paired else 'base_n_units')) }} as n_baseline_units,
         found.min_detectable_delta,
         {{ sql.text.format("'" ~ study.design ~ "'") }} as design
-    from rm_verdicts as found
+    from rm_found as found
 {% endcall %}
     {% endset %}
-    {% do return(
-        [ranking_metrics._side_ctes(study, scores, runs_from)] + ranking_metrics._inference_ctes(study)
-        + [ranking_metrics._verdict_ctes(study), comparison]
-    ) %}
+    {% do return([ranking_metrics._side_ctes(study, scores, runs_from)] + ranking_metrics._found_ctes(study) + [comparison]) %}
 {% endmacro %}

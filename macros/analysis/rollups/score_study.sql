@@ -96,7 +96,7 @@
 
 {# The columns that say what a row of the output is about, from the statistics' row called `found`. #}
 {% macro _subject_columns(study) %}
-    {% set columns = ['found.ranker'] %}
+    {% set columns = [ranking_metrics._found(study, 'ranker') ~ ' as ranker'] %}
     {% for name in study.groups %}
         {% do columns.append('found.group_' ~ loop.index ~ ' as ' ~ name) %}
     {% endfor %}

@@ -1,52 +1,139 @@
 {#
-    From the scores to rm_observed_rows, for a comparison with study.baseline.
+    From the scores to rm_observed_rows, for a comparison with study.baseline or, if that is none, of all pairs.
 
-    A run is a ranker or, by day, a ranker on one day. The baseline's lists count for a ranker only on that ranker's days.
-    `runs_from` has the same runs as the scores, and is cheaper to read.
+    A run is a ranker or, by day, a ranker on one day. Of two rankers, the one with the earlier place is the baseline.
+    `runs_from` has the same runs as the scores, and is cheaper to read. It serves only with a baseline.
 #}
 {% macro _side_ctes(study, scores, runs_from=none) %}
-    {%- set sql, lines, baseline = study.sql, ranking_metrics._lines, ranking_metrics._text(study.baseline) %}
+    {%- set sql, lines, has_baseline = study.sql, ranking_metrics._lines, study.baseline is not none %}
     {%- set day = ['observed_on'] if study.by_day else [] %}
     {%- set run_day = ['query_date' if runs_from else 'observed_on'] if study.by_day else [] %}
-    {%- set has_baseline = 'max(max(case when ' ~ sql.text.format('ranker') ~ ' = ' ~ baseline ~ ' then 1 else 0 end))' %}
+    {%- set is_named = 'max(case when ' ~ sql.text.format('ranker') ~ ' = ' ~ ranking_metrics._text(study.baseline) ~ ' then 1 else 0 end)' %}
+    {%- set mean = 'sum(sum(weight * measure_1)){0} / nullif(sum(sum(case when measure_1 is not null then weight end)){0}, 0)'.format(' over (partition by ranker)') %}
+    {%- set pair = ['baseline', 'ranker'] + ([] if has_baseline else ['n_rankers']) %}
 {{ ranking_metrics._list_rows_cte(study, scores, 'rm_list_rows') | trim }},
 
-{% call ranking_metrics._cte('rm_runs', 'A ranker' ~ (' on a day' if day else '') ~ ', and whether the baseline ran.') %}
+{% call ranking_metrics._cte('rm_runs', 'A ranker' ~ (' on a day' if day else '') ~ ', with its claim to the first place.') %}
     select
         {{ lines([sql.text.format('ranker') ~ ' as run_ranker'] + ranking_metrics._each('{0} as observed_on', run_day)) }},
-        {{ has_baseline }} over () as baseline_exists,
-        {{ has_baseline }} over ({{ 'partition by ' ~ run_day[0] if day }}) as baseline_ran
+        {%- if has_baseline %}
+        max({{ is_named }}) over () as baseline_exists,
+        {{ is_named }} as merit
+        {%- else %}
+        {#- Rounded, so that equal means are placed by name and not by the order of additions. #}
+        floor({{ '-' if study.measures[0].direction == 'lower' }}{{ mean }} * 1e9 + 0.5) as merit
+        {%- endif %}
     from {{ runs_from or 'rm_list_rows' }}
     group by {{ (['ranker'] + run_day) | join(', ') }}
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_sides', "A side of a comparison: the ranker's own lists, or the baseline's.", 'stored') %}
+{% call ranking_metrics._cte('rm_placed_runs', "The same, with the ranker's place.", 'stored') %}
     select
-        {{ lines(['run_ranker', 'baseline_ran'] + day) }},
-        sides.n - 1 as is_baseline,
-        {{ ranking_metrics._choice('sides.n', ['run_ranker', baseline]) }} as listed_ranker
+        {{ lines(['run_ranker'] + day) }},
+        dense_rank() over (order by merit desc nulls last, {{ sql.bytewise.format('run_ranker') }} asc) as place
     from rm_runs
-    cross join {{ ranking_metrics._integers(2, 'sides') }}
-    where
-        run_ranker <> {{ baseline }}
-        and {{ ranking_metrics._require_baseline(study.baseline, 'run_ranker') }}
+    where {{ ranking_metrics._require_baseline(study.baseline, 'run_ranker') if has_baseline else 'run_ranker is not null' }}
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_observed_rows', "A list under the ranker whose comparison it is in. The baseline's are under every other ranker.", 'rescanned') %}
+{% call ranking_metrics._cte('rm_rivals', 'A ranker, with its place and the number of rankers.') %}
     select
-        sides.run_ranker as ranker,
-        sides.is_baseline,
-        sides.baseline_ran,
+        run_ranker as rival,
+        place as rival_place,
+        count(*) over () as n_rankers
+    from rm_placed_runs
+    group by run_ranker, place
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_sides', "A run in a comparison, as the ranker's side or as the baseline's.", 'stored') %}
+    select
+        {{ lines(['run_ranker', 'n_rankers'] + day) }},
+        case when place < rival_place then run_ranker else rival end as baseline,
+        case when place < rival_place then rival else run_ranker end as ranker,
+        {%- if day %}
+        count(*) over (partition by least(place, rival_place), greatest(place, rival_place), observed_on) - 1 as both_ran,
+        {%- endif %}
+        case when place < rival_place then 1 else 0 end as is_baseline
+    from rm_placed_runs
+    cross join rm_rivals
+    where
+        place <> rival_place
+        and (least(place, rival_place) = 1{{ '' if has_baseline else ' or n_rankers <= ' ~ ranking_metrics._most_rankers() }})
+{% endcall %},
+    {%- if day %}
+
+{% call ranking_metrics._cte('rm_dated_sides', 'The same, and whether the two sides share any day.', 'stored') %}
+    select
+        rm_sides.*,
+        max(both_ran) over (partition by baseline, ranker) as shares_days
+    from rm_sides
+{% endcall %},
+    {%- endif %}
+
+{% call ranking_metrics._cte('rm_observed_rows', 'A list, once for each comparison that it is in.', 'rescanned') %}
+    select
+        {{ lines(ranking_metrics._each('sides.{0} as {0}', pair + ['is_baseline'])) }},
         lists.{{ 'item' if study.design == 'paired' else 'unit' }} as unit,
-        lists.weight * sides.baseline_ran as weight,
         {{ lines(ranking_metrics._each(
-            'lists.{0} as {0}', study.cell[1:] + day + ['item', 'status'] + ranking_metrics._each('measure_{0}', range(1, study.measures | length + 1))
+            'lists.{0} as {0}',
+            ranking_metrics._each('group_{0}', range(1, study.groups | length + 1)) + day + ['item', 'weight', 'status']
+            + ranking_metrics._each('measure_{0}', range(1, study.measures | length + 1))
         )) }}
     from rm_list_rows as lists
-    inner join rm_sides as sides
-        on {{ sql.text.format('lists.ranker') }} = sides.listed_ranker
-        {%- if day %} and {{ ranking_metrics._on('lists', 'sides', day, day) }}{% endif %}
+    inner join {{ 'rm_dated_sides' if day else 'rm_sides' }} as sides
+        on {{ sql.text.format('lists.ranker') }} = sides.run_ranker
+    {%- if day %} and {{ ranking_metrics._on('lists', 'sides', day, day) }}
+    where sides.both_ran = sides.shares_days
+    {%- endif %}
 {% endcall %}
+{% endmacro %}
+
+
+{# Pairs grow with the square of the rankers. Past this many, each is compared with the best alone. #}
+{% macro _most_rankers() %}
+    {% do return(30) %}
+{% endmacro %}
+
+
+{#
+    How a column of the statistics' row called `found` is read. Among all pairs, a row is turned round so that the better mean
+    is the ranker's, or in a tie the earlier name. That is done last, since it differs from metric to metric.
+#}
+{% macro _found(study, name) %}
+    {% set turned = {
+        'ci_low': '0 - found.ci_high', 'ci_high': '0 - found.ci_low',
+        'verdict': "case when found.verdict = 'worse' then 'better' else found.verdict end",
+    } %}
+    {% for signed in ['estimate', 'proxy_estimate', 'sample_estimate'] %}
+        {% do turned.update({signed: '0 - found.' ~ signed}) %}
+    {% endfor %}
+    {% for one, other in [
+        ('ranker', 'baseline'), ('mean', 'base_mean'), ('proxy_mean', 'base_proxy_mean'), ('sample_mean', 'base_sample_mean'),
+        ('wins', 'losses'), ('n_missing', 'n_extra'),
+    ] + ([('n_units', 'base_n_units')] if study.design == 'unpaired' else []) %}
+        {% do turned.update({one: 'found.' ~ other, other: 'found.' ~ one}) %}
+    {% endfor %}
+    {% if 'n_rankers' not in study.cell or name not in turned %}
+        {% do return('found.' ~ name) %}
+    {% endif %}
+    {% do return('case when found.is_turned then ' ~ turned[name] ~ ' else found.' ~ name ~ ' end') %}
+{% endmacro %}
+
+
+{# From rm_observed_rows to the CTE rm_found, which _found reads. #}
+{% macro _found_ctes(study) %}
+    {% set estimate, bytewise = 'coalesce(estimate, 0)', study.sql.bytewise %}
+    {% set found %}
+{% call ranking_metrics._cte('rm_found', 'A pair of rankers, a group and a measure, with its verdict.') %}
+    select
+        rm_verdicts.*
+        {%- if study.baseline is none %},
+        {{ ranking_metrics._gain(study, estimate) }} < 0
+        or ({{ estimate }} = 0 and {{ bytewise.format('baseline') }} < {{ bytewise.format('ranker') }}) as is_turned
+        {%- endif %}
+    from rm_verdicts
+{% endcall %}
+    {% endset %}
+    {% do return(ranking_metrics._inference_ctes(study) + [ranking_metrics._verdict_ctes(study), found]) %}
 {% endmacro %}
 
 

@@ -46,8 +46,8 @@ macros:
     arguments:
       - *scores
       - name: baseline
-        type: string
-        description: The ranker to compare the others with.
+        type: optional[string]
+        description: The ranker to compare the others with. Without one, all pairs are compared, and the better of each is the ranker.
       - *metrics
       - *group_by
       - name: design
