@@ -183,6 +183,8 @@ macros:
   - {name: _for_measures, config: {docs: {show: false}}}
   - {name: _for_sides, config: {docs: {show: false}}}
   - {name: _format_version, config: {docs: {show: false}}}
+  - {name: _found, config: {docs: {show: false}}}
+  - {name: _found_ctes, config: {docs: {show: false}}}
   - {name: _from_first_day, config: {docs: {show: false}}}
   - {name: _from_results, config: {docs: {show: false}}}
   - {name: _from_zero_failures, config: {docs: {show: false}}}
@@ -305,6 +307,7 @@ macros:
   - {name: _model_study, config: {docs: {show: false}}}
   - {name: _more_than_strays, config: {docs: {show: false}}}
   - {name: _most_labels, config: {docs: {show: false}}}
+  - {name: _most_rankers, config: {docs: {show: false}}}
   - {name: _mover_ctes, config: {docs: {show: false}}}
   - {name: _named_columns, config: {docs: {show: false}}}
   - {name: _names, config: {docs: {show: false}}}
