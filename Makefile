@@ -1,11 +1,5 @@
 # Every target first installs the locked tools it needs into this checkout.
 
-# Variables given on the command line reach programs through the environment, exactly as typed:
-# neither make nor the shell expands them.
-GIVEN := $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$(name)))
-$(foreach name,$(GIVEN),$(eval override $(name) := $$(value $(name)))$(eval export $(name)))
-MAKEOVERRIDES :=
-
 PYTHON ?= python3
 UV_VERSION := 0.13.15
 UV_HOME := .tools/uv-$(UV_VERSION)
@@ -22,18 +16,11 @@ export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 # Without cached bytecode, dbt takes several times as long to start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo evaluate test test-engines lint bench engine-tools test-tools trino
+.PHONY: demo test test-engines lint bench engine-tools test-tools trino
 
 demo: $(UV)
 	$(SYNC)
-	$(BIN)/ranking-metrics demo --output integration_tests --report integration_tests/target/dashboard.html
-
-# make evaluate RESULTS=run.csv JUDGMENTS=labels.csv BASELINE=bm25
-# Only what follows `make` is passed on: COLUMNS, OUTPUT and the like may be set for other reasons.
-SETTINGS := $(filter-out PYTHON UV UV_% SYNC BIN,$(GIVEN))
-evaluate: $(UV)
-	@$(SYNC)
-	@$(BIN)/python -m evaluate $(foreach name,$(SETTINGS),"$(name)=$${$(name)}")
+	$(BIN)/python -m demo integration_tests
 
 test: lint
 	UV_PROJECT_ENVIRONMENT=.venv-dbt111 $(SYNC) --no-default-groups --group dbt111

@@ -1,8 +1,7 @@
-"""The command `ranking-metrics`. It computes no metric: the dbt package that it carries does."""
+"""Scores rankings from files and frames. Every number comes from the dbt package's own SQL."""
 
-from pathlib import Path
+from ranking_metrics.errors import InputError
+from ranking_metrics.evaluation.function import evaluate
+from ranking_metrics.evaluation.result import Evaluation, GateFailed
 
-_HERE = Path(__file__).resolve().parent
-
-# A wheel holds the dbt package in a folder of its own. In a clone, the clone is the package.
-DBT_PACKAGE = _HERE / "dbt_package" if (_HERE / "dbt_package").is_dir() else _HERE.parents[1]
+__all__ = ["Evaluation", "GateFailed", "InputError", "evaluate"]

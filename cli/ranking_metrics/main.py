@@ -8,21 +8,25 @@ from typing import Any
 
 import click
 
-from ranking_metrics.demo import demo
-from ranking_metrics.errors import InputError
+from ranking_metrics import GateFailed, InputError, evaluate
 from ranking_metrics.evaluation import arguments
-from ranking_metrics.evaluation.command import evaluate
+from ranking_metrics.evaluation.settings import REPORT
 from ranking_metrics.report import write_report
-from ranking_metrics.terminal import say, working
+from ranking_metrics.terminal import printable, working
 
 GATE_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
+def say(text: str, aside: bool = False) -> None:
+    """Prints a line, to standard error if it is an `aside`."""
+    click.echo(printable(text), err=aside)
+
+
 class Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
-        # dbt makes millions of objects and keeps them. Searching them for garbage wastes seconds.
+        # Jinja and dbt make many objects and keep them. Searching them for garbage wastes time.
         gc.set_threshold(200_000)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
@@ -50,7 +54,7 @@ def main() -> None:
 
 @main.command("evaluate", params=arguments.PARAMETERS, short_help="Score files of results.")
 def evaluate_command(**given: Any) -> None:
-    """Score files of results against judgments, and compare the rankers.
+    """Score files of results against judgments, and name the best ranker.
 
     \b
       ranking-metrics evaluate bm25.txt dense.txt --judgments qrels.txt --output report
@@ -59,8 +63,23 @@ def evaluate_command(**given: Any) -> None:
     The last five options below are for the results. The other files have their own, such as
     --judgment-columns, --judgment-format and --trusted-columns.
     """
-    if failures := evaluate(arguments.to_settings(given)):
-        say("\n".join(["", *failures]), aside=True)
+    try:
+        evaluation, failures = evaluate(**arguments.to_keywords(given)), ""
+    except GateFailed as failed:
+        evaluation, failures = failed.evaluation, str(failed)
+    answer, remarks = evaluation.printed()
+    click.echo(answer)
+    # Standard output holds nothing but the format that was asked for.
+    scores, output = given["scores"], given["output"]
+    for remark in [
+        remarks,
+        scores and f"\nThe scores of each list are in {scores}.",
+        output and f"\nOpen {output / REPORT} in a browser. The tables are beside it.",
+    ]:
+        if remark:
+            say(remark, aside=given["format"] != "text")
+    if failures:
+        say(f"\n{failures}", aside=True)
         sys.exit(GATE_FAILED)
 
 
@@ -110,4 +129,9 @@ def report_command(
 @click.option("--report", type=FILE, help="The page.  [default: report.html in that folder]")
 def demo_command(output: Path, report: Path | None) -> None:
     """Build an example project on generated data, and write its report."""
-    demo(output, report or output / "report.html")
+    from ranking_metrics.demo import demo  # Its imports would slow the other commands.
+
+    page = report or output / REPORT
+    demo(output, page)
+    say(f"The dbt project and its tables are in {output}.")
+    say(f"Open the report in a browser: {page.resolve()}")

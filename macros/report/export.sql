@@ -16,6 +16,15 @@
         ) %}
     {% endif %}
 
+    {% set not_built = limits | select('in', models) | reject('in', built) | list %}
+    {% for name, select in ranking_metrics._report_selects(built, limits, most_lists, surface, not_built).items() %}
+        {% do run_query(select).to_json(folder ~ '/' ~ name ~ '.json', ensure_ascii=true) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# A select for each thing that the page shows. `built` has the relation of each table that exists. #}
+{% macro _report_selects(built, limits, most_lists, surface=none, not_built=[]) %}
     {% set selects = {} %}
     {% for table, most_rows in limits.items() if table in built %}
         {% do selects.update({table: ranking_metrics._select_for_report(table, built[table], most_rows + 1, 'queries' in limits)}) %}
@@ -35,13 +44,10 @@
         'project': project_name,
         'surface': surface,
         'metrics': metrics,
-        'not_built': limits | select('in', models) | reject('in', built) | list,
+        'not_built': not_built,
         'list_days': days,
     } %}
-    {% do selects.update({'about': 'select ' ~ ranking_metrics._text(tojson(about)) ~ ' as about'}) %}
-    {% for name, select in selects.items() %}
-        {% do run_query(select).to_json(folder ~ '/' ~ name ~ '.json', ensure_ascii=true) %}
-    {% endfor %}
+    {% do return(dict(selects, about='select ' ~ ranking_metrics._text(tojson(about)) ~ ' as about')) %}
 {% endmacro %}
 
 

@@ -3,32 +3,40 @@
 import shutil
 from pathlib import Path
 
+import duckdb
+import jinja2
 import yaml
 
-from ranking_metrics import DBT_PACKAGE
-from ranking_metrics.dbt_run import run_dbt, without_dbt_variables
 from ranking_metrics.demo.summary import print_summary
-from ranking_metrics.errors import InputError
-from ranking_metrics.report import write_report
-from ranking_metrics.terminal import say, working
+from ranking_metrics.errors import InputError, cause
+from ranking_metrics.rendering.macros import DBT_PACKAGE
+from ranking_metrics.rendering.project import Project
+from ranking_metrics.report import write_page
+from ranking_metrics.report.tables import select_tables
+from ranking_metrics.terminal import working
 
 EXAMPLE = DBT_PACKAGE / "integration_tests"
+DATABASE = "example.duckdb"
 NOTE = "This page shows a generated search log, with faults planted in it."
 
 
-def demo(project: Path, report: Path) -> None:
-    _place_example(project)
-    say("Generating a search log and scoring it with dbt on DuckDB...")
-    with without_dbt_variables():
-        with working("Building") as on_event:
-            # In full, so that a second run follows any edit to the example's settings.
-            for command in (["deps"], ["build", "--full-refresh"]):
-                run_dbt(*command, project_dir=project, profiles_dir=project, on_event=on_event)
-        print_summary(project / "example.duckdb")
-        with working("Writing the report"):
-            write_report(project, project, None, None, report, note=NOTE)
-    say(f"The dbt project and its tables are in {project}.")
-    say(f"Open the report in a browser: {report.resolve()}")
+def demo(folder: Path, report: Path) -> None:
+    _place_example(folder)
+    try:
+        with duckdb.connect(folder / DATABASE) as db:
+            db.execute("set enable_progress_bar = false")
+            with working("Generating a search log and scoring it"):
+                settings = yaml.safe_load((folder / "dbt_project.yml").read_bytes())
+                project = Project(db, settings["name"], settings.get("vars") or {}, folder)
+                for model in project.models:
+                    project.ref(model)
+                write_page(select_tables(project), report, note=NOTE)
+            print_summary(db)
+    except (duckdb.Error, jinja2.TemplateError, yaml.YAMLError) as error:
+        raise InputError(
+            f"The example in {folder} cannot be built: {cause(error)}. If you have edited it, "
+            "build it with dbt itself, or name a new folder with --output."
+        ) from error
 
 
 def _place_example(project: Path) -> None:

@@ -1,7 +1,5 @@
 """Prints what the package's tables say about the example's log."""
 
-from pathlib import Path
-
 import duckdb
 from rich import box
 from rich.console import Console
@@ -89,32 +87,31 @@ def table(result: duckdb.DuckDBPyConnection) -> Table:
     return shown
 
 
-def print_summary(database: Path) -> None:
+def print_summary(tables: duckdb.DuckDBPyConnection) -> None:
     console = Console(markup=False, highlight=False)
-    with duckdb.connect(database, read_only=True) as tables:
-        ((searches, queries, days),) = tables.execute(LOG).fetchall()
-        ((start, end),) = tables.execute(WINDOW).fetchall()
-        console.print(
-            f"\nThe log is generated: {searches:,} searches for {queries} queries in {days} days."
-            "\nIt has a planted regression: the ranker neural is worse on mobile.\n"
-        )
-        for title, sql in {
-            f"Ranking quality, {start} to {end}": means(
-                "ranking_metrics__summary", "n_units", "queries"
-            ),
-            "NDCG@10 against the baseline, bm25": VERDICTS,
-            "The queries that moved NDCG@10 the most": MOVERS,
-            "Experiments, decided by NDCG@10": EXPERIMENTS,
-            "Drops in NDCG@10": ALERTS,
-            "The app, scored from its generated clicks and purchases": means(
-                "app_summary", "n_no_results", "no results"
-            ),
-        }.items():
-            console.print(title, style="bold")
-            console.print(table(tables.execute(sql)))
+    ((searches, queries, days),) = tables.execute(LOG).fetchall()
+    ((start, end),) = tables.execute(WINDOW).fetchall()
+    console.print(
+        f"\nThe log is generated: {searches:,} searches for {queries} queries in {days} days."
+        "\nIt has a planted regression: the ranker neural is worse on mobile.\n"
+    )
+    for title, sql in {
+        f"Ranking quality, {start} to {end}": means(
+            "ranking_metrics__summary", "n_units", "queries"
+        ),
+        "NDCG@10 against the baseline, bm25": VERDICTS,
+        "The queries that moved NDCG@10 the most": MOVERS,
+        "Experiments, decided by NDCG@10": EXPERIMENTS,
+        "Drops in NDCG@10": ALERTS,
+        "The app, scored from its generated clicks and purchases": means(
+            "app_summary", "n_no_results", "no results"
+        ),
+    }.items():
+        console.print(title, style="bold")
+        console.print(table(tables.execute(sql)))
 
-        findings = tables.execute(FINDINGS).fetchall()
-        console.print(f"Diagnostics: {len(findings)} found\n", style="bold")
-        for finding, about, observation, remedy in findings:
-            console.print(f"  {finding} ({about})" if about else f"  {finding}", style="yellow")
-            console.print(Padding(Text(f"{observation} {remedy}"), (0, 0, 1, 4), expand=False))
+    findings = tables.execute(FINDINGS).fetchall()
+    console.print(f"Diagnostics: {len(findings)} found\n", style="bold")
+    for finding, about, observation, remedy in findings:
+        console.print(f"  {finding} ({about})" if about else f"  {finding}", style="yellow")
+        console.print(Padding(Text(f"{observation} {remedy}"), (0, 0, 1, 4), expand=False))

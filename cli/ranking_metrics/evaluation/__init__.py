@@ -1,1 +1,1 @@
-"""`ranking-metrics evaluate`: runs the package on a person's own files. See docs/evaluate.md."""
+"""`evaluate`, in three steps: reading, scoring and showing."""

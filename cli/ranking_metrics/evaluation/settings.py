@@ -1,12 +1,28 @@
-"""The options of `evaluate`, checked."""
+"""The keywords of `evaluate`, checked. Messages name the command's options."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluation.reading.inputs import Input
+from ranking_metrics.evaluation.reading.inputs import Input, option_name
+from ranking_metrics.evaluation.reading.sources import find_sources
+
+REPORT, SUMMARY, SCORES = "report.html", "summary.csv", "scores.csv"
+OUTPUT_FORMATS = ["text", "json", "csv", "markdown"]
+SCORE_FILES = [".csv", ".tsv", ".parquet"]
+# The keyword that holds each table's sources.
+SOURCES = {"results": "results", "judgments": "judgments", "trusted": "trusted_judgments"}
+# Each table has its own of these, as in --judgment-columns. Some take one of a few words.
+READING = {
+    "columns": None,
+    "format": ["trec", "csv", "tsv", "parquet", "json", "xlsx"],
+    "encoding": None,
+    "decimal": ["point", "comma"],
+    "sheet": None,
+}
 
 
 @dataclass(frozen=True)
@@ -23,47 +39,108 @@ class Settings:
     scores: Path | None
     fail_if_worse: bool
 
-    @property
-    def files(self) -> list[Path]:
-        inputs = filter(None, [self.results, self.judgments, self.trusted])
-        return [file for each in inputs for file in each.files]
 
-
-def pairs(option: str, items: Iterable[str], name_pattern: str = r"\w+") -> dict[str, str]:
-    found = {}
-    for item in items:
-        if not (match := re.fullmatch(rf"({name_pattern})\s*=\s*(.*)", item, re.DOTALL)):
-            raise InputError(f"{option} holds {item!r}. Write name=value, with commas between.")
-        if (name := match[1].strip().lower()) in found:
-            raise InputError(f"{option} sets {name} twice. Keep one.")
-        found[name] = match[2]
-    return found
-
-
-def items(texts: Iterable[str]) -> list[str]:
-    """Splits at the commas that are outside brackets and quotes."""
-    found, depth = [""], 0
-    for token in re.findall(r"""'[^']*'|"[^"]*"|.""", ",".join(texts), re.DOTALL):
-        depth += (token in ("(", "[")) - (token in (")", "]"))
-        if token == "," and depth == 0:
-            found.append("")
-        else:
-            found[-1] += token
-    return [item.strip() for item in found if item.strip()]
-
-
-def segments(texts: Iterable[str]) -> dict[str, str]:
-    """A bare column is a segment of the same name."""
-    named = (
-        item if "=" in item else re.sub(r"\W+", "_", item).strip("_") + "=" + item
-        for item in items(texts)
+def to_settings(given: Mapping[str, Any]) -> Settings:
+    if not (results := _input(given, "results")):
+        raise InputError("There are no results. Give a path, a frame or a dict.")
+    _check_choice("--format", given["format"], OUTPUT_FORMATS)
+    settings = Settings(
+        results=results,
+        judgments=_input(given, "judgments"),
+        trusted=_input(given, "trusted"),
+        baseline=None if given["baseline"] is None else str(given["baseline"]),
+        metrics=re.findall(r"[^,\s]+", ",".join(_listed(given["metrics"]))),
+        segments=_segments(given["segments"]),
+        options=_mapping("--options", given["options"]),
+        format=given["format"],
+        output=given["output"] and Path(given["output"]).expanduser(),
+        scores=given["scores"] and Path(given["scores"]).expanduser(),
+        fail_if_worse=given["fail_if_worse"],
     )
-    return pairs("--segments", named)
+    for name in settings.options.keys() & given:
+        raise InputError(f"--options holds {name}, an option of its own: write --{name}=.")
+    if settings.trusted and not settings.judgments:
+        raise InputError("--trusted-judgments corrects the labels of --judgments. Give both.")
+    _check_outputs(settings)
+    return settings
 
 
-def grades(texts: Iterable[str]) -> dict[str, float]:
-    """The grade of each word, which is in lower case."""
-    words = pairs("--grades", items(texts), name_pattern="[^=]+")
+def keyword(option: str) -> str:
+    return option.removeprefix("--").replace("-", "_")
+
+
+def _input(given: Mapping[str, Any], table: str) -> Input | None:
+    sources, option = given[SOURCES[table]], "--" + SOURCES[table].replace("_", "-")
+    reading = {name: given[keyword(option_name(table, name))] for name in READING}
+    for name in filter(reading.get, reading):
+        _check_choice(option_name(table, name), reading[name], READING[name])
+        if sources is None:
+            raise InputError(
+                f"{option_name(table, name)} is set, but {option} is not. Name a file."
+            )
+    if sources is None:
+        return None
+    listed = sources if isinstance(sources, list | tuple) else [sources]
+    if any(isinstance(each, str) and not each.strip() for each in listed):
+        raise InputError(f"{'RESULTS' if table == 'results' else option} is empty. Name a file.")
+    return Input(
+        table=table,
+        sources=find_sources(sources, table),
+        columns=_mapping(option_name(table, "columns"), reading["columns"]),
+        format=reading["format"],
+        encoding=reading["encoding"] or "utf-8",
+        decimal=reading["decimal"],
+        sheet=reading["sheet"],
+        grades=_grades(given["grades"]),
+    )
+
+
+def _check_choice(option: str, given: Any, allowed: list[str] | None) -> None:
+    if allowed and given not in allowed:
+        raise InputError(f"{option} is {given!r}, but must be one of: {', '.join(allowed)}.")
+
+
+def _check_outputs(settings: Settings) -> None:
+    if file := settings.scores:
+        if file.suffix.lower() not in SCORE_FILES:
+            raise InputError(f"--scores is '{file}', but must be a {', '.join(SCORE_FILES)} file.")
+        if not file.parent.is_dir():
+            raise InputError(f"--scores: the folder {file.parent} does not exist.")
+    inputs = filter(None, [settings.results, settings.judgments, settings.trusted])
+    read = [file for each in inputs for file in each.files]
+    written = [settings.output / name for name in (SUMMARY, SCORES)] if settings.output else []
+    for file in filter(None, [settings.scores, *written]):
+        if file.exists() and any(map(file.samefile, read)):
+            raise InputError(f"The output would overwrite {file}, which is being read.")
+
+
+def _listed(given: str | Iterable[Any] | None) -> list[str]:
+    return [given] if isinstance(given, str) else [str(each) for each in given or []]
+
+
+def _mapping(option: str, given: Any) -> dict[str, str]:
+    """Names in lower case, and values as they would be typed. None is nothing after the =."""
+    if given is not None and not isinstance(given, Mapping):
+        raise InputError(f"{keyword(option)} is {given!r}, but must be a dict of names and values.")
+    return {
+        str(name).strip().lower(): "" if value is None else str(value)
+        for name, value in (given or {}).items()
+    }
+
+
+def segment_name(column: str) -> str:
+    """A bare column is a segment of the same name."""
+    return re.sub(r"\W+", "_", column).strip("_")
+
+
+def _segments(given: Any) -> dict[str, str]:
+    if not isinstance(given, Mapping):
+        given = {segment_name(column): column for column in _listed(given)}
+    return _mapping("--segments", given)
+
+
+def _grades(given: Any) -> dict[str, float]:
+    words = _mapping("--grades", given)
     for word, grade in words.items():
         if not re.fullmatch(r"-?\d+(\.\d+)?", grade):
             raise InputError(f"--grades gives {word!r} the grade {grade!r}, which is not a number.")

@@ -58,7 +58,9 @@ class Project:
             self._names |= outer
         if not config.get("enabled", True):
             return None
-        return self.create(name, select, "view" if config.get("materialized") == "view" else "table")
+        return self.create(
+            name, select, "view" if config.get("materialized") == "view" else "table"
+        )
 
 
 @contextmanager

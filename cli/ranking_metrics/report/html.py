@@ -28,6 +28,7 @@ SCRIPTS = [
     "views/findings.js",
     "views/definitions.js",
     "views/rankers.js",
+    "views/leaderboard.js",
     "views/alerts.js",
     "views/trend.js",
     "views/changes.js",

@@ -1,14 +1,16 @@
-"""Reads the built tables through the user's dbt profile, in one dbt command that only selects."""
+"""Reads the package's tables: from a warehouse through dbt, or from a project rendered here."""
 
 import json
 import sys
 import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ranking_metrics.dbt_run import run_dbt
 from ranking_metrics.errors import InputError
+from ranking_metrics.rendering.project import Project
+from ranking_metrics.report.dbt_run import run_dbt
 
 Row = dict[str, Any]
 
@@ -46,6 +48,7 @@ def read_tables(
     surface: str | None,
     with_queries: bool,
 ) -> Tables:
+    """Through the user's dbt profile, in one command that only selects."""
     limits = {name: n for name, n in MOST_ROWS.items() if with_queries or name not in OF_QUERIES}
     with tempfile.TemporaryDirectory() as folder:
         given = {"folder": folder, "limits": limits, "most_lists": MOST_LISTS, "surface": surface}
@@ -66,7 +69,22 @@ def read_tables(
                 f"{project_dir} lacks the dbt package ranking_metrics, or has a version without"
                 " the report. Put this version in packages.yml, and run `dbt deps`."
             ) from error
-        rows = {file.stem: _rows(file) for file in Path(folder).iterdir()}
+        return _tables({file.stem: _rows(file) for file in Path(folder).iterdir()})
+
+
+def select_tables(project: Project, names: Iterable[str] = MOST_ROWS) -> Tables:
+    """Builds those of the tables that the project has switched on."""
+    limits = {name: MOST_ROWS[name] for name in names}
+    models = {name: project.ref(f"ranking_metrics__{name}") for name in ["query_daily", *limits]}
+    built = {name: relation for name, relation in models.items() if relation}
+    rows = {}
+    for name, select in project.macros._report_selects(built, limits, MOST_LISTS).items():
+        found = project.db.execute(f"select to_json(found) from ({select}) as found").fetchall()
+        rows[name] = [json.loads(row) for (row,) in found]
+    return _tables(rows)
+
+
+def _tables(rows: dict[str, list[Row]]) -> Tables:
     return Tables(json.loads(rows.pop("about")[0]["about"]), rows)
 
 

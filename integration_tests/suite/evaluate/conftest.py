@@ -9,9 +9,10 @@ import pytest
 from click.testing import CliRunner
 
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluation.arguments import to_settings
+from ranking_metrics.evaluation.arguments import to_keywords
 from ranking_metrics.evaluation.reading import load
 from ranking_metrics.evaluation.scoring.plan import Plan, make_plan
+from ranking_metrics.evaluation.settings import to_settings
 from ranking_metrics.main import evaluate_command, main
 
 
@@ -36,16 +37,6 @@ def arguments(results, options):
     return [*map(str, results), *given]
 
 
-@pytest.fixture(autouse=True)
-def cache(tmp_path_factory, monkeypatch):
-    """The tests share one kept parse, so each run follows one with other models and settings."""
-    folder = tmp_path_factory.getbasetemp() / "cache"
-    monkeypatch.setattr(
-        "ranking_metrics.evaluation.scoring.project.user_cache_path", lambda _: folder
-    )
-    return folder
-
-
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -60,12 +51,12 @@ def write(tmp_path, monkeypatch):
 
 @pytest.fixture
 def read(tmp_path_factory):
-    """Everything that happens before dbt starts."""
+    """Everything that happens before the scoring."""
 
     def read(*results, **options):
         db = duckdb.connect(config={"threads": 1})
         context = evaluate_command.make_context("evaluate", arguments(results, options))
-        settings = to_settings(context.params)
+        settings = to_settings(to_keywords(context.params))
         loaded = load(db, settings, tmp_path_factory.mktemp("scratch"))
         told = "\n".join(loaded.description)
         return Loaded(db, make_plan(settings, loaded), "\n".join(loaded.notes), told)

@@ -1,4 +1,4 @@
-"""From files to the printed numbers, through dbt."""
+"""From files to the printed numbers."""
 
 import csv
 import io
@@ -12,7 +12,6 @@ from statistics import fmean
 import duckdb
 import pytest
 
-from evaluate import run
 from harness.reports import report_contents
 
 
@@ -40,7 +39,7 @@ def test_names_stay_text_and_bad_lists_are_shown(write, evaluate):
         output="new/folder",
     )
     assert ran.exit_code == 0, ran.output
-    assert starts(ran.output, "MRR", base, "0.7500")
+    assert starts(ran.output, base, "0.7500")
     assert starts(ran.output, "MRR", other, "0.7500", "1.0000", "0.2500")
     assert starts(ran.output, "MRR", "x", other, "0.7500", "1.0000", "0.2500")
     assert "invalid: A rank is below 1." in ran.output
@@ -66,7 +65,7 @@ def test_names_stay_text_and_bad_lists_are_shown(write, evaluate):
 
 
 def test_the_page_has_the_figures_that_were_printed(write, evaluate):
-    """They come from the package's models, whose window must reach from 2001 into the future."""
+    """The trend comes from the package's models, whose window must reach from 2001 to 2099."""
     draw = random.Random(1)
     rows = [
         f"{day},{'ab'[user % 2]},s{user},u{user},{'xyz'[user % 3]},{draw.randint(1, 5)},2"
@@ -83,7 +82,9 @@ def test_the_page_has_the_figures_that_were_printed(write, evaluate):
         format="json",
         output=".",
     )
-    printed, page = json.loads(ran.stdout), report_contents(Path("report.html"))["tables"]
+    printed, contents = json.loads(ran.stdout), report_contents(Path("report.html"))
+    page = contents["tables"]
+    assert contents["trends"]["days"] == ["2001-01-01", "2024-05-05", "2099-01-01"]
 
     def figures(rows):
         return {
@@ -135,8 +136,8 @@ def test_markdown_and_a_gate_that_better_and_equal_rankers_pass(write, runs, eva
         same, *runs, "--fail-if-worse", judgments="qrels", metrics="rr", format="markdown"
     )
     assert ran.exit_code == 0, ran.output
-    assert ran.stdout.startswith("\n### Summary\n\n| metric | ranker | value | 95% interval |")
-    assert "\n| MRR | b\\|d\\* | 0.3333 | [" in ran.stdout
+    assert ran.stdout.startswith("### Leaderboard\n\n| ranker | MRR | 95% interval |")
+    assert "\n| b\\|d\\* | 0.3333 | [" in ran.stdout
 
 
 def test_a_gate_without_evidence_fails(write, evaluate):
@@ -153,22 +154,31 @@ def test_a_gate_without_evidence_fails(write, evaluate):
 def test_trusted_labels_correct_the_means(write, runs, evaluate):
     """The trusted labels add a second relevant document that nobody found, which halves AP."""
     write("trusted", "".join(f"q{n} 0 hit 1\nq{n} 0 lost 1\n" for n in range(5, 16)))
-    ran = evaluate(*runs, judgments="qrels", trusted_judgments="trusted", metrics="ap")
-    assert ran.exit_code == 0, ran.output
-    plain, _, corrected = ran.output.partition("Corrected summary")
-    good, bad = (fmean(1 / rank for rank in ranks) for ranks in (GOOD, BAD))
-    assert starts(plain, "MAP", "good", f"{good:.4f}")
-    assert starts(corrected, "MAP", "good", f"{good / 2:.4f}")
-    assert starts(corrected, "MAP", "b|d*", *(f"{x / 2:.4f}" for x in (good, bad, bad - good)))
-
-
-def test_a_damaged_cache_is_replaced(runs, evaluate, cache):
-    cache.mkdir(exist_ok=True)
-    (cache / "partial_parse.msgpack").write_bytes(b"half")
-    assert starts(
-        evaluate(runs[1], judgments="qrels", metrics="rr").output, "MRR", "b|d*", "0.3333"
+    ran = evaluate(
+        *runs,
+        judgments="qrels",
+        trusted_judgments="trusted",
+        metrics="ap",
+        baseline="good",
+        output=".",
     )
-    assert (cache / "partial_parse.msgpack").stat().st_size > 1000
+    assert ran.exit_code == 0, ran.output
+    good, bad = (fmean(1 / rank for rank in ranks) for ranks in (GOOD, BAD))
+    assert ran.output.startswith("Corrected leaderboard")
+    assert starts(ran.output, "good", f"{good / 2:.4f}")
+    (detail,) = [line for line in lines(ran.output) if line[:2] == ["MAP", "good"]]
+    assert detail[4] == f"{good:.4f}"  # uncorrected
+    assert starts(ran.output, "MAP", "b|d*", *(f"{x / 2:.4f}" for x in (good, bad, bad - good)))
+
+    page = report_contents(Path("report.html"))["tables"]
+    assert [row["value"] for row in page["summary"]] == pytest.approx([good / 2, bad / 2])
+    for table, delta, verdict in [
+        ("comparison", bad - good, "worse"),
+        ("pairs", good - bad, "better"),
+    ]:
+        assert [(row["delta"], row["verdict"]) for row in page[table]] == [
+            (pytest.approx(delta / 2), verdict)
+        ]
 
 
 def test_the_packages_own_refusal_is_passed_on(write, evaluate):
@@ -183,40 +193,17 @@ def test_an_input_is_never_overwritten(write, evaluate, output):
     assert (ran.exit_code, "would overwrite scores.csv" in ran.stderr) == (2, True)
 
 
-def test_nothing_scored_fails_and_the_environment_is_ignored(write, evaluate, monkeypatch):
-    for name, value in {"OUTPUT": "x", "DBT_TARGET": "prod", "DBT_EMPTY": "true"}.items():
-        monkeypatch.setenv(name, value)
-    ran = evaluate(write("run", "1 Q0 a 1 1 t"), judgments=write("qrels", "2 0 a 1"), metrics="rr")
-    assert ran.exit_code == 2
-    assert ran.stderr.strip() == "No list could be scored. The reasons are above."
-    assert "unjudged: The judgments have nothing for the query." in ran.stdout
-    assert "Summary" not in ran.stdout
-    assert sorted(os.listdir()) == ["qrels", "run"]
-
-
-@pytest.mark.parametrize(
-    ("settings", "cause"),
-    [
-        (["METRICS=rr"], "make evaluate RESULTS="),
-        (["RESULTS=r.csv", "JUDGEMENTS=r.csv"], "Unknown setting 'JUDGEMENTS'"),
-        (["RESULTS=r.csv", "JUDGMENTS="], "JUDGMENTS is empty"),
-        (["RESULTS=my file.csv"], "No file matches 'my file.csv'"),
-        (["RESULTS=r.csv gone.csv"], "No file matches 'gone.csv'"),
-        (["RESULTS=r.csv"], "ENCODING=utf-16"),
-    ],
-)
-def test_make_is_answered_in_its_own_terms(write, capsys, settings, cause):
-    write("r.csv", "query_id".encode("utf-16"))
-    with pytest.raises(SystemExit) as stop:
-        run(settings)
-    assert stop.value.code != 0
-    assert cause in f"{stop.value.code} {capsys.readouterr().err}"
+def test_nothing_scored_fails_with_the_reasons(write, evaluate):
+    ran = evaluate(write("r.csv", "query_id,rank,grade\nq,1,1\nq,1,0"), metrics="rr", output="out")
+    assert (ran.exit_code, ran.stdout) == (2, "")
+    assert ran.stderr.startswith("No list could be scored.")
+    assert "r, 1 list: 'q'" in ran.stderr
+    assert os.listdir() == ["r.csv"]
 
 
 @pytest.mark.parametrize(("collection", "n_figures"), [("trec_dl19", 5), ("trec_covid", 2)])
 def test_published_figures(public_data, evaluate, collection, n_figures):
     folder = public_data(collection)
-    labels = {"ndcg_cut_10": "NDCG@10", "recall_100": "Recall@100"}
     ran = evaluate(
         folder / "runs/*.txt",
         judgments=folder / "qrels.txt",
@@ -224,12 +211,13 @@ def test_published_figures(public_data, evaluate, collection, n_figures):
         options="resamples=0",
     )
     assert ran.exit_code == 0, ran.output
-    summary = ran.output.partition("\nComparison")[0]
+    place = {"ndcg_cut_10": 1, "recall_100": 3}
+    board = {line[0]: line for line in lines(ran.output)}
     figures = csv.DictReader(public_data("published_figures.csv").read_text().splitlines())
     published = [figure for figure in figures if figure["collection"] == collection]
     assert len(published) == n_figures
     for figure in published:
-        assert starts(summary, labels[figure["measure"]], figure["run"], figure["published"])
+        assert board[figure["run"]][place[figure["measure"]]] == figure["published"]
 
 
 def test_a_truncated_run_scores_as_with_trec_eval_c(public_data, evaluate):

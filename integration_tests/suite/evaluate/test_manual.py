@@ -5,7 +5,6 @@ import shlex
 
 import pytest
 
-from evaluate import NAMES, run
 from harness import REPO
 from harness.docs import example, examples
 from ranking_metrics.evaluation.arguments import PARAMETERS
@@ -40,29 +39,22 @@ def files(write):
 
 def test_the_first_example_prints_what_the_page_shows(files, evaluate):
     ran = evaluate(*arguments("results.csv"))
-    assert (ran.exit_code, ran.output) == (0, example(PAGE, "\nSummary\n"))
+    assert (ran.exit_code, ran.output) == (0, example(PAGE, "Leaderboard\n"))
     # By hand: (1/2 + 1 + 0) / 3 and (1 + 1 + 1/2) / 3.
     assert "bm25    0.5000" in ran.output
     assert "dense   0.8333" in ran.output
-
-
-def test_make_prints_the_same_with_its_own_names(files, capsys):
-    with pytest.raises(SystemExit, match=r"^0$"):
-        run(["RESULTS=results.csv", "METRICS=mrr@10", "FORMAT=csv", "BASELINE=", "OUTPUT=out.tsv"])
-    expected = example(PAGE, "\nSummary\n").replace("--baseline", "BASELINE")
-    assert capsys.readouterr().out == expected + "\nThe scores of each list are in out.tsv.\n"
 
 
 @pytest.mark.parametrize(
     ("holding", "expected"),
     [
         # Only grade 2 is relevant: bm25 has it second for q1 and leaves q2 out.
-        ("runs/*.txt", ["MAP bm25 0.2500", "MAP dense 1.0000"]),
+        ("runs/*.txt", ["bm25 0.2500", "dense 1.0000"]),
         # One of two, and one of one.
-        ("rag.jsonl", ["Recall@2 rag 0.7500"]),
-        ("log.csv", ["MRR@10 log 0.7500", "MRR@10 phone log 0.5000"]),
+        ("rag.jsonl", ["rag 0.7500"]),
+        ("log.csv", ["queries log 0.7500", "phone log 0.5000"]),
         # The nearest item is one of the user's two.
-        ("recommended.csv", ["Recall@1 recommended 0.5000"]),
+        ("recommended.csv", ["recommended 0.5000"]),
     ],
 )
 def test_the_other_examples(files, evaluate, holding, expected):
@@ -75,7 +67,7 @@ def test_the_other_examples(files, evaluate, holding, expected):
 
 def test_every_option_is_described():
     options = [option for each in PARAMETERS[1:] for option in each.opts]
-    assert [name for name in NAMES + options if f"`{name}`" not in TEXT] == []
+    assert [name for name in options if f"`{name}`" not in TEXT] == []
 
 
 def test_the_headers_are_those_that_are_known():

@@ -21,6 +21,7 @@ def demo(tmp_path_factory):
     project.mkdir()
     for name in ["Makefile", "dbt_project.yml", "macros", "models", "seeds", "tests"]:
         (checkout / name).symlink_to(REPO / name)
+    (project / "demo.py").symlink_to(REPO / "integration_tests/demo.py")
     for name in EXAMPLE:
         original = REPO / "integration_tests" / name
         (shutil.copytree if original.is_dir() else shutil.copy)(original, project / name)

@@ -5,15 +5,18 @@ import re
 from datetime import date
 from statistics import fmean
 
+import duckdb
 import pytest
 from click.testing import CliRunner
 
 from harness.reports import report_contents
+from harness.tables import assert_same_rows
 from ranking_metrics.main import main
 from ranking_metrics.report.tables import MOST_ROWS
 
 pytestmark = pytest.mark.xdist_group("demo")
 
+PAGE = "target/dashboard.html"
 MARKUP = '<b>tent</b> & "tarp"'
 
 
@@ -72,9 +75,9 @@ def test_the_headline_is_the_mean_of_the_last_30_days(demo, searches, ranker):
 
 
 def test_the_output_names_the_page_and_both_say_that_the_log_is_generated(demo):
-    assert demo.output.rstrip().endswith(str(demo.project / "target/dashboard.html"))
+    assert demo.output.rstrip().endswith(str(demo.project / PAGE))
     assert "log is generated" in demo.output
-    page = report_contents(demo.project / "target/dashboard.html")
+    page = report_contents(demo.project / PAGE)
     assert "generated search log" in page["about"]["note"]
 
 
@@ -85,6 +88,26 @@ def test_the_newest_alert_of_each_cause_is_printed(demo):
 
 def test_a_query_with_markup_stays_text(demo):
     assert MARKUP in demo.output
+
+
+def test_the_command_builds_the_same_tables_and_page_without_dbt(demo, tmp_path):
+    ran = CliRunner().invoke(main, ["demo", f"--output={tmp_path}"], catch_exceptions=False)
+    assert "The log is generated" in ran.stdout
+    listing = "select table_name from information_schema.tables"
+    with duckdb.connect(tmp_path / "example.duckdb") as rendered:
+        tables = {name for (name,) in rendered.sql(listing).fetchall()}
+        assert tables == {name for (name,) in demo.query(listing)}
+        rendered.execute(f"attach '{demo.project}/example.duckdb' as by_dbt (read_only)")
+        for name in tables:
+            assert_same_rows(rendered.table(name), rendered.table(f"by_dbt.{name}"))
+    ours, theirs = map(report_contents, [tmp_path / "report.html", demo.project / PAGE])
+    assert ours["trends"]["days"] == theirs["trends"]["days"]
+    assert ours["tables"].keys() == theirs["tables"].keys()
+    for name, rows in theirs["tables"].items():
+        assert (len(ours["tables"][name]), list(ours["tables"][name][0])) == (
+            len(rows),
+            list(rows[0]),
+        )
 
 
 def test_a_folder_with_other_files_is_left_alone(tmp_path):

@@ -21,13 +21,14 @@ class Plan:
     options: dict[str, Any]
     statistics: dict[str, Any]
     rankers: list[str]
-    baseline: str | None
+    baseline: str
+    shows_baseline: bool  # whether the user asked how the others stand against it
     design: str
 
     @property
     def tables(self) -> list[str]:
-        """What is built from the scores, for all lists and again for each segment."""
-        plain = ["summary"] if self.baseline is None else ["summary", "comparison"]
+        """The tables that have rows."""
+        plain = ["summary", "comparison", "pairs"] if len(self.rankers) > 1 else ["summary"]
         return plain + [f"corrected_{table}" for table in plain if self.trusted_columns]
 
     def final(self, table: str) -> str:
@@ -57,11 +58,12 @@ def make_plan(settings: Settings, loaded: Loaded) -> Plan:
         statistics=statistics,
         rankers=rankers,
         baseline=_baseline(settings.baseline, rankers),
+        shows_baseline=settings.baseline is not None or settings.fail_if_worse,
         design=design,
     )
 
 
-def _baseline(given: str | None, rankers: list[str]) -> str | None:
+def _baseline(given: str | None, rankers: list[str]) -> str:
     if len(rankers) > 200:
         raise InputError(
             f"The results hold {len(rankers):,} rankers, such as {rankers[0]!r}, but at most 200 "
@@ -77,4 +79,4 @@ def _baseline(given: str | None, rankers: list[str]) -> str | None:
         raise InputError(
             f"--baseline is {given!r}, but there is no other ranker to compare with it."
         )
-    return (given or rankers[0]) if len(rankers) > 1 else None
+    return given or rankers[0]

@@ -1,11 +1,12 @@
-"""Headings, tables and sentences, as plain text or as Markdown."""
+"""Headings, tables and sentences, as plain text, Markdown or HTML."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
-from ranking_metrics.evaluation.showing.answer import Row
+from ranking_metrics.evaluation.scoring.tables import Row
 from ranking_metrics.terminal import printable
 
 
@@ -20,30 +21,54 @@ class Titled:
 Block = Titled | str
 
 
-def as_text(block: Block) -> Iterator[str]:
-    if isinstance(block, str):
-        yield block
-        return
-    yield f"\n{block.heading}"
+def as_text(blocks: Iterable[Block]) -> str:
+    return _paragraphs(each if isinstance(each, str) else _text_table(each) for each in blocks)
+
+
+def as_markdown(blocks: Iterable[Block]) -> str:
+    return _paragraphs(
+        _escaped(each) if isinstance(each, str) else _markdown_table(each) for each in blocks
+    )
+
+
+def as_html(blocks: Iterable[Block]) -> str:
+    return _paragraphs(
+        f'<p style="white-space: pre-wrap">{escape(each)}</p>'
+        if isinstance(each, str)
+        else _html_table(each)
+        for each in blocks
+    )
+
+
+def _paragraphs(texts: Iterable[str]) -> str:
+    return printable("\n\n".join(texts))
+
+
+def _text_table(table: Titled) -> str:
     columns = []
-    for cells, is_text in _columns(block.rows):
+    for cells, is_text in _columns(table.rows):
         align, width = str.ljust if is_text else str.rjust, max(map(len, cells))
         columns.append([align(cell, width) for cell in cells])
-    for line in zip(*columns, strict=True):
-        yield "  ".join(line).rstrip()
+    lines = ("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+    return "\n".join([table.heading, *lines])
 
 
-def as_markdown(block: Block) -> Iterator[str]:
-    if isinstance(block, str):
-        yield f"\n{_escaped(block.strip())}"
-        return
-    yield f"\n### {_escaped(block.heading)}\n"
+def _markdown_table(table: Titled) -> str:
     columns = [
         [_escaped(cells[0]), "---" if is_text else "---:", *map(_escaped, cells[1:])]
-        for cells, is_text in _columns(block.rows)
+        for cells, is_text in _columns(table.rows)
     ]
-    for line in zip(*columns, strict=True):
-        yield f"| {' | '.join(line)} |"
+    lines = (f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
+    return "\n".join([f"### {_escaped(table.heading)}\n", *lines])
+
+
+def _html_table(table: Titled) -> str:
+    columns = [
+        [f"<th>{escape(cells[0])}</th>", *(f"<td>{escape(cell)}</td>" for cell in cells[1:])]
+        for cells, _ in _columns(table.rows)
+    ]
+    lines = "".join(f"<tr>{''.join(line)}</tr>" for line in zip(*columns, strict=True))
+    return f"<h4>{escape(table.heading)}</h4><table>{lines}</table>"
 
 
 def _columns(rows: list[Row]) -> Iterator[tuple[list[str], bool]]:

@@ -8,39 +8,84 @@ from duckdb import DuckDBPyConnection
 
 from ranking_metrics.errors import counted, shown
 from ranking_metrics.evaluation.scoring.plan import Plan
-from ranking_metrics.evaluation.showing.answer import Row, rows
+from ranking_metrics.evaluation.scoring.tables import Row, Tables
 from ranking_metrics.evaluation.showing.layout import Block, Titled
+from ranking_metrics.evaluation.showing.leaderboard import leaderboards
 
 STATUSES = ["scored", "no_relevant", "no_results", "unjudged", "invalid"]
 N_EXAMPLES = 5
 
 
-def means(db: DuckDBPyConnection, plan: Plan, baseline_was_given: bool) -> Iterator[Block]:
+def answer(tables: Tables) -> Iterator[Block]:
+    plan, boards = tables.plan, leaderboards(tables)
     interval = f"{100 * float(plan.statistics.get('confidence', 0.95)):g}% interval"
-    chosen = "" if baseline_was_given else ", the first ranker; --baseline names another"
-    for segment, table in itertools.product(["all", *plan.segments], plan.tables):
-        found = [row for row in rows(db, table) if row["segment"] == segment]
-        heading = table.replace("_", " ").capitalize() + f" by {segment}" * (segment != "all")
-        if table.endswith("summary"):
-            yield Titled(heading, [_summary_line(row, interval) for row in found])
-        else:
-            how = f" ({plan.design}{chosen})" if table == "comparison" else ""
-            lines = [_comparison_line(row, interval) for row in found]
-            yield Titled(f"{heading} with {plan.baseline}{how}", lines)
-        if segment == "all" and any(row.get("n_pairs") == 0 for row in found):
-            yield "With no query in common there are no pairs. See --options=design=unpaired."
-        yield from dict.fromkeys(row["reason"] for row in found if row.get("reason"))
+    first, *others = tables.metrics
+    values = {
+        (*subject, row["ranker"]): row["value"]
+        for subject, board in boards.items()
+        for row in board.means
+    }
+
+    def standing(row: Row) -> Row:
+        subject = row["segment"], row["segment_value"], row["ranker"]
+        line = _group(row) | {"ranker": row["ranker"], first["label"]: row["value"]}
+        line[interval] = _interval(row)
+        line |= {metric["label"]: values[metric["name"], *subject] for metric in others}
+        line["queries"] = row["n_keys" if plan.trusted_columns else "n_queries"]
+        beats = {f"beats on {first['label']}": ", ".join(row["beats"]) or "-"}
+        return line | beats if len(plan.rankers) > 1 else line
+
+    # The leaderboard has one metric's intervals, and of a corrected mean only the result.
+    details = [plan.final("summary")] if plan.trusted_columns or len(plan.rankers) == 1 else []
+    details = details if others or plan.trusted_columns else []
+    details += [plan.final("comparison")] if plan.shows_baseline else []
+    for segment in ["all", *plan.segments]:
+        by = "" if segment == "all" else f" by {segment}"
+        chosen = [board for key, board in boards.items() if key[:2] == (first["name"], segment)]
+        title = "Corrected leaderboard" if plan.trusted_columns else "Leaderboard"
+        yield Titled(title + by, [standing(row) for board in chosen for row in board.means])
+        if segment == "all":
+            yield from filter(None, [chosen[0].winner()])
+            if any(pair.get("n_pairs") == 0 for pair in chosen[0].pairs):
+                yield "With no query in common there are no pairs. See --options=design=unpaired."
+        for table in details:
+            rows = [row for row in tables.rows(table) if row["segment"] == segment]
+            heading = table.replace("_", " ").capitalize() + by
+            if table.endswith("summary"):
+                yield Titled(heading, [_summary_line(row, interval) for row in rows])
+            else:
+                lines = [_comparison_line(row, interval) for row in rows]
+                yield Titled(f"{heading} with {plan.baseline}", lines)
+    yield from reasons(tables)
 
 
-def lists(db: DuckDBPyConnection, plan: Plan) -> Iterator[Block]:
-    yield Titled("Lists", _statuses(db, plan))
-    yield from _problems(db, plan)
+def reasons(tables: Tables) -> list[str]:
+    """Why a figure on the leaderboard is missing, or should be read with care."""
+    shown_tables = [tables.plan.final(name) for name in ("summary", "pairs")]
+    rows = [row for name in shown_tables if name in tables.plan.tables for row in tables.rows(name)]
+    return list(dict.fromkeys(row["reason"] for row in rows if row.get("reason")))
+
+
+def problems(tables: Tables) -> Iterator[Block]:
+    if found := list(_problems(tables.db, tables.plan)):
+        yield Titled("Lists", _statuses(tables.db, tables.plan))
+        yield from found
+
+
+def inputs(description: list[str], plan: Plan) -> str:
+    options = ", ".join(
+        f"{name}={value}" for name, value in (plan.options | plan.statistics).items()
+    )
+    return "\n".join([*description, f"Options    {options}"] if options else description)
+
+
+def _group(row: Row) -> Row:
+    # The space keeps a segment called "queries" or "delta" apart from the column of that name.
+    return {} if row["segment"] == "all" else {f"{row['segment']} ": row["segment_value"]}
 
 
 def _subject(row: Row) -> Row:
-    # The space keeps a segment called "queries" or "delta" apart from the column of that name.
-    group = {} if row["segment"] == "all" else {f"{row['segment']} ": row["segment_value"]}
-    return {"metric": row["metric_label"], **group, "ranker": row["ranker"]}
+    return {"metric": row["metric_label"], **_group(row), "ranker": row["ranker"]}
 
 
 def _interval(row: Row) -> str | None:
@@ -107,10 +152,9 @@ def _problems(db: DuckDBPyConnection, plan: Plan) -> Iterator[str]:
         group by all order by all
         """
     ).fetchall()
-    previous = None
-    for status, problem, ranker, count, queries in groups:
-        if (status, problem) != previous:
-            yield f"\n{status}: {meanings.get(status, f'{problem} Such lists are left out.')}"
-            previous = (status, problem)
-        examples = ", ".join(map(shown, queries or [])) + (", ..." if count > N_EXAMPLES else "")
-        yield f"  {ranker}, {counted(count, 'list')}: {examples}"
+    for (status, problem), rows in itertools.groupby(groups, key=lambda row: row[:2]):
+        lines = [f"{status}: {meanings.get(status, f'{problem} Such lists are left out.')}"]
+        for _, _, ranker, count, queries in rows:
+            examples = ", ".join(map(shown, queries or [])) + ", ..." * (count > N_EXAMPLES)
+            lines.append(f"  {ranker}, {counted(count, 'list')}: {examples}")
+        yield "\n".join(lines)

@@ -5,6 +5,7 @@
 
 const SECTIONS = [
   { id: "answer", title: "Answer", view: answerView },
+  { id: "leaderboard", title: "Leaderboard", view: leaderboardView },
   { id: "rankers", title: "Rankers", view: rankersView },
   { id: "trend", title: "Trend", view: trendView },
   { id: "changes", title: "Why it moved", view: changesView },

@@ -28,6 +28,8 @@ const NOTHING_SCORED = {
 };
 
 function answer(report, choice) {
+  const winner = winnerAnswer(report, choice);
+  if (winner) return winner;
   const compared = chosenRows(report.tables.comparison, choice).filter((row) => row.delta != null);
   if (compared.length) return comparedAnswer(report, choice, compared);
   const means = chosenRows(report.tables.summary, choice).filter((row) => row.value != null);
