@@ -394,6 +394,7 @@ macros:
   - {name: _repeats_cte, config: {docs: {show: false}}}
   - {name: _report, config: {docs: {show: false}}}
   - {name: _report_due, config: {docs: {show: false}}}
+  - {name: _report_selects, config: {docs: {show: false}}}
   - {name: _require_baseline, config: {docs: {show: false}}}
   - {name: _require_replaced_days, config: {docs: {show: false}}}
   - {name: _rescored_means_cte, config: {docs: {show: false}}}
