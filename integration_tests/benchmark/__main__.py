@@ -16,6 +16,7 @@ import psutil
 
 from benchmark import (
     changes,
+    command,
     events,
     experiments,
     history,
@@ -34,6 +35,7 @@ from harness.project import Project
 BOTH = ["duckdb", "postgres"]
 ENGINES = [*BOTH, "spark"]
 PARTS: dict[str, tuple[Callable[[Project, float], None], list[str]]] = {
+    "command": (command.against_evaluators, ["duckdb"]),
     "sql": (queries.against_sql, BOTH),
     "evaluators": (libraries.evaluators, ["duckdb"]),
     "bootstrap": (libraries.bootstrap, ["duckdb"]),
