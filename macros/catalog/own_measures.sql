@@ -3,7 +3,7 @@
     so that every table and gate treats it as one more metric.
 #}
 
-{# The measures that scoring computes: a mapping of name to its `sql`, and optionally its `label` and `direction`. #}
+{# The measures that scoring computes: a mapping of name to its `sql`, and optionally its `label`, `direction` and `total`. #}
 {% macro _defined_measures(given) %}
     {% if given is not none and given is not mapping %}
         {% do ranking_metrics._refuse('measures', given, "a mapping such as {revenue: {sql: 'sum(amount)'}}") %}
@@ -18,13 +18,53 @@
         {% elif sql is not string or '(' not in sql or modules.re.search('\\)\\s*over\\b', sql | lower) %}
             {% do ranking_metrics._refuse_measure_sql(name, sql) %}
         {% endif %}
-        {% do measures.append(dict(measure, sql=sql | trim, formula='own_' ~ measure.name, words=sql | trim ~ ", over the list's rows.")) %}
+        {% set total = ranking_metrics._is_total(sql) if entry.get('total') is none
+            else ranking_metrics._one_of("total of the measure '" ~ name ~ "'", entry.total, [true, false]) %}
+        {% do measures.append(dict(
+            measure,
+            total=total,
+            sql=ranking_metrics._with_empty_sums_as_zero(sql | trim) if total else sql | trim,
+            formula=('coalesce(own_{0}, 0)' if total else 'own_{0}').format(measure.name),
+            words=sql | trim ~ ", over the list's rows" ~ ('; 0 if there is nothing to add up.' if total else '.'),
+        )) %}
     {% endfor %}
     {% do return(measures) %}
 {% endmacro %}
 
 
-{# The measures that the scores already hold: a list of columns, or a mapping as above, whose `sql` then plays no part. #}
+{# Whether the SQL is one sum or count, perhaps times or over a number, and perhaps inside coalesce or least. #}
+{% macro _is_total(sql) %}
+    {% set outline = modules.re.sub(ranking_metrics._call_pattern('sum|count'), '#', sql | lower).split() | join %}
+    {% do return(modules.re.search('^(?:coalesce\\(|least\\(|[0-9.]+[,*])*#(?:[,*/][0-9.]+|\\))*$', outline) is not none) %}
+{% endmacro %}
+
+
+{# A null total becomes 0 at the end, which is too late for a sum that is part of more: on most engines, least(null, 500) is 500. #}
+{% macro _with_empty_sums_as_zero(sql) %}
+    {% set sum = ranking_metrics._call_pattern('sum') %}
+    {% do return(sql if modules.re.search('(?i)^' ~ sum ~ '[\\s0-9.*/]*$', sql)
+        else modules.re.sub('(?i)(?<!coalesce\\()(' ~ sum ~ ')', 'coalesce(\\1, 0)', sql)) %}
+{% endmacro %}
+
+
+{# Matches a call of one of the aggregates `names`, with its filter. Parentheses may be nested eight deep. #}
+{% macro _call_pattern(names) %}
+    {% set level = "\\((?:[^()']|'[^']*'" %}
+    {% set arguments = ([level] * 8) | join('|') ~ ')*\\)' * 8 %}
+    {% do return('\\b(?:' ~ names ~ ')\\s*' ~ arguments ~ '(?:\\s*filter\\s*' ~ arguments ~ ')?') %}
+{% endmacro %}
+
+
+{# The SQL that reads a metric's column of query_daily. Lists that were stored before a measure was a total have null for 0. #}
+{% macro _stored_value(metric) %}
+    {% set was_scored = ranking_metrics._one_line(dbt.position("'," ~ metric.column ~ ",'", '_metrics')) ~ ' > 0' %}
+    {% do return(
+        'coalesce(' ~ metric.column ~ ", case when status <> 'invalid' and " ~ was_scored ~ ' then 0 end)' if metric.get('total') else metric.column
+    ) %}
+{% endmacro %}
+
+
+{# The measures that the scores already hold: a list of columns, or a mapping as above, whose `sql` and `total` then play no part. #}
 {% macro _column_measures(given) %}
     {% set measures = {} %}
     {% for name in (given if given is mapping else ranking_metrics._names('measures', given or [])) %}
@@ -39,9 +79,9 @@
     {% if name is not string or not modules.re.fullmatch('[A-Za-z][A-Za-z0-9_]{0,39}', name) %}
         {% do ranking_metrics._refuse("a measure's name", name, 'up to 40 letters, digits and underscores, starting with a letter') %}
     {% elif entry is not mapping %}
-        {% do ranking_metrics._refuse('the definition' ~ of, given, 'a mapping of sql, label and direction') %}
+        {% do ranking_metrics._refuse('the definition' ~ of, given, 'a mapping of sql, label, direction and total') %}
     {% endif %}
-    {% do ranking_metrics._known_names('setting' ~ of ~ ':', entry, ['sql', 'label', 'direction']) %}
+    {% do ranking_metrics._known_names('setting' ~ of ~ ':', entry, ['sql', 'label', 'direction', 'total']) %}
     {% do return({
         'family': 'own', 'k': none, 'name': name | lower, 'column': ranking_metrics._column_name(name | lower),
         'label': (entry.get('label') or name) | string, 'bounds': [none, none], 'unlabelled': true,

@@ -71,6 +71,24 @@
 {% endmacro %}
 
 
+{# `columns` with the roles that a macro cannot do without, each mapped to the column of its name unless it is mapped already. #}
+{% macro _with_roles(columns, needed) %}
+    {% set mapped = ranking_metrics._expressions('columns', columns) %}
+    {% set missing = needed | reject('in', mapped) | list %}
+    {% do return(dict(columns or {}, **dict(zip(missing, missing)))) %}
+{% endmacro %}
+
+
+{# The SQL of a scored list's unit, as text. A list that has none is a unit of its own, named by the `keys` that identify it. #}
+{% macro _unit_or_list(keys) %}
+    {% set text, parts = ranking_metrics._dialect().text, [] %}
+    {% for key in keys %}
+        {% do parts.extend(["'|'", 'coalesce(' ~ text.format(key) ~ ", '')"]) %}
+    {% endfor %}
+    {% do return('coalesce(' ~ text.format('unit') ~ ', ' ~ ranking_metrics._one_line(dbt.concat(parts)) ~ ')') %}
+{% endmacro %}
+
+
 {# A role mapped to null is not mapped. #}
 {% macro _expressions(name, given) %}
     {% if given is not none and given is not mapping %}

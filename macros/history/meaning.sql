@@ -21,7 +21,7 @@
         {% do meaning.update({'segments.' ~ name: expression}) %}
     {% endfor %}
     {% for measure in ranking_metrics._own_measures(plan.metrics) %}
-        {% do meaning.update({'measures.' ~ measure.name: measure.sql}) %}
+        {% do meaning.update({'measures.' ~ measure.name: ('total of ' if measure.total else '') ~ measure.sql}) %}
     {% endfor %}
     {% do return(meaning) %}
 {% endmacro %}
@@ -91,7 +91,9 @@
     {% for name in (before | list + now | list) | unique if name not in ('columns.loaded_at', 'column_digest') %}
         {% set old, new = before.get(name, defaults.get(name)), now.get(name, defaults.get(name)) %}
         {% set is_new_column = ranking_metrics._belongs_to_one_column(name) and name not in before %}
-        {% if (old | string).split() != (new | string).split() and not is_new_column %}
+        {# A measure may become a total, since its stored nulls can be read as 0. The reverse cannot be undone. #}
+        {% set alike = [(old | string).split(), ['total', 'of'] + (old | string).split()] %}
+        {% if (new | string).split() not in alike and not is_new_column %}
             {% set change = name ~ ' was ' ~ ranking_metrics._shown_setting(old) ~ ' and is now ' ~ ranking_metrics._shown_setting(new) %}
             {% if ([name] + name.split('.')) | select('in', accepted) | list %}
                 {% do ranking_metrics._report('keeping history, as accepted: ' ~ change ~ '.') %}

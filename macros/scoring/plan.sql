@@ -7,6 +7,7 @@
     results, judgments      the inputs; judgments may be none
     has_judgments           whether the labels come from them
     roles, judgment_roles   the SQL over each input, by role (catalog/roles.sql)
+    unclaimed               for each input, the roles whose columns it must not have (ignored_columns.sql)
     segments                the SQL over the results, by name
     metrics                 entries of catalog/metrics.sql, each with its family, k, name and column; then the own measures
     options                 every option of catalog/options.sql
@@ -37,12 +38,18 @@
 {% macro _plan(results, metrics, columns, judgments, judgment_columns, segments, options, measures=none, is_model=false, surface=none) %}
     {% set has_judgments = judgments is not none %}
     {% set parsed_metrics = ranking_metrics._metrics(metrics, has_judgments, ranking_metrics._defined_measures(measures)) %}
+    {% set roles = ranking_metrics._result_roles(columns, has_judgments, is_model) %}
+    {% set judgment_roles = ranking_metrics._judgment_roles(judgment_columns) if has_judgments else {} %}
     {% set plan = {
         'results': ranking_metrics._relation('results', results),
         'judgments': ranking_metrics._relation('judgments', judgments) if has_judgments else none,
         'has_judgments': has_judgments,
-        'roles': ranking_metrics._result_roles(columns, has_judgments, is_model),
-        'judgment_roles': ranking_metrics._judgment_roles(judgment_columns) if has_judgments else {},
+        'roles': roles,
+        'judgment_roles': judgment_roles,
+        'unclaimed': {
+            'results': ranking_metrics._unclaimed_roles(['ranker', 'query_date', 'query_key'], columns, roles),
+            'judgments': ranking_metrics._unclaimed_roles(['query_date', 'query_key'], judgment_columns, judgment_roles) if has_judgments else [],
+        },
         'segments': ranking_metrics._segments(segments, parsed_metrics),
         'metrics': parsed_metrics,
         'options': ranking_metrics._options(options),
@@ -73,6 +80,10 @@
     With unknown types the numbers are the same, except that whole scores beyond 2^53 are compared as doubles.
 #}
 {% macro _prepare(plan) %}
+    {% for input, name in {'results': 'columns', 'judgments': 'judgment_columns'}.items() %}
+        {% set setting = ranking_metrics._var_name(name, plan.surface) if plan.is_model else name %}
+        {% do ranking_metrics._refuse_ignored_columns(plan[input], setting, plan.unclaimed[input]) %}
+    {% endfor %}
     {% set types = ranking_metrics._inspect_roles(plan.results, 'columns', plan.roles, plan.segments) %}
     {% set judgment_types = {} if not plan.has_judgments
         else ranking_metrics._inspect_roles(plan.judgments, 'judgment_columns', plan.judgment_roles) %}

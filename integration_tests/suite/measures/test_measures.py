@@ -199,7 +199,7 @@ def test_the_worst_queries(built):
 def test_a_changed_measure_stops_the_run(built):
     changed = {"ranking_metrics__measures": {"revenue": {"sql": "max(amount)"}}}
     outcome = built.dbt("run", "-s", "ranking_metrics__query_daily", vars=changed, reparse=False)
-    assert "measures.revenue was 'sum(amount)' and is now 'max(amount)'" in outcome.text
+    assert "measures.revenue was 'total of sum(amount)' and is now 'max(amount)'" in outcome.text
     assert not outcome.success
 
 
@@ -221,7 +221,30 @@ def test_which_lists_have_a_measure(project):
         )
     )
     found = {row["query_id"]: (row["zero_results"], row["sold"]) for row in scores}
-    assert found == {1: (0, 5), 2: (1, 9), 3: (None, None), 4: (1, None), 5: (0, None)}
+    assert found == {1: (0, 5), 2: (1, 9), 3: (None, None), 4: (1, 0), 5: (0, 0)}
+
+
+def test_a_total_with_nothing_to_add_up_is_zero(project):
+    """Search 1 sold for 50, and search 2 sold nothing."""
+    columns = {"query_id": "integer", "rank": "integer", "amount": "double"}
+    project.load("results", columns, [(1, 1, 50), (1, 2, None), (2, 1, None)])
+    cases = [
+        ({"sql": "sum(amount)"}, [50, 0]),
+        ({"sql": "SUM(case when ')' <> '' then abs((amount)) end) / 100"}, [0.5, 0]),
+        ({"sql": "least(sum(amount), 20)"}, [20, 0]),
+        ({"sql": "coalesce(least(20, sum(amount) filter (where rank = 1)), 0)"}, [20, 0]),
+        ({"sql": "coalesce(sum(amount), 3)"}, [50, 3]),
+        ({"sql": "sum(amount) + sum(rank)", "total": True}, [53, 1]),
+        ({"sql": "max(amount)", "total": True}, [50, 0]),
+        ({"sql": "sum(amount)", "total": False}, [50, None]),
+        ({"sql": "sum(amount) / count(*)"}, [25, None]),
+        ({"sql": "100 / sum(amount)"}, [2, None]),
+        ({"sql": "max(amount)"}, [50, None]),
+    ]
+    measures = {f"m{n}": entry for n, (entry, _) in enumerate(cases)}
+    jinja = call("query_metrics", source("results"), [], {"is_relevant": "true"}, measures=measures)
+    scores = sorted(project.select(jinja), key=lambda row: row["query_id"])
+    assert [(entry, [row[name] for row in scores]) for name, entry in measures.items()] == cases
 
 
 @pytest.mark.parametrize(
@@ -234,6 +257,7 @@ def test_which_lists_have_a_measure(project):
         ({"paid": "sum(amount)"}, "definition of the measure 'paid'"),
         ({"paid": {"sql": "sum(amount)", "direction": "down"}}, "direction of the measure 'paid'"),
         ({"paid": {"sql": "sum(amount)", "lable": "Paid"}}, "measure 'paid': 'lable'"),
+        ({"paid": {"sql": "sum(amount)", "total": "maybe"}}, "total of the measure 'paid'"),
         ({"paid in": {"sql": "sum(amount)"}}, "name is 'paid in'"),
         (["amount"], "measures is ['amount'], but must be a mapping"),
         *[

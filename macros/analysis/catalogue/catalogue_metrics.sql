@@ -25,8 +25,8 @@
     {% do ranking_metrics._known_names('role in catalogue_columns', catalogue_columns or {}, catalog) %}
     {% do ranking_metrics._relation('catalogue', catalogue) %}
 
-    {% set roles = dict({'doc_id': 'doc_id'}, **ranking_metrics._expressions('columns', columns)) %}
-    {% if 'weight' in roles %}
+    {% set roles = ranking_metrics._with_roles(columns, ['doc_id']) %}
+    {% if roles.get('weight') is not none %}
         {% do ranking_metrics._fail('columns maps weight, but catalogue_metrics counts every list once. Remove it.') %}
     {% endif %}
     {# Labels play no part, and the results need have none. #}

@@ -51,10 +51,7 @@
         {%- endif %}
         {{ ranking_metrics._matchable(plan, 'doc_id', roles.doc_id) }} as doc_id,
         {{ ranking_metrics._role_value(plan.sql, 'grade', roles.grade, plan.judgment_types.get('grade')) }} as grade
-    from {{ plan.judgments }}
-    {%- if plan.judgment_filter %}
-    where {{ plan.judgment_filter }}
-    {%- endif %}
+    {{ ranking_metrics._from_input(plan.judgments, plan.unclaimed.judgments, plan.judgment_filter) }}
 {% endcall %}
 {% endmacro %}
 

@@ -5,7 +5,7 @@
         {%- do columns.update({key: ranking_metrics._role_value(plan.sql, catalog[key].type, plan.roles[key])}) %}
     {%- endfor %}
     {%- for measure in ranking_metrics._own_measures(plan.metrics) %}
-        {%- do columns.update({measure.formula: plan.sql.given_double.format(measure.sql)}) %}
+        {%- do columns.update({'own_' ~ measure.name: plan.sql.given_double.format(measure.sql)}) %}
     {%- endfor %}
 {% call ranking_metrics._cte('rm_own_measures', "A list, with the project's own measures.") %}
     select

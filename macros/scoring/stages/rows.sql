@@ -22,7 +22,7 @@
 
 {# The rows that a plan scores. Own measures must see the same ones as the metrics. #}
 {% macro _from_results(plan) %}
-    {% do return('from ' ~ plan.results ~ ('\n    where ' ~ plan.row_filter if plan.row_filter else '')) %}
+    {% do return(ranking_metrics._from_input(plan.results, plan.unclaimed.results, plan.row_filter)) %}
 {% endmacro %}
 
 

@@ -49,7 +49,7 @@
         {% do columns.update({sum.column: ranking_metrics._sum_total(plan, sum, read)}) %}
     {% endfor %}
     {% for measure in ranking_metrics._own_measures(plan.metrics) %}
-        {% do columns.update({measure.formula: ranking_metrics._if_finite('own.' ~ measure.formula)}) %}
+        {% do columns.update({'own_' ~ measure.name: ranking_metrics._if_finite('own.own_' ~ measure.name)}) %}
     {% endfor %}
     {% do return(columns) %}
 {% endmacro %}
