@@ -269,6 +269,10 @@ def test_a_total_with_nothing_to_add_up_is_zero(project):
 def test_a_wrong_measure_is_named(project, measures, words):
     project.load("results", COLUMNS, [])
     jinja = call(
-        "query_metrics", source("results"), segments={"device": "words"}, measures=measures
+        "query_metrics",
+        source("results"),
+        columns={"ranker": None, "query_date": None},
+        segments={"device": "words"},
+        measures=measures,
     )
     assert words in project.compile_error(jinja)

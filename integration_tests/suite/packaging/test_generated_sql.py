@@ -31,13 +31,14 @@ EVENTS = {
     "keep": ["device"],
 }
 SEARCHES = {"searched_at": "loaded_at", "unit": "words"}
+KEYS = {"query_date": "query_date", "ranker": "ranker"}
 CALLS = {
-    "one_pass": call("query_metrics", source("results"), metrics=["ap@3", "ndcg@3", "hit@3"]),
+    "one_pass": call("query_metrics", source("results"), ["ap@3", "ndcg@3", "hit@3"], KEYS),
     "every_stage": call(
         "query_metrics",
         source("results"),
         metrics=["ap", "ndcg_exp@5", "err@5", "judged@5", "rprec", "bpref", "rbp", "f1@5"],
-        columns={"score": "score", "ranker": "ranker", "weight": "2"},
+        columns=KEYS | {"score": "score", "weight": "2"},
         judgments=source("judgments"),
         tie_break="best",
         repeated_docs="collapse",
@@ -49,6 +50,7 @@ CALLS = {
     "catalogue": call(
         "catalogue_metrics",
         source("results"),
+        columns=KEYS,
         catalogue=source("judgments"),
         catalogue_columns={"popularity": "grade", "category": "query_id"},
         group_by=["device"],
@@ -56,14 +58,19 @@ CALLS = {
     "votes": call("judgments_from_votes", source("judgments"), {"judge": "doc_id"}, prefer=["a"]),
     "agreement": call("judge_agreement", source("judgments"), "a", {"judge": "doc_id"}),
     "sample": call("sample_keys", source("results"), share=0.5, query_key="words"),
-    "position_bias": call("position_bias", source("results"), k=2),
-    "click_rates": call("judgments_from_clicks", source("results"), [1, 0.5]),
+    "position_bias": call("position_bias", source("results"), KEYS, k=2),
+    "click_rates": call("judgments_from_clicks", source("results"), [1, 0.5], KEYS),
     "corrected": call("corrected", "cheap", "gold", ["rr"]),
     "interleaving": call(
-        "interleaving", source("results"), "old", columns={"team": "ranker", "grade": "grade"}
+        "interleaving",
+        source("results"),
+        "old",
+        {"query_date": "query_date", "team": "ranker", "grade": "grade"},
     ),
     "steps": call(
-        "precision_at_relevant", source("results"), columns={"doc_id": "doc_id", "grade": "grade"}
+        "precision_at_relevant",
+        source("results"),
+        columns=KEYS | {"doc_id": "doc_id", "grade": "grade"},
     ),
 }
 REPORTS_LISTS = """{{ ranking_metrics._select_example_lists(

@@ -95,7 +95,8 @@ def test_the_oldest_supported_dbt_builds_the_models(user):
         missing("dbt-core 1.11 is not in .venv-dbt111; `make test` installs it")
     (user.path / "dbt_packages/ranking_metrics").symlink_to(REPO)
     user.set_vars({"ranking_metrics__results": "searches"})
-    user.write("models/own_scores.sql", call("ap_per_query", source("results")))
+    scores = call("ap_per_query", source("results"), columns={"query_date": "query_date"})
+    user.write("models/own_scores.sql", scores)
     user.engine.release()
 
     command = [OLDEST_DBT, "build", "--warn-error", "--log-level-file=none", "--no-write-json"]

@@ -76,7 +76,7 @@ def test_a_new_role_is_checked_and_carried_with_each_row(project, monkeypatch):
         return returned | team if macro.get_name() == "_role_catalog" else returned
 
     def scores(team):
-        columns = {"score": "score", "grade": "grade", "team": team}
+        columns = {"query_date": None, "score": "score", "grade": "grade", "team": team}
         return call("query_metrics", source("results"), columns=columns, repeated_docs="collapse")
 
     project.load("results", TYPES, [ROW])

@@ -42,7 +42,7 @@ MODELS = {
     "live_daily": "select * from " + braces(ref("ranking_metrics__daily")),
     "chained": TABLE
     + "with scores as ("
-    + call("query_metrics", source("results"), ["rr@10"], {"ranker": "ranker"})
+    + call("query_metrics", source("results"), ["rr@10"], {"ranker": "ranker", "query_date": None})
     + "), means as ("
     + call("summarize", "scores", **RR)
     + ") select * from means",
