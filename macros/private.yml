@@ -37,6 +37,7 @@ macros:
   - {name: _built_relation, config: {docs: {show: false}}}
   - {name: _busy_lists_ctes, config: {docs: {show: false}}}
   - {name: _by_day, config: {docs: {show: false}}}
+  - {name: _call_pattern, config: {docs: {show: false}}}
   - {name: _call_study, config: {docs: {show: false}}}
   - {name: _can_earn, config: {docs: {show: false}}}
   - {name: _can_inspect, config: {docs: {show: false}}}
@@ -186,6 +187,7 @@ macros:
   - {name: _found, config: {docs: {show: false}}}
   - {name: _found_ctes, config: {docs: {show: false}}}
   - {name: _from_first_day, config: {docs: {show: false}}}
+  - {name: _from_input, config: {docs: {show: false}}}
   - {name: _from_results, config: {docs: {show: false}}}
   - {name: _from_zero_failures, config: {docs: {show: false}}}
   - {name: _gain, config: {docs: {show: false}}}
@@ -236,6 +238,7 @@ macros:
   - {name: _is_remnant, config: {docs: {show: false}}}
   - {name: _is_sound_log, config: {docs: {show: false}}}
   - {name: _is_supported, config: {docs: {show: false}}}
+  - {name: _is_total, config: {docs: {show: false}}}
   - {name: _is_undated, config: {docs: {show: false}}}
   - {name: _is_unnamed, config: {docs: {show: false}}}
   - {name: _is_writing, config: {docs: {show: false}}}
@@ -384,6 +387,7 @@ macros:
   - {name: _refuse, config: {docs: {show: false}}}
   - {name: _refuse_config, config: {docs: {show: false}}}
   - {name: _refuse_fractional_ids, config: {docs: {show: false}}}
+  - {name: _refuse_ignored_columns, config: {docs: {show: false}}}
   - {name: _refuse_measure_sql, config: {docs: {show: false}}}
   - {name: _rejoin_parts_ctes, config: {docs: {show: false}}}
   - {name: _relabelled_days, config: {docs: {show: false}}}
@@ -477,6 +481,7 @@ macros:
   - {name: _stored_history, config: {docs: {show: false}}}
   - {name: _stored_id_form, config: {docs: {show: false}}}
   - {name: _stored_scores_cte, config: {docs: {show: false}}}
+  - {name: _stored_value, config: {docs: {show: false}}}
   - {name: _stores_apart, config: {docs: {show: false}}}
   - {name: _stores_coverage, config: {docs: {show: false}}}
   - {name: _student_t_ctes, config: {docs: {show: false}}}
@@ -507,8 +512,10 @@ macros:
   - {name: _type_fault, config: {docs: {show: false}}}
   - {name: _typed_by_user, config: {docs: {show: false}}}
   - {name: _typed_key, config: {docs: {show: false}}}
+  - {name: _unclaimed_roles, config: {docs: {show: false}}}
   - {name: _unfinished_ranges, config: {docs: {show: false}}}
   - {name: _unfinished_view, config: {docs: {show: false}}}
+  - {name: _unit_or_list, config: {docs: {show: false}}}
   - {name: _unit_sum_ctes, config: {docs: {show: false}}}
   - {name: _unit_terms, config: {docs: {show: false}}}
   - {name: _unrendered, config: {docs: {show: false}}}
@@ -533,8 +540,10 @@ macros:
   - {name: _whole_setting, config: {docs: {show: false}}}
   - {name: _window, config: {docs: {show: false}}}
   - {name: _with, config: {docs: {show: false}}}
+  - {name: _with_empty_sums_as_zero, config: {docs: {show: false}}}
   - {name: _with_fast_path, config: {docs: {show: false}}}
   - {name: _with_judgments_of, config: {docs: {show: false}}}
+  - {name: _with_roles, config: {docs: {show: false}}}
   - {name: _within_bounds, config: {docs: {show: false}}}
   - {name: _without_fast_paths, config: {docs: {show: false}}}
   - {name: _without_noise, config: {docs: {show: false}}}
