@@ -49,13 +49,13 @@ models:
 
   - name: ranking_metrics__alerts
     description: >
-      The settled days of the window on which a mean was worse than its own history allows, with the likely cause. The test
-      no_drop fails on those of the newest day.
+      The settled days of the window on which a mean was worse than its own history allows, with the likely cause, or on
+      which its labels or its scores stopped. The newest day also has rows if it could not be checked. The test no_drop reads this table.
     columns:
       - name: query_date
-        description: The day.
+        description: The day. Null while no day is settled.
       - name: ranker
-        description: "{{ doc('ranking_metrics__ranker') }}"
+        description: The ranker, or (all) for all rankers together.
       - name: metric
         description: "{{ doc('ranking_metrics__metric') }}"
       - name: metric_label
@@ -72,17 +72,21 @@ models:
         description: The lower end of the band that history allows.
       - name: expected_high
         description: Its upper end.
+      - name: status
+        description: alert, labels_stopped or scores_stopped, on which no_drop fails; too_few_lists or too_little_history, on which it warns.
       - name: cause
-        description: mix if a shift of traffic between the values of one segment, or between query keys, accounts for most of the drop. Otherwise quality.
+        description: >
+          mix if a shift of traffic between the known values of one segment, or between query keys, accounts for most of the drop.
+          Null if the row only warns. Otherwise quality.
       - name: cause_segment
-        description: The segment of the value that the message names, or query_key. Null if it names none.
+        description: The segment of the value that the message names, query_key or ranker. Null if it names none.
       - name: cause_segment_value
         description: That value.
       - name: message
         description: What fell, from what to what, and where to look.
       - name: is_newest
-        description: Whether the day is the newest that is settled and was loaded in full. These are the rows on which no_drop fails.
+        description: Whether no_drop looks at this row. It takes the newest day, and the newest that has 30 lists.
       - name: window_start
         description: The first day that was checked.
       - name: window_end
-        description: The newest settled day.
+        description: The newest settled day, but not today while that is loading.

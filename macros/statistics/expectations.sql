@@ -5,14 +5,14 @@
     day to day, where a sampling error would shrink as traffic grows. No day of the last week plays a part, and a first pass finds
     the days that stood out, which the second leaves out: an outage or a lasting drop does not become the normal at once.
 
-    rm_series_days has the columns of `keys`, query_date, day_number, value, n_values, the `lowest` and `highest` single observation,
+    rm_series_days has the columns of `keys` and `carried`, query_date, day_number, value, n_values, the `lowest` and `highest` single observation,
     and `obstacle`, which is null unless the day is not fit to be checked. rm_series_bands adds expected, low and high, which are
     null without enough history. `false_days` is the number of days in a year on which any series may leave its band on one side.
     The series that meet the condition `is_main` share half of those days, so that many minor ones cannot dull them.
 #}
-{% macro _expectation_ctes(keys, false_days, is_main) %}
+{% macro _expectation_ctes(keys, false_days, is_main, carried) %}
     {%- set double = ranking_metrics._dialect().double %}
-    {%- set columns = keys + ['query_date', 'day_number', 'value', 'n_values', 'lowest', 'highest', 'obstacle'] %}
+    {%- set columns = keys + carried + ['query_date', 'day_number', 'value', 'n_values', 'lowest', 'highest', 'obstacle'] %}
     {%- set watched = 'count(case when obstacle is null then variance end)' %}
     {%- set n_peers = watched ~ ' over (partition by day_number, ' ~ is_main ~ ')' %}
     {%- set first_low, first_high = ranking_metrics._band('4') %}
@@ -82,7 +82,7 @@
         case
             when n_weeks >= 3 and {{ freedom }} >= 3
                 then abs(sum(squares){{ week }}) / {{ freedom }} * (
-                    greatest(sum(n_weeks){{ week }} / (n_values * sum(inverse_sizes){{ week }}), 1) + 1 / {{ double.format('n_weeks') }}
+                    greatest(sum(n_weeks){{ week }} / nullif(n_values * sum(inverse_sizes){{ week }}, 0), 1) + 1 / {{ double.format('n_weeks') }}
                 )
         end as variance
     from {{ prefix }}_weekdays
@@ -99,7 +99,7 @@
     {% set t_squared = '{1} * (exp(power({0}, 2) * ({1} - 1.5) / power({1} - 1, 2)) - 1)'.format(z, freedom) %}
     {% set margin = 'sqrt(variance * ' ~ t_squared ~ ') + ' ~ ranking_metrics._rounding_noise(9) ~ ' * (1 + abs(expected))' %}
     {% do return((
-        'expected - (' ~ margin ~ ' + 2 * greatest(expected - lowest, 0) / n_values)',
-        'expected + (' ~ margin ~ ' + 2 * greatest(highest - expected, 0) / n_values)',
+        'expected - (' ~ margin ~ ' + 2 * greatest(expected - lowest, 0) / nullif(n_values, 0))',
+        'expected + (' ~ margin ~ ' + 2 * greatest(highest - expected, 0) / nullif(n_values, 0))',
     )) %}
 {% endmacro %}

@@ -17,10 +17,9 @@ from {{ ranking_metrics._integers(29, 'days') }}
 cross join {{ ranking_metrics._integers(40, 'lists') }}
 {% endset %}
 {% set plan = {'metrics': ranking_metrics._metrics(['rr']), 'segments': {}, 'surface': 'self_test'} %}
-{% set window = {'days': ['2026-03-29'], 'range': ('2026-03-29', '2026-03-29')} %}
 {{ ranking_metrics._wrong_answers(
     'alerts',
-    {'scores': scores, 'alerted': ranking_metrics._select_alerts(ranking_metrics._watch_of(plan, 'scores', window, 4))},
+    {'scores': scores, 'alerted': ranking_metrics._select_alerts(ranking_metrics._watch_of(plan, 'scores', '2026-03-29', ['2026-03-29'], 4))},
     subject=['cause', 'cause_segment'],
     quantities=['value', 'expected'],
 ) }}

@@ -1,7 +1,8 @@
 """Alerts on a generated log of 16 weeks, in which each ranker has a story of its own."""
 
+import csv
 import random
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from math import sqrt
 from statistics import fmean
 
@@ -13,10 +14,12 @@ from harness.docs import example
 from harness.jinja import braces, call, ref, source
 from harness.project import Project
 from harness.reference_statistics import grouped
+from suite.models import test_click_log
 
 pytestmark = [pytest.mark.xdist_group("alerts"), pytest.mark.only_on("duckdb", "postgres")]
 
 LAST, HALF_LOADED, MISSING = 111, 100, 102  # LAST is settled, and the day after it is not.
+TODAY = (datetime.now(UTC).date() - date(2025, 12, 1)).days
 SETTINGS = {
     "results": braces(source("results")),
     "columns": {"ranker": "ranker", "query_key": "words", "grade": "grade"},
@@ -43,7 +46,7 @@ def generate():
         for ranker in (each for each in RANKERS if each != "young" or number > LAST - 15):
             story = ranker if number == LAST else None
             loss = 0.1 * (number % 7 > 4) + rng.uniform(-0.004, 0.004)
-            loss += 0.3 * (number in (HALF_LOADED, LAST + 1) or story == "young")
+            loss += 0.3 * (number == LAST + 1 or story == "young")
             loss += 0.1 * (ranker == "lasting" and number >= 75) - 0.1 * (story == "better")
             loss += {90: 0.5, LAST: 0.05}.get(number, 0) * (ranker == "outage")
             for n in range(0, 100, 2 if number == HALF_LOADED else 1):
@@ -92,7 +95,7 @@ def test_what_raises_no_alert(built):
         (row["ranker"], row["segment_value"], row["query_date"]): row["status"]
         for row in built.rows("unwatched_series")
     }
-    assert statuses["quiet", "all", day(HALF_LOADED)] == "partly_loaded"
+    assert ("quiet", "all", day(HALF_LOADED)) not in statuses
     assert statuses["quiet", "tablet", day(LAST)] == "too_few_lists"
     assert statuses["young", "all", day(LAST)] == "too_little_history"
     assert ("quiet", "all", day(LAST)) not in statuses
@@ -112,7 +115,7 @@ def test_causes_and_messages(built):
     found = {
         (row["ranker"], row["segment_value"]): row
         for row in built.rows("ranking_metrics__alerts")
-        if row["query_date"] == day(LAST)
+        if row["query_date"] == day(LAST) and row["ranker"] != "(all)"
     }
     assert {
         key: (row["metric"], row["cause"], row["cause_segment_value"])
@@ -142,8 +145,8 @@ def test_the_band_is_students_for_a_share_of_the_budget(built):
     gains = {n: [row["gain"] for row in lists[day(n),]] for n in range(20, 96)}
     weekdays = [[fmean(gains[95 - back - 7 * week]) for week in range(1, 9)] for back in range(7)]
     spread = sqrt(fmean(stats.tvar(weekday) for weekday in weekdays))
-    # The overall series share half the budget. Eight rankers have enough history, on two metrics.
-    margin = stats.t.isf(4 / 365 / 2 / (8 * 2), 49) * spread * sqrt(1 + 1 / 8)
+    # The overall series share half the budget: eight rankers and the surface, on two metrics.
+    margin = stats.t.isf(4 / 365 / 2 / (9 * 2), 49) * spread * sqrt(1 + 1 / 8)
     expected = fmean(weekdays[0])
 
     series = built.select(call("alert_series", ref("ranking_metrics__query_daily")))
@@ -163,7 +166,16 @@ def test_no_drop_fails_on_the_newest_settled_day(built):
         "any_cause": True,
         "real_drop": False,
     }
+    assert outcome.statuses["any_cause"] == outcome.statuses["search_has_not_dropped"] == "fail"
     assert "no_drop: On 2026-03-22, Zero results of empty rose" in outcome.text
+
+
+def test_no_drop_warns_while_the_project_is_young(built):
+    wanted = ["build", "--select", "ranking_metrics__alerts+"]
+    outcome = built.dbt(*wanted, vars={"ranking_metrics__window_end": day(9)}, reparse=False)
+    built.dbt("run", *wanted[1:]).check()
+    assert outcome.statuses["search_has_not_dropped"] == "warn"
+    assert "Zero results of all rankers together was not checked" in outcome.text
 
 
 def test_changes_reads_the_newest_settled_days(built):
@@ -179,40 +191,157 @@ def test_changes_reads_the_newest_settled_days(built):
     assert built.select(model, {"ranking_metrics__window_end": "2025-12-07"}) == []
 
 
-def select_alerts(project, lists):
-    """The alerts of stored lists, given as (day, ranker, key, score, how many)."""
-    columns = {"query_date": "date", "ranker": "text", "query_key": "text", "rr": "double"}
-    rows = [(day(number), *its) for number, *its, count in lists for _ in range(count)]
-    project.load("results", columns, rows)
+def lists(days, count=1000, score=0.5, ranker="v1", app="1", key="q", status="scored"):
+    """`count` stored lists on each of the days. A score of 0.5 is a hit rate, with its noise."""
+    rows = []
+    for number in days:
+        hits = round(random.Random(f"{number} {ranker}").gauss(count / 2, sqrt(count) / 2))
+        for value, n in [(1, hits), (0, count - hits)] if score == 0.5 else [(score, count)]:
+            rows.append((day(number), ranker, app, key, status, value, n))
+    return rows
+
+
+def select_alerts(project, stored):
+    columns = {"query_date": "date"} | dict.fromkeys(
+        ["ranker", "app", "query_key", "status"], "text"
+    )
+    project.load("results", columns | {"rr": "double", "n": "integer"}, stored)
     project.engine.execute(f"drop table if exists {project.table('scores')}")
     project.engine.execute(
-        f"create table {project.table('scores')} as select *, query_key as unit, 1 as weight,"
-        " 'scored' as status, '' as problem, 1 as n_results, 1 as n_relevant, 0 as _is_left_out"
-        f" from {project.table('results')}"
+        f"create table {project.table('scores')} as select query_date, ranker, app, query_key,"
+        " status, rr, query_key as unit, 1 as weight, '' as problem, 1 as n_results,"
+        " 1 as n_relevant, 0 as _is_left_out, ',app,' as _segments"
+        f" from {project.table('results')} cross join generate_series(1, 3000) as copies (copy)"
+        " where copy <= n"
     )
-    settings = {"ranking_metrics__results": "results", "ranking_metrics__metrics": ["rr"]}
-    rows = project.select(call("alerts_model", source("scores")), settings)
-    return sorted(
-        ((row["query_date"] - day(0)).days, row["cause"], row["is_newest"]) for row in rows
-    )
+    project.engine.execute(f"analyze {project.table('scores')}")
+    settings = {"results": "results", "metrics": ["rr"], "segments": ["app"]}
+    settings = {f"ranking_metrics__{name}": value for name, value in settings.items()}
+    return project.select(call("alerts_model", source("scores")), settings)
 
 
-def test_a_drop_is_quality_though_the_queries_are_new_each_day(project):
-    lists = [(n, "live", f"story {n}", 0.6 if n < 30 else 0.3, 60) for n in range(31)]
-    lists += [(n, "live", "news", 0.6 if n < 30 else 0.3, 20) for n in range(31)]
-    assert select_alerts(project, lists) == [(30, "quality", True)]
+NAMED = ["ranker", "status", "cause"]
+BASE, WEEK = lists(range(70)), range(70, 77)
+TO_TODAY = lists(range(TODAY - 30, TODAY - 1))
+# The stored lists, the open overall rows as (day, ranker, status, cause), and words of a message.
+STORIES = {
+    "a collapse with less traffic": (
+        BASE + lists(range(70, 74), 600, 0),
+        {(73, "v1", "alert", "quality")},
+        "to 0.0000",
+    ),
+    "a collapse a week after triple traffic": (
+        BASE + lists([70], 3000) + lists(range(71, 77)) + lists([77], score=0.05),
+        {(77, "v1", "alert", "quality")},
+        "to 0.0500",
+    ),
+    "a broken app version": (
+        BASE + lists([63], 1, 0, app="0") + lists([70], 600) + lists([70], 400, 0, app="2"),
+        {(70, "v1", "alert", "quality")},
+        "where app is 2, which is new, has 40.0% of the traffic and scores 0.0000.",
+    ),
+    "a bad release": (
+        BASE + lists(WEEK, score=0.05, ranker="v2"),
+        {(76, "(all)", "alert", "quality")},
+        "where ranker is v2, which is new",
+    ),
+    "a bad ranker is ramped up": (
+        BASE + lists(range(70), 40, 0.05, "v2") + lists([70], score=0.05, ranker="v2"),
+        {(70, "(all)", "alert", "quality")},
+        "of all rankers together fell",
+    ),
+    "a good release": (BASE + lists(WEEK, ranker="v2", app="2"), set(), ""),
+    "a stray row": (
+        BASE + lists([70], score=0.05) + lists([250], 1, 1),
+        {(70, "v1", "alert", "quality"), (250, "v1", "scores_stopped", "quality")},
+        "1 of 1 lists have a score, where 1000 were due",
+    ),
+    "invalid lists": (
+        BASE + lists(range(70, 73), score=None, status="invalid"),
+        {(72, "v1", "scores_stopped", "quality")},
+        "could no longer be checked: 0 of 1000 lists have a score",
+    ),
+    "one ranker's invalid lists": (
+        BASE
+        + lists([70])
+        + lists(range(70), ranker="v2")
+        + lists([70], score=None, ranker="v2", status="invalid"),
+        {(70, "v2", "scores_stopped", "quality")},
+        "of v2 could no longer be checked",
+    ),
+    "a trickle": (
+        BASE + lists(WEEK, 25, 0),
+        {(76, "v1", "scores_stopped", "quality")},
+        "25 of 25 lists have a score, where 1000 were due",
+    ),
+    "judgments stop": (
+        BASE + lists([70], score=None, status="unjudged"),
+        {(70, "v1", "labels_stopped", "quality")},
+        "0 of 1000 lists with results have a relevant document, where 1000 were due",
+    ),
+    "a small site dips under 30": (
+        lists(range(70), 35) + lists([70], 25),
+        {(70, "v1", "too_few_lists", None)},
+        "was not checked: 25 lists have a score, and it takes 30.",
+    ),
+    "a young project": (
+        lists(range(20)),
+        {(19, "v1", "too_little_history", None)},
+        "was not checked: it takes three earlier weeks",
+    ),
+    "no day": ([], {(None, None, "too_little_history", None)}, "Nothing was checked"),
+    "this morning": (
+        TO_TODAY + lists([TODAY - 1], score=0.2) + lists([TODAY], 300, 0),
+        {(TODAY - 1, "v1", "alert", "quality")},
+        "to 0.2000",
+    ),
+    "a full run today": (
+        TO_TODAY + lists([TODAY], score=0.2),
+        {(TODAY, "v1", "alert", "quality")},
+        "to 0.2000",
+    ),
+    "new queries each day": (
+        [row for n in range(31) for row in lists([n], 60, 0.6 if n < 30 else 0.3, key=str(n))],
+        {(30, "v1", "alert", "quality")},
+        "to 0.3000",
+    ),
+}
 
 
-def test_neither_a_stopped_ranker_nor_this_morning_hides_a_drop(project):
-    lists = [(n, ranker, "q", 0.6, 120) for n in range(30) for ranker in ["live", "shadow"]]
-    lists += [(30, "live", "q", 0.2, 120), (31, "live", "q", 0.2, 120), (32, "live", "q", 0.2, 40)]
-    assert select_alerts(project, lists) == [(30, "quality", False), (31, "quality", True)]
+@pytest.mark.parametrize("story", STORIES)
+def test_the_newest_day_is_checked_or_said_not_to_be(project, story):
+    stored, expected, words = STORIES[story]
+    rows = [row for row in select_alerts(project, stored) if row["is_newest"]]
+    overall = [row for row in rows if row["segment"] == "all"]
+    assert {
+        (row["query_date"] and (row["query_date"] - day(0)).days, *map(row.get, NAMED))
+        for row in overall
+    } == expected
+    assert any(words in row["message"] for row in overall) if expected else rows == []
 
 
 def test_a_weekly_series_stays_watched_after_an_alert(project):
     scores = [0.6, 0.601, 0.599, 0.6, 0.601, 0.3, 0.6, 0.1]
-    lists = [(7 * week, "live", "q", score, 50) for week, score in enumerate(scores)]
-    assert [number for number, *_ in select_alerts(project, lists)] == [35, 49]
+    stored = [row for week, score in enumerate(scores) for row in lists([7 * week], 50, score)]
+    assert {row["query_date"] for row in select_alerts(project, stored)} == {day(35), day(49)}
+
+
+def test_clicks_stop_in_a_real_news_log(make_project, public_data):
+    """EB-NeRD has eight days, of which the last has 22 lists."""
+    (path,) = public_data("ebnerd").glob("*.csv")
+    log = list(csv.DictReader(path.read_text().splitlines()))
+    for row in log:
+        row["clicked"] = row["clicked"] if row["impression_time"] < "2023-03" else 0
+    settings = {"results": braces(source("results")), "columns": test_click_log.COLUMNS}
+    project = make_project(vars={f"ranking_metrics__{n}": v for n, v in settings.items()})
+    project.write("tests/quiet.sql", example("changes.md", "search_has_not_dropped"))
+    project.load("results", test_click_log.TYPES, log)
+    outcome = project.dbt("build", "--select", "+quiet", "ranking_metrics__diagnostics")
+    assert outcome.statuses["quiet"] == "fail"
+    assert "lost its labels: 0 of 153 lists" in outcome.text
+    found = grouped(project.rows("ranking_metrics__diagnostics"), ["finding"])
+    days = {row["query_date"] for row in found["labels_stopped",]}
+    assert days >= {date(2023, 3, 1)} and min(days) == date(2023, 3, 1)
 
 
 @pytest.mark.only_on("duckdb")

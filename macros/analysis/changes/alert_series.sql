@@ -13,7 +13,8 @@
 
 {#
     What the alerts of a surface are made from: its `plan` and `study`, the `budget` of false days, the `range` of days that are
-    checked, the day from which days are numbered (`origin`), and the CTE rm_stored, which reads them from there (`stored`).
+    checked, the `open_days` that no_drop looks at, the day from which days are numbered (`origin`), and the CTE rm_stored,
+    which reads them from there (`stored`).
 #}
 {% macro _watch(query_daily, surface) %}
     {% set plan, setting = ranking_metrics._model_plan(surface, reads_inputs=false), 'alerts_per_year' %}
@@ -23,18 +24,50 @@
     {% endif %}
     {% set window = ranking_metrics._settled_window(query_daily, surface) %}
     {% do ranking_metrics._guard_segments(plan, query_daily, window.range) %}
-    {% do return(ranking_metrics._watch_of(plan, query_daily, window, budget)) %}
+    {% set open_days = ranking_metrics._open_alert_days(window.days, ranking_metrics._stored_days(query_daily, counted=true)) if window.days else [] %}
+    {% do return(ranking_metrics._watch_of(plan, query_daily, window.range[0], open_days, budget)) %}
 {% endmacro %}
 
 
-{% macro _watch_of(plan, query_daily, window, budget) %}
+{#
+    The newest of the settled `days`, and the newest with enough lists to be checked, so that a few stray rows hide nothing.
+    Only today can still be loading, and it waits until it has two thirds of the lists of each of the seven days before.
+#}
+{% macro _open_alert_days(days, stored) %}
+    {% set sizes, full = [], [] %}
+    {% for day in days %}
+        {% do sizes.append(stored[day].n_rows | int) %}
+    {% endfor %}
+    {% set is_loading = days[-1] == ranking_metrics._today() and 3 * sizes[-1] < 2 * (sizes | reverse | list)[:8] | max %}
+    {% set loaded = days[:-1] if is_loading else days %}
+    {% for day in loaded if stored[day].n_rows | int >= ranking_metrics._fewest_checked_lists() %}
+        {% do full.append(day) %}
+    {% endfor %}
+    {% do return([(full or loaded)[-1], loaded[-1]] | unique | list) %}
+{% endmacro %}
+
+
+{% macro _fewest_checked_lists() %}
+    {% do return(30) %}
+{% endmacro %}
+
+
+{% macro _watch_of(plan, query_daily, window_start, open_days, budget) %}
     {% set study = ranking_metrics._model_study(plan) %}
-    {% set first = ranking_metrics._add_days(window.range[0], -ranking_metrics._days_of_history()) or '0001-01-01' %}
-    {% set filter = ranking_metrics._in_ranges('query_date', [(first, window.range[1])] if window.days else []) %}
+    {% set start, end = ([window_start] + open_days) | min, (open_days or [window_start])[-1] %}
+    {% set first = ranking_metrics._add_days(start, -ranking_metrics._days_of_history()) or '0001-01-01' %}
+    {% set filter = ranking_metrics._in_ranges('query_date', [(first, end)] if open_days else []) %}
     {% do return({
-        'plan': plan, 'study': study, 'budget': budget, 'range': window.range, 'origin': study.sql.date.format("'" ~ first ~ "'"),
+        'plan': plan, 'study': study, 'budget': budget, 'range': (start, end), 'open_days': open_days,
+        'origin': study.sql.date.format("'" ~ first ~ "'"),
         'stored': ranking_metrics._stored_scores_cte(plan, query_daily, ranking_metrics._stored_columns(plan, query_daily), filter),
     }) %}
+{% endmacro %}
+
+
+{# The ranker of the series that pool all rankers. They go on when a release changes a ranker's name. #}
+{% macro _all_rankers() %}
+    {% do return("'(all)'") %}
 {% endmacro %}
 
 
@@ -49,7 +82,11 @@
     {% do return([
         watch.stored,
         ranking_metrics._series_day_ctes(watch),
-        ranking_metrics._expectation_ctes(['ranker', 'segment', 'segment_value', 'measure'], watch.budget, "segment = 'all'"),
+        ranking_metrics._obstacle_ctes(watch.study),
+        ranking_metrics._expectation_ctes(
+            ['ranker', 'segment', 'segment_value', 'measure'], watch.budget, "segment = 'all'",
+            carried=['is_surface', 'n_lists', 'n_values_due', 'n_answered', 'n_labelled', 'n_labelled_due'],
+        ),
         ranking_metrics._checked_days_cte(watch),
     ]) %}
 {% endmacro %}
@@ -60,10 +97,17 @@
     {%- set study, lines, of_measure = watch.study, ranking_metrics._lines, ranking_metrics._of_measure %}
     {%- set cell = ['query_date', 'ranker'] + ranking_metrics._each('_segment_{0}', range(1, watch.plan.segments | length + 1)) %}
     {%- set day_number = ranking_metrics._one_line(dbt.datediff(watch.origin, 'query_date', 'day')) %}
-    {%- set weeks = ' over (partition by ranker, segment, segment_value, mod(day_number, 7) order by day_number range between 21 preceding and 7 preceding)' %}
+    {%- set ranker = study.sql.text.format(ranking_metrics._choice('scopes.n', ['cells.ranker', ranking_metrics._all_rankers()])) %}
+    {%- set counts = {
+        'n_lists': '_is_left_out = 0', 'n_answered': "status in ('scored', 'no_relevant', 'unjudged')", 'n_labelled': "status = 'scored'",
+    } %}
 {% call ranking_metrics._cte('rm_day_cells', 'A ranker and a combination of segment values on a day, with the sums of its lists.') %}
     select
-        {{ lines(cell + ['count(*) - sum(_is_left_out) as n_lists']) }}
+        {{ lines(cell) }},
+        case when min(ranker) over () = max(ranker) over () then 1 else 0 end as is_only_ranker
+        {%- for name, condition in counts.items() %},
+        count(case when {{ condition }} then 1 end) as {{ name }}
+        {%- endfor %}
         {%- for column in study.measures | map(attribute='column') %},
         sum(weight * {{ column }}) as sum_{{ loop.index }},
         sum(case when {{ column }} is not null then weight end) as weight_{{ loop.index }},
@@ -77,46 +121,82 @@
 
 {{ ranking_metrics._segmented_ctes(watch.plan, lists='rm_day_cells', name='rm_segmented_cells') | trim }},
 
-{% call ranking_metrics._cte('rm_segment_days', "A ranker and a segment value on a day, with its means, and the day's lists of all rankers and of its own.") %}
+{% call ranking_metrics._cte('rm_scoped_cells', 'The same, and once more for all rankers together if there are several.') %}
+    select
+        cells.*,
+        {{ ranker }} as _scope,
+        case when _segment = 'all' and (scopes.n = 2 or is_only_ranker = 1) then 1 else 0 end as is_surface
+    from rm_segmented_cells as cells
+    cross join {{ ranking_metrics._integers(2, 'scopes') }}
+    where scopes.n = 1 or is_only_ranker = 0
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_segment_days', 'A ranker and a segment value on a day, with its means.') %}
+    select
+        {{ lines(['query_date', '_scope', '_segment', '_segment_value', 'is_surface'] + ranking_metrics._each(study.sql.double.format('sum(cells.{0})') ~ ' as {0}', counts)) }},
+        {{ lines(ranking_metrics._for_measures(study, {
+            'mean': 'sum(sum_{m}) / nullif(sum(weight_{m}), 0)', 'least': 'min(lowest_{m})', 'most': 'max(highest_{m})',
+            'size': study.sql.double.format('sum(case when weight_{m} > 0 then n_values_{m} else 0 end)'),
+        })) }}
+    from rm_scoped_cells as cells
+    group by query_date, _scope, _segment, _segment_value, is_surface
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_measure_days', 'A day of a series.') %}
     select
         query_date,
         {{ study.sql.integer.format(day_number) }} as day_number,
-        ranker,
-        _segment as segment,
-        _segment_value as segment_value,
-        {%- for name, peers in {'day': 'query_date', 'ranker': 'query_date, ranker'}.items() %}
-        {{ study.sql.double.format("sum(sum(case when _segment = 'all' then n_lists else 0 end)) over (partition by " ~ peers ~ ')') }} as {{ name }}_lists,
+        {{ lines(['_scope as ranker', '_segment as segment', '_segment_value as segment_value', 'measures.n as measure', 'is_surface'] + counts | list) }}
+        {%- for name, column in {'value': 'mean', 'n_values': 'size', 'lowest': 'least', 'highest': 'most'}.items() %},
+        {{ of_measure(study, column ~ '_{m}') }} as {{ name }}
         {%- endfor %}
-        {{ lines(ranking_metrics._for_measures(study, {
-            'mean': 'sum(sum_{m}) / nullif(sum(weight_{m}), 0)', 'size': study.sql.integer.format('sum(n_values_{m})'),
-            'least': 'min(lowest_{m})', 'most': 'max(highest_{m})',
-        })) }}
-    from rm_segmented_cells
-    group by query_date, ranker, _segment, _segment_value
-{% endcall %},
-
-{# Either count alone falls when traffic moves between rankers, or when another ranker stops. -#}
-{% call ranking_metrics._cte('rm_loaded_days', 'The same, with the larger of those counts, as a share of what its weekday had in the last three weeks.') %}
-    select
-        rm_segment_days.*,
-        greatest(day_lists / nullif(avg(day_lists){{ weeks }}, 0), ranker_lists / nullif(avg(ranker_lists){{ weeks }}, 0)) as loaded_share
     from rm_segment_days
+    cross join {{ ranking_metrics._measure_numbers(study) }}
+{% endcall %}
+{% endmacro %}
+
+
+{#
+    The whole surface is due the scores that it used to have. Any other series is due them only for the lists that it still has,
+    since rankers and segment values may retire. Earlier weeks are counted in rows, so that a gap in the log forgets nothing.
+#}
+{% macro _obstacle_ctes(study) %}
+    {%- set series, fewest, needs_labels = 'ranker, segment, segment_value, measure', ranking_metrics._fewest_checked_lists(), [] %}
+    {%- set weeks = ' over (partition by ' ~ series ~ ', mod(day_number, 7) order by day_number rows between 8 preceding and 1 preceding)' %}
+    {%- set days = ' over (partition by ' ~ series ~ ' order by day_number rows between 7 preceding and 1 preceding)' %}
+    {%- set if_enough = 'case when n_values >= ' ~ fewest ~ ' then {0} end' %}
+    {%- set labelled = 'sum(n_labelled){0} / nullif(sum(n_answered){0}, 0)' %}
+    {%- for measure in study.measures %}
+        {%- do needs_labels.append('0' if measure.get('unlabelled') else '1') %}
+    {%- endfor %}
+{% call ranking_metrics._cte('rm_due_counts', 'The same, with the scores and the labels that earlier days lead one to expect.') %}
+    select
+        rm_measure_days.*,
+        case
+            when count({{ if_enough.format(1) }}){{ weeks }} >= 3
+                then avg({{ if_enough.format('n_values / case when is_surface = 1 then 1 else greatest(n_lists, 1) end') }}){{ weeks }}
+                    * case when is_surface = 1 then 1 else n_lists end
+        end as n_values_due,
+        n_answered * coalesce({{ labelled.format(weeks) }}, {{ labelled.format(days) }}) as n_labelled_due
+    from rm_measure_days
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_series_days', 'A day of a series, with what keeps it from being checked, if anything does.') %}
+{% call ranking_metrics._cte('rm_series_days', 'The same, with what keeps it from being checked, if anything does.') %}
     select
-        {{ lines(['query_date', 'day_number', 'ranker', 'segment', 'segment_value', 'measures.n as measure']) }},
-        {%- for name, column in {'value': 'mean', 'n_values': 'size', 'lowest': 'least', 'highest': 'most'}.items() %}
-        {{ of_measure(study, column ~ '_{m}') }} as {{ name }},
-        {%- endfor %}
+        rm_due_counts.*,
         case
-            when 3 * loaded_share < 2 then 'partly_loaded'
-            when {{ of_measure(study, 'size_{m}') }} < 30 then 'too_few_lists'
+            when {{ ranking_metrics._choice('measure', needs_labels) }} = 1 and {{ ranking_metrics._labels_stopped('n_labelled', 'n_labelled_due') }} then 'labels_stopped'
+            when n_values < {{ fewest }} and n_values_due >= greatest({{ fewest }}, 2 * n_values) then 'scores_stopped'
+            when n_values < {{ fewest }} then 'too_few_lists'
         end as obstacle
-    from rm_loaded_days
-    cross join {{ ranking_metrics._measure_numbers(study) }}
-    where {{ of_measure(study, 'mean_{m}') }} is not null
+    from rm_due_counts
 {% endcall %}
+{% endmacro %}
+
+
+{# Chance leaves under a tenth of 20 less than once in a million times. #}
+{% macro _labels_stopped(n_labelled, n_due) %}
+    {% do return('({1} >= 20 and 10 * {0} < {1})'.format(n_labelled, n_due)) %}
 {% endmacro %}
 
 
@@ -126,7 +206,7 @@
 {% call ranking_metrics._cte('rm_checked_days', 'A day of a series in the window, with its band cut to what is possible, and its status.') %}
     select
         {{ ranking_metrics._lines(['query_date', 'ranker', 'measure', 'segment', 'segment_value', 'value', 'last_usual_day']) }},
-        max(case when coalesce(obstacle, '') <> 'partly_loaded' then query_date end) over () as newest_day,
+        {{ ranking_metrics._lines(['is_surface', 'n_lists', 'n_values', 'n_values_due', 'n_answered', 'n_labelled', 'n_labelled_due']) }},
         {{ text(study, 'name') }} as metric,
         {{ text(study, 'label') }} as metric_label,
         case when {{ is_watched }} then expected end as expected,

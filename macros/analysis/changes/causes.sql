@@ -1,13 +1,13 @@
 {#
-    From rm_alerts to rm_causes. An alert's lists are set against those of four earlier weeks, broken down by each segment and
-    by query key. Only those days are read again, so a window without alerts costs nothing here.
+    From rm_alerts to rm_causes. An alert's lists are set against those of four earlier weeks, broken down by each segment,
+    by query key and by ranker. Only those days are read again, so a window without alerts costs nothing here.
 #}
 {% macro _cause_ctes(watch) %}
     {% set cell = ['query_date', 'ranker', 'segment', 'segment_value'] %}
     {% set measures = ranking_metrics._each('measure_{0}', range(1, watch.study.measures | length + 1)) %}
     {% do return([
         ranking_metrics._alert_list_ctes(watch, cell),
-        ranking_metrics._broken_down_cte('rm_alert_lists', cell + ['is_baseline', 'weight'] + measures, watch.plan.segments | list + ['query_key']),
+        ranking_metrics._broken_down_cte('rm_alert_lists', cell + ['is_baseline', 'weight'] + measures, watch.plan.segments | list + ['query_key', 'ranker']),
         ranking_metrics._effect_ctes(watch.study, cell),
         ranking_metrics._leading_value_ctes(watch.study, cell),
     ]) %}
@@ -21,6 +21,7 @@
     select
         {{ lines(cell + ['min(last_usual_day) as last_usual_day']) }}
     from rm_alerts
+    where status = 'alert'
     group by {{ cell | join(', ') }}
 {% endcall %},
 
@@ -48,10 +49,12 @@
         lists._segment_{{ number }} as value_{{ number }},
         {%- endfor %}
         {{ ranking_metrics._role_value(sql, 'name', 'lists.query_key') }} as value_{{ n_segments + 1 }},
+        lists.ranker as value_{{ n_segments + 2 }},
         {{ lines(ranking_metrics._measure_columns(watch.study, 'lists.')) }}
     from rm_segmented_rows as lists
     inner join rm_compared_days as dated
-        on lists.query_date = dated.read_date and lists.ranker = dated.ranker and lists._segment = dated.segment and lists._segment_value = dated.segment_value
+        on lists.query_date = dated.read_date and lists._segment = dated.segment and lists._segment_value = dated.segment_value
+    where dated.ranker = lists.ranker or dated.ranker = {{ ranking_metrics._all_rankers() }}
 {% endcall %}
 {% endmacro %}
 
@@ -59,15 +62,24 @@
 {#
     A value leads a drop in quality if it has most of the drop, and well more than its share of the traffic would give it.
     Otherwise a drop everywhere would be blamed on the largest value.
+
+    Mix is a shift towards searches that are known to score worse, and never one between rankers. So new values are held to
+    the mean of those that they replace and, for any traffic beyond that, to the earlier overall mean.
 #}
 {% macro _leading_value_ctes(study, cell) %}
     {%- set series, change = (cell + ['measure']) | join(', '), 'nullif(overall - base_overall, 0)' %}
+    {%- set peers = ' over (partition by ' ~ series ~ ', breakdown)' %}
+    {%- set new_share, gone_share, new_part, gone_part = ranking_metrics._each('sum({0} * is_pooled)' ~ peers, ['weight_share', 'base_weight_share', 'part', 'base_part']) %}
 {% call ranking_metrics._cte('rm_drop_parts', "A value under a mean that got worse: its parts of that drop, and the part of its whole breakdown's mix.") %}
     select
         rm_value_effects.*,
-        quality / {{ change }} as quality_part,
+        case when base_weight_share = 0 then part - weight_share * base_overall else quality end / {{ change }} as quality_part,
         (effect - quality) / {{ change }} as mix_part,
-        1 - ({{ ranking_metrics._joint_quality(' over (partition by ' ~ series ~ ', breakdown)') }}) / {{ change }} as breakdown_mix
+        case when breakdown = 'ranker' then 0 else 1 - (
+            sum(quality){{ peers }} + {{ new_part }}
+            - least({{ new_share }}, {{ gone_share }}) * coalesce({{ gone_part }} / nullif({{ gone_share }}, 0), 0)
+            - greatest({{ new_share }} - {{ gone_share }}, 0) * base_overall
+        ) / {{ change }} end as breakdown_mix
     from rm_value_effects
     where {{ ranking_metrics._gain(study, '(overall - base_overall)') }} < 0
 {% endcall %},
@@ -89,7 +101,10 @@
                 {{ study.sql.bytewise.format('breakdown_value') }}
         ) as place
     from rm_drop_parts
-    where breakdown_mix > 0.5 or (weight_share < 1 and quality_part > greatest(0.5, weight_share + (1 - weight_share) / 3))
+    where
+        breakdown_mix > 0.5
+        or (weight_share < 1 and quality_part > greatest(0.5, weight_share + (1 - weight_share) / 3))
+        or (breakdown = 'ranker' and base_weight_share = 0 and quality_part > 0.5)
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_causes', 'A series on a day, with the value that is named.') %}

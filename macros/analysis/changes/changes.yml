@@ -20,7 +20,7 @@ macros:
   - name: alert_series
     description: >
       A select with a row for each settled day of the window, ranker, metric and segment value: its value, the band that alerts
-      hold it to, and a status, which is alert, fine, too_little_history, too_few_lists or partly_loaded.
+      hold it to, and a status, which is fine, alert, labels_stopped, scores_stopped, too_few_lists or too_little_history.
     arguments: *of_a_surface
 
   - name: explain_change
