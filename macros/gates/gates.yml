@@ -34,6 +34,7 @@ macros:
 
   - name: test_no_drop
     description: |
-      Fails if the table of alerts has a row for the newest settled day that was loaded in full, and prints the messages.
+      Fails if the newest day has an alert, or if its labels or scores have stopped, and prints the messages. It warns if
+      that day cannot be checked yet.
 
-      - `cause`: mix or quality, to fail on those alerts alone.
+      - `cause`: mix or quality, to fail on those alone. Stopped labels and scores count as quality.

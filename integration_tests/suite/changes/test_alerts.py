@@ -340,8 +340,7 @@ def test_clicks_stop_in_a_real_news_log(make_project, public_data):
     assert outcome.statuses["quiet"] == "fail"
     assert "lost its labels: 0 of 153 lists" in outcome.text
     found = grouped(project.rows("ranking_metrics__diagnostics"), ["finding"])
-    days = {row["query_date"] for row in found["labels_stopped",]}
-    assert days >= {date(2023, 3, 1)} and min(days) == date(2023, 3, 1)
+    assert [row["query_date"] for row in found["labels_stopped",]] == [date(2023, 3, 1)]
 
 
 @pytest.mark.only_on("duckdb")

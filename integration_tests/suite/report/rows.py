@@ -49,7 +49,7 @@ def change(ranker, before, after, quality, mix, **more):
 
 def alert(ranker, number, value, **more):
     row = {"ranker": ranker, "query_date": day(number), "value": value, "cause": "quality"}
-    row |= {"cause_segment": None, "cause_value": None, "window_end": day(8)}
+    row |= {"cause_segment": None, "cause_value": None, "obstacle": None, "is_newest": number == 8}
     return OVERALL | row | {"expected": 0.6, "expected_low": 0.55, "expected_high": 0.65} | more
 
 

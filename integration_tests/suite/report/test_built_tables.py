@@ -159,7 +159,7 @@ def test_without_queries_the_file_has_no_query_and_no_document(built, write, ope
         " 'query_key' as cause_segment, 'boots' as cause_segment_value"
     )
     file = write(with_queries=False)
-    assert len(report_contents(file)["tables"]["alerts"]) == 1
+    assert "quality" in {row["cause"] for row in report_contents(file)["tables"]["alerts"]}
     assert not re.search('boots|"miss"|"null"', json.dumps(report_contents(file)))
     assert "left out on request" in text(open_file(file), "footer")
 

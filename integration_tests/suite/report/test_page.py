@@ -22,6 +22,7 @@ from suite.report.reading import (
 from suite.report.rows import (
     PHONE,
     SLOW,
+    alert,
     arm,
     compared,
     daily,
@@ -174,10 +175,22 @@ def test_an_alert_of_an_earlier_day_is_not_open(show):
     built = shop()
     del built.rows["alerts"][0]
     answer = text(show(built), "#answer")
-    assert "No open alert No drop was found on 8 Mar 2025" in answer
+    assert "No open alert No drop was found on the newest full day" in answer
     assert "1 earlier alert" in answer
     built.rows["alerts"][0]["is_newest"] = True  # The later days are only partly loaded.
     assert "1 open alert on 3 Mar" in text(show(built), "#answer")
+
+
+def test_a_day_that_was_not_checked_is_no_all_clear(show):
+    built = shop()
+    built.rows["alerts"] = [
+        alert("(all)", 8, None, cause=None, obstacle="It takes three weeks."),
+        alert("(all)", 8, None, obstacle="It lost its labels.", expected=None),
+    ]
+    answer = text(show(built), "#answer")
+    assert "1 open alert on 8 Mar It lost its labels." in answer
+    assert "Not checked for a drop It takes three weeks." in answer
+    assert "No drop" not in answer
 
 
 def test_a_change_is_split_into_quality_and_mix(show):

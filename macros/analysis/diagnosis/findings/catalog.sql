@@ -199,6 +199,13 @@
             'why': 'Part of the log is probably missing, and what is left may not be typical.',
             'remedy': 'Check that the day was loaded in full. Once it is, score it again with backfill_start and backfill_end.',
         },
+        'labels_stopped': {
+            'applies': not plan.has_judgments, 'about': 'day', 'evidence': 'rm_compared_volumes',
+            'figure': share('n_labelled', 'n_labelled_due'), 'threshold': '< 0.1', 'provided': ranking_metrics._labels_stopped('n_labelled', 'n_labelled_due'),
+            'observation': 'The labels seem to have stopped: {n_labelled:count} lists have a relevant document, where {n_labelled_due:count} were due.',
+            'why': 'Lists without labels pull every mean towards 0, whatever the ranker does.',
+            'remedy': 'Check that clicks or grades still arrive, and backfill the day once they have. If they are always late, set settle_days.',
+        },
         'broken_split': {
             'applies': has_experiments, 'about': 'all', 'evidence': 'rm_experiment_health',
             'figure': 'srm_p', 'threshold': '< ' ~ ranking_metrics._broken_split(),

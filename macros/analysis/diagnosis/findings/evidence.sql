@@ -8,7 +8,7 @@
         ranking_metrics._tally_ctes(plan, telling.deepest, by_ranker='rm_ranker_tallies' in wanted),
         ranking_metrics._means_cte(plan, 'rm_ranker_means', 'A ranker, with its means and its units.', averaged, 'rm_stored')
             if 'rm_ranker_means' in wanted or stored_coverage else '',
-        ranking_metrics._volume_ctes(window) if 'rm_compared_volumes' in wanted else '',
+        ranking_metrics._volume_ctes(window, plan.surface) if 'rm_compared_volumes' in wanted else '',
         ranking_metrics._pairing_cte(plan, telling.first) if 'rm_ranker_pairing' in wanted else '',
         ranking_metrics._shared_day_ctes(plan) if 'rm_ranker_overlaps' in wanted else '',
         ranking_metrics._match_ctes() if 'rm_ranker_matches' in wanted else '',

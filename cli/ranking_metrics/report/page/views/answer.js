@@ -11,7 +11,7 @@ function answerView(report, choice, jump) {
   ];
   const cautions = choice.metric && [
     exceptions(report, choice, jump),
-    openAlerts(report, choice, jump),
+    alertCallouts(report, choice, jump),
   ];
   return [
     scope && h("p.scope", scope.filter(Boolean).join(" · ")),
@@ -159,37 +159,6 @@ function exceptions(report, choice, jump) {
       .map((row) => item(row, metricOf(report, row).label)),
   ];
   return items.length > 0 && callout("worse", "Worse in places", items);
-}
-
-function openAlerts(report, choice, jump) {
-  if (!report.tables.alerts || report.about.undated) return null;
-  const newest = newestSettledDay(report);
-  const open = report.tables.alerts.filter((row) => row.query_date.slice(0, 10) === newest);
-  if (!open.length) {
-    const earlier = chosenAlerts(report.tables.alerts, choice).length;
-    const sentences = [
-      newest && `No drop was found on ${day(newest)}. `,
-      "Alerts need three weeks of history, and enough searches a day. ",
-      earlier > 0 && link("trend", counted(earlier, "earlier alert")),
-    ];
-    return callout("calm", "No open alert", [sentences]);
-  }
-  // One drop raises alerts in many segments, and the ranker's overall one speaks for them.
-  const here = chosenAlerts(open, choice);
-  const leading = here.filter(
-    (row) =>
-      row.segment === "all" ||
-      !here.some((each) => each.ranker === row.ranker && each.segment === "all"),
-  );
-  const item = (row) => alertSentence(report, row, jump);
-  const title = `${counted(open.length, "open alert")} on ${shortDay(newest)}`;
-  const lesser = distinct([...here, ...open]).filter((row) => !leading.includes(row));
-  return callout(
-    "worse",
-    title,
-    leading.length ? leading.map(item) : ["None is for this metric, ranker and segment."],
-    lesser.map(item),
-  );
 }
 
 function experimentVerdicts(report, choice) {

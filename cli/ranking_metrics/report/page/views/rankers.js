@@ -84,7 +84,8 @@ function jumpButton(report, row, section, jump, label = segmentLabel(row)) {
   const segment = report.segments.find(inSegment(row)) ?? ALL_SEARCHES;
   const metric = metricOf(report, row);
   if (!report.metrics.includes(metric) || !inSegment(segment)(row)) return label;
-  const changes = { metric, segment, ranker: report.rankers.length > 1 ? row.ranker : null };
+  const canChoose = report.rankers.length > 1 && report.rankers.includes(row.ranker);
+  const changes = { metric, segment, ranker: canChoose ? row.ranker : null };
   return h("button.inline", { onclick: () => jump(changes, section) }, label);
 }
 

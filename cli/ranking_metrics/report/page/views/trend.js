@@ -23,6 +23,7 @@ function trendView(report, choice, jump) {
   const isDrawn = (iso) => lines.some((line) => line.points.has(iso));
   const unsettled = report.trends.unsettled.filter(isDrawn);
   const alerts = withBaseline(report, report.tables.alerts, choice)
+    .filter((row) => !row.obstacle && row.ranker !== ALL_RANKERS)
     .map((row) => ({ ...row, day: row.query_date.slice(0, 10) }))
     .filter((alert) => isDrawn(alert.day));
 
