@@ -12,6 +12,7 @@ macros:
   - {name: _aliased, config: {docs: {show: false}}}
   - {name: _aligned, config: {docs: {show: false}}}
   - {name: _all_judgment_ctes, config: {docs: {show: false}}}
+  - {name: _all_rankers, config: {docs: {show: false}}}
   - {name: _allow_depth, config: {docs: {show: false}}}
   - {name: _announce_days, config: {docs: {show: false}}}
   - {name: _answer_ctes, config: {docs: {show: false}}}
@@ -169,6 +170,7 @@ macros:
   - {name: _expressions, config: {docs: {show: false}}}
   - {name: _extends_table, config: {docs: {show: false}}}
   - {name: _fail, config: {docs: {show: false}}}
+  - {name: _fewest_checked_lists, config: {docs: {show: false}}}
   - {name: _find_list, config: {docs: {show: false}}}
   - {name: _finding_catalog, config: {docs: {show: false}}}
   - {name: _finding_columns, config: {docs: {show: false}}}
@@ -267,6 +269,7 @@ macros:
   - {name: _labelled_key_ctes, config: {docs: {show: false}}}
   - {name: _labelled_result_ctes, config: {docs: {show: false}}}
   - {name: _labels_cte, config: {docs: {show: false}}}
+  - {name: _labels_stopped, config: {docs: {show: false}}}
   - {name: _lacking_column_ctes, config: {docs: {show: false}}}
   - {name: _last_run, config: {docs: {show: false}}}
   - {name: _leading_value_ctes, config: {docs: {show: false}}}
@@ -323,6 +326,7 @@ macros:
   - {name: _nulls_last, config: {docs: {show: false}}}
   - {name: _number, config: {docs: {show: false}}}
   - {name: _observed_tail, config: {docs: {show: false}}}
+  - {name: _obstacle_ctes, config: {docs: {show: false}}}
   - {name: _of_measure, config: {docs: {show: false}}}
   - {name: _on, config: {docs: {show: false}}}
   - {name: _on_days, config: {docs: {show: false}}}
@@ -330,6 +334,7 @@ macros:
   - {name: _on_stored_key, config: {docs: {show: false}}}
   - {name: _one_line, config: {docs: {show: false}}}
   - {name: _one_of, config: {docs: {show: false}}}
+  - {name: _open_alert_days, config: {docs: {show: false}}}
   - {name: _options, config: {docs: {show: false}}}
   - {name: _order_by_score_ctes, config: {docs: {show: false}}}
   - {name: _outcome_ctes, config: {docs: {show: false}}}
@@ -440,6 +445,7 @@ macros:
   - {name: _select_for_report, config: {docs: {show: false}}}
   - {name: _select_judged_documents, config: {docs: {show: false}}}
   - {name: _select_label_queue, config: {docs: {show: false}}}
+  - {name: _select_nothing_checked, config: {docs: {show: false}}}
   - {name: _select_rankers_from_zero, config: {docs: {show: false}}}
   - {name: _select_rows_as_documents, config: {docs: {show: false}}}
   - {name: _select_scores, config: {docs: {show: false}}}
