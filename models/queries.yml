@@ -25,7 +25,7 @@ models:
       - name: zero_results_share
         description: The share of the key's valid lists that showed nothing.
       - name: lost
-        description: The sum over the key's lists of weight times the distance from a perfect score.
+        description: The sum over the key's lists of weight times the distance from the best score that n_relevant allows.
       - name: lost_share
         description: lost, over that of all the ranker's keys, listed or not.
       - name: window_start

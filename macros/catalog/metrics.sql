@@ -5,6 +5,7 @@
     cutoff      whether it takes @k: required, optional or never
     words       its formula for people; {top} stands for "the top k" or "the list"
     formula     its formula over {k}, n_relevant, n_results and the sums of sums.sql; a pair is a ratio, 0 when the denominator is 0
+    best        its value for the best list, if {r} relevant documents, of which {fitting} fit the cutoff, keep that below 1
     bounds      its lowest and highest value, if those are not 0 and 1; none is no bound
     direction   set to lower if lower is better
     unlabelled  set if it does not depend on labels, so that every valid list has it
@@ -14,7 +15,7 @@
         'ap': {
             'label': 'MAP', 'cutoff': 'optional',
             'words': 'The sum of precision at each relevant rank in {top}, over R.',
-            'formula': ('{precision_sum}', 'n_relevant'),
+            'formula': ('{precision_sum}', 'n_relevant'), 'best': '{fitting} / {r}',
         },
         'ap_capped': {
             'label': 'Capped MAP', 'cutoff': 'required',
@@ -34,17 +35,17 @@
         'precision': {
             'label': 'Precision', 'cutoff': 'required',
             'words': 'The relevant documents in {top}, over {k}, however many results were shown.',
-            'formula': ('{hits}', '{k}'),
+            'formula': ('{hits}', '{k}'), 'best': '{fitting} / {k}',
         },
         'recall': {
             'label': 'Recall', 'cutoff': 'optional',
             'words': 'The relevant documents in {top}, over R.',
-            'formula': ('{hits}', 'n_relevant'),
+            'formula': ('{hits}', 'n_relevant'), 'best': '{fitting} / {r}',
         },
         'f1': {
             'label': 'F1', 'cutoff': 'required',
             'words': 'The harmonic mean of precision and recall in {top}.',
-            'formula': ('2 * {hits}', '{k} + n_relevant'),
+            'formula': ('2 * {hits}', '{k} + n_relevant'), 'best': '2 * {fitting} / ({k} + {r})',
         },
         'hit': {
             'label': 'Hit rate', 'cutoff': 'required',
@@ -95,7 +96,7 @@
         'rbp': {
             'label': 'RBP', 'cutoff': 'never',
             'words': 'The sum of (1 - p) * p^(rank - 1) over the relevant ranks, where p is rbp_persistence.',
-            'formula': '{attention}',
+            'formula': '{attention}', 'best': '1 - exp(greatest({r} * ln({rbp_persistence}), -200))',
         },
         'first_rank': {
             'label': 'First hit rank', 'cutoff': 'optional', 'bounds': [1, none], 'direction': 'lower',

@@ -4,9 +4,7 @@
     {% endif %}
     {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
     {% set bounded = (ranking_metrics._quality_metrics(plan.metrics) + plan.metrics) | selectattr('bounds', 'equalto', [0, 1]) | list %}
-    {% if not bounded and surface %}
-        {% do ranking_metrics._fail("the queries of the surface '" ~ surface ~ "' are ranked by a metric from 0 to 1, such as rr@10, and it has none.") %}
-    {% elif not bounded %}
+    {% if not bounded %}
         {% do return(config(enabled=false)) %}
     {% endif %}
     {% do ranking_metrics._configure_table() %}
@@ -21,14 +19,33 @@
         dict(plan, metrics=bounded[:1], segments={}),
         query_daily,
         dict(window, filter=ranking_metrics._in_ranges('query_date', [(first, window.range[1])])),
-        [ranking_metrics._worst_query_ctes(bounded[0], window.filter, limit)],
+        [ranking_metrics._worst_query_ctes(plan, bounded[0], window.filter, limit)],
         'rm_worst_keys'
     )) %}
 {% endmacro %}
 
 
+{#
+    How far a list's score is from the best that it could have had. Only judgments can say that a query has nothing to find:
+    where nobody clicked, or nothing was judged, there is taken to be one relevant document.
+#}
+{% macro _loss(plan, metric) %}
+    {% if metric.direction == 'lower' %}
+        {% do return(metric.column) %}
+    {% endif %}
+    {% set double = ranking_metrics._dialect().double %}
+    {% set r = double.format('greatest(n_relevant, 1)') %}
+    {% set shortfall = metric.get('best', '1').format(
+        r=r, k=metric.k, fitting='least(' ~ r ~ ', ' ~ metric.k ~ ')' if metric.k else r, rbp_persistence=double.format(plan.options.rbp_persistence)
+    ) ~ ' - ' ~ metric.column %}
+    {% set nothing_to_find = "when n_relevant = 0 and status <> 'unjudged' and " ~ metric.column ~ ' = 0 then 0 '
+        if plan.has_judgments and ranking_metrics._quality_metrics([metric]) else '' %}
+    {% do return('case ' ~ nothing_to_find ~ 'when ' ~ shortfall ~ ' > ' ~ ranking_metrics._rounding_noise() ~ ' then ' ~ shortfall ~ ' else 0 end') %}
+{% endmacro %}
+
+
 {# rm_stored has the lists of two windows, and `is_current` holds for those of the later. #}
-{% macro _worst_query_ctes(metric, is_current, limit) %}
+{% macro _worst_query_ctes(plan, metric, is_current, limit) %}
     {%- set sql, text, score = ranking_metrics._dialect(), ranking_metrics._text, metric.column %}
     {%- set mean = 'sum(case when {0} then weight * {1} end) / nullif(sum(case when {0} and {1} is not null then weight end), 0)' %}
 {% call ranking_metrics._cte('rm_key_means', 'A ranker and a query key, with its means in the window and in the one before.') %}
@@ -39,7 +56,7 @@
         {{ mean.format(is_current, score) }} as value,
         {{ mean.format('not ' ~ is_current, score) }} as previous_value,
         {{ mean.format(is_current, 'case when n_results = 0 then 1 when n_results > 0 then 0 end') }} as zero_results_share,
-        sum(case when {{ is_current }} then weight * {{ score if metric.direction == 'lower' else '(1 - ' ~ score ~ ')' }} end) as lost
+        sum(case when {{ is_current }} then weight * {{ ranking_metrics._loss(plan, metric) }} end) as lost
     from rm_stored
     group by ranker, query_key
 {% endcall %},
