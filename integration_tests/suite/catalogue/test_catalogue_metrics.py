@@ -107,8 +107,9 @@ def test_a_count_does_not_pass_for_a_popularity(project):
 
 
 @pytest.mark.only_on("duckdb")
-def test_invalid_lists_do_not_pass_for_no_coverage(project):
-    project.load("results", RESULTS, [(1, 0, 7), (1, 1, 8), (2, None, None)])
+@pytest.mark.parametrize("shown", [[(1, 0, 7), (1, 1, 8)], [(1, 1, 700)]])
+def test_invalid_lists_or_other_ids_do_not_pass_for_no_coverage(project, shown):
+    project.load("results", RESULTS, [*shown, (2, None, None)])
     project.load("items", ITEMS, [(7, 1, "a")])
     assert values(project.select(over_sources())) == {"coverage@10": None, "gini@10": None}
 

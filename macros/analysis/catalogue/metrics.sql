@@ -5,7 +5,7 @@
 {% macro _catalogue_metric_ctes(plan) %}
     {%- set sql, lines, on = plan.sql, ranking_metrics._lines, ranking_metrics._on %}
     {%- set formulas = {
-        'coverage': 'coalesce(sums.n_shown_items, case when cells.n_invalid = 0 then 0 end) / nullif(whole.n_items, 0)',
+        'coverage': 'coalesce(sums.n_shown_items, case when cells.n_not_empty = 0 then 0 end) / nullif(whole.n_items, 0)',
         'gini': '1 - sums.spread / nullif(whole.n_items, 0)',
     } %}
     {%- do formulas.update({'novelty': 'means.novelty'} if 'popularity' in plan.item_roles else {}) %}
@@ -29,7 +29,8 @@
     select
         {{ lines(plan.cell) }},
         {{ sql.integer.format("count(case when status <> 'invalid' then 1 end)") }} as n_queries,
-        {{ sql.integer.format("count(case when status = 'invalid' then 1 end)") }} as n_invalid
+        {{ sql.integer.format("count(case when status = 'invalid' then 1 end)") }} as n_invalid,
+        count(*) - count(case when n_results = 0 then 1 end) as n_not_empty
     from rm_scores
     group by {{ plan.cell | join(', ') }}
 {% endcall %},
