@@ -68,10 +68,10 @@
 {% endmacro %}
 
 
-{# Whether a model is on. The package's own are off until configured; a further surface's were asked for, so a missing var is a mistake. #}
+{# Whether a model is on. Each is off until it has what it needs, but a further surface was asked for, so it must have results. #}
 {% macro _is_configured(surface, also_needs=none) %}
     {% for name in ['results', also_needs] | select if ranking_metrics._setting(name, surface) in (none, []) %}
-        {% if surface %}
+        {% if surface and name == 'results' %}
             {% do ranking_metrics._fail("the surface '" ~ surface ~ "' needs the var " ~ ranking_metrics._var_name(name, surface) ~ '.') %}
         {% endif %}
         {% do return(false) %}

@@ -1,5 +1,5 @@
-{# Searches with no results do not count: with positions from 0, they are the only valid lists. #}
-{% test some_list_scored(model) %}
+{# Searches with no results do not count: with positions from 0, they are the only valid lists. Every data test takes `surface`. #}
+{% test some_list_scored(model, surface=none) %}
     {%- if not execute %}
         {%- do return(ranking_metrics._unrendered()) %}
     {%- endif %}

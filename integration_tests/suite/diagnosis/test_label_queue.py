@@ -107,11 +107,6 @@ def test_without_judgments_a_label_on_any_row_settles_the_pair(built):
     assert (row["doc_id"], row["exposure"]) == ("b", pytest.approx((1 + SECOND) / 2))
 
 
-def test_a_surface_without_document_ids_is_told_so(built):
-    no_ids = built.named("inline", {"columns": {"query_id": "number"}})
-    assert "must map doc_id" in built.compile_error(built.model("inline", "label_queue"), no_ids)
-
-
 def test_expired_rows_leave_an_empty_queue(built):
     built.fill("inline_results", [], like=INLINE[0])
     try:

@@ -5,7 +5,8 @@ import shlex
 import pytest
 import yaml
 
-from harness.docs import example, examples
+from harness.docs import example
+from harness.jinja import call, ref
 from harness.scheduled.site import DAILY, QUERY_DAILY, day, days
 
 PAGE, HISTORY = "operations.md", "history.md"
@@ -79,15 +80,13 @@ def test_a_second_surface(make_site):
     site = make_site()
     project = site.project
     project.set_vars(project.vars | yaml.safe_load(example(PAGE, "recs__results"))["vars"])
-    for sql in examples(PAGE, "sql"):
-        project.write(sql.splitlines()[0].removeprefix("-- "), sql)
+    project.write("models/recs_query_daily.sql", call("query_daily_model", surface="recs"))
+    project.write("models/recs_daily.sql", call("daily_model", ref("recs_query_daily"), "recs"))
     columns = {"query_date": "date", "user_id": "integer", "slot": "integer", "clicked": "boolean"}
     rows = [(day(1), 1, 1, True), (day(2), 1, 2, True), (day(2), 2, 3, True)]
     project.load("recommendations", columns, rows)
     site.search(1)
     site.run(models=[QUERY_DAILY, DAILY, "recs_query_daily+"])
-    (overall,) = [row for row in project.rows("recs_summary") if row["segment"] == "all"]
-    assert (overall["metric"], round(overall["value"], 3)) == ("hit@2", 0.667)
 
     project.load("recommendations", columns, [(day(3), 1, 3, True)])
     project.dbt("run", "--select", "recs_query_daily", "recs_daily").check()

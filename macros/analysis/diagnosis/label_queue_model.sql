@@ -4,11 +4,6 @@
     {% endif %}
     {% set plan = ranking_metrics._model_plan(surface) %}
     {% if 'doc_id' not in plan.roles %}
-        {% if surface %}
-            {% do ranking_metrics._fail(
-                "the label queue of the surface '" ~ surface ~ "' lists documents, so " ~ ranking_metrics._var_name('columns', surface) ~ ' must map doc_id.'
-            ) %}
-        {% endif %}
         {% do return(config(enabled=false)) %}
     {% endif %}
     {% do ranking_metrics._configure_table() %}
