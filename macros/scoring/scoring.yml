@@ -17,7 +17,7 @@ macros:
       - &columns
         name: columns
         type: optional[dict[string, string]]
-        description: A column or SQL expression for each role that is not at its default. The roles are query_id, rank or score, is_relevant or grade, doc_id, query_date, ranker, query_key, unit and weight.
+        description: A column or SQL expression for each role that is not at its default. The roles are query_id, rank or score, is_relevant or grade, doc_id, query_date, ranker, query_key, unit and weight. A column called ranker, query_date or query_key must be mapped, or its role set to none.
       - &judgments
         name: judgments
         type: any
@@ -32,7 +32,7 @@ macros:
         description: A list of columns, or a mapping of name to expression, each constant within a list.
       - name: measures
         type: optional[dict[string, any]]
-        description: Your own measures by name, each with sql, an aggregate over the list's rows. Each becomes a column.
+        description: Your own measures by name, each with sql, an aggregate over the list's rows, and optionally label, direction and total. Each becomes a column.
 
   - name: ranked
     description: >
