@@ -49,7 +49,7 @@ models:
         description: p_value after Holm's correction over the rows of one experiment, metric and segment.
       - &verdict
         name: verdict
-        description: better, worse or inconclusive; invalid if the split is broken, or if one arm has more invalid lists.
+        description: better, worse or inconclusive; invalid if an arm fell silent, if the split is broken, or if one arm has more invalid lists.
       - name: reason
         description: What to do, in a sentence.
       - name: srm_p
@@ -62,6 +62,10 @@ models:
         description: The units that were in both.
       - name: n_invalid
         description: The invalid lists of the arm and the baseline, which are not compared.
+      - name: n_capped_units
+        description: The experiment's units that, on some day, weighed so much more than the others that they counted as a typical one.
+      - name: capped_unit
+        description: The heaviest of them, as text.
       - name: first_day
         description: The experiment's first day with lists.
       - name: last_day

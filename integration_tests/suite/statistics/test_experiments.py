@@ -33,8 +33,8 @@ def day(number):
 (SHOWN,) = yaml.safe_load(example("experiments.md", "split_from:"))["vars"][
     "ranking_metrics__experiments"
 ]
-OF_RANKERS = {"baseline": "control", "start": day(4)}
-OF_BANNERS = {"arm": "banner", "baseline": "it's off", "start": day(2)}
+OF_RANKERS = {"baseline": "control", "start": day(4), "arms": ["rerank", "weak"]}
+OF_BANNERS = {"arm": "banner", "baseline": "it's off", "start": day(3)}
 WITH_LISTS = [
     SHOWN,
     OF_RANKERS | {"name": "every arm", "end": day(30), "metric": "hit@1"},
@@ -215,15 +215,18 @@ def test_an_experiment_is_worked_out_again_only_if_it_changed(built):
     compiled()
 
 
+ANSWERS = (
+    "{% set plan = ranking_metrics._model_plan(none, false) %}"
+    "{{ ranking_metrics._select_experiments(plan, ref('ranking_metrics__query_daily'),"
+    " ranking_metrics._experiment_answer_ctes(plan), 'rm_experiment_answers') }}"
+)
+
+
 @pytest.mark.only_on("duckdb")
-def test_without_a_unit_the_split_is_of_lists(built):
-    settings = {"columns": {"ranker": "ranker", "query_key": "device"}, "experiments": [SHOWN]}
-    rows = built[0].select(
-        "{% set plan = ranking_metrics._model_plan(none, false) %}"
-        "{{ ranking_metrics._select_experiments(plan, ref('ranking_metrics__query_daily'),"
-        " ranking_metrics._experiment_answer_ctes(plan), 'rm_experiment_answers') }}",
-        prefixed(settings),
-    )
+def test_a_split_of_lists(built):
+    experiments = [SHOWN | {"split_by": "list"}]
+    settings = {"columns": {"ranker": "ranker", "query_key": "device"}, "experiments": experiments}
+    rows = built[0].select(ANSWERS, prefixed(settings))
     arms = [row["ranker"] for row in LISTS if day(4) <= row["query_date"] <= day(7)]
     test = stats.chisquare([arms.count("control"), arms.count("rerank")])
     assert rows[0]["srm_p"] == pytest.approx(test.pvalue)
@@ -262,7 +265,7 @@ def test_invalid_lists_an_arm_outside_the_split_and_days_that_never_came(make_pr
     experiment = {"baseline": "control", "start": day(1), "end": day(5)}
     experiments = [
         experiment | {"name": "e", "split": {"control": 1, "lossy": 1}},
-        experiment | {"name": "stalled", "start": day(3)},
+        experiment | {"name": "stalled", "start": day(6), "end": day(8)},
     ]
     settings = SETTINGS | {"segments": [], "experiments": experiments}
     project = make_project(vars=prefixed(settings))
@@ -289,11 +292,79 @@ def test_invalid_lists_an_arm_outside_the_split_and_days_that_never_came(make_pr
     assert project.rows(MODELS[0]) == []
 
 
+def searches(ranker, days, users, hit_rate):
+    """Each user searches once a day, and always hits or always misses."""
+    return [
+        (day(number), f"{ranker} {user}", ranker, user % 10 < 10 * hit_rate)
+        for number in days
+        for user in range(users)
+    ]
+
+
+def test_silent_arms_and_a_bot(make_project):
+    """Each experiment has a baseline and an arm of its own, for 14 days."""
+    whole, early = range(1, 15), range(1, 4)
+    bot = [(day(number), "bot", "botted b", False) for number in whole] * 2000
+    logs = {
+        "silent": (whole, early, 200, []),
+        "trickle": (whole, early, 1000, searches("trickle b", range(4, 15), 1, 1)),
+        "small": (whole, early, 10, []),
+        "no base": ([*early, *range(6, 15)], whole, 200, []),
+        "late": (whole, range(8, 15), 200, []),
+        "sparse": (whole, [], 200, searches("sparse b", [1, 5, 9], 2, 1)),
+        "botted": (whole, whole, 1000, bot),
+    }
+    rows, experiments = [], []
+    for name, (base_days, arm_days, users, more) in logs.items():
+        rows += searches(f"{name} a", base_days, users, 0.3)
+        rows += searches(f"{name} b", arm_days, users, 0.4) + more
+        experiments.append(
+            {"name": name, "baseline": f"{name} a", "arms": [f"{name} b"]}
+            | {"start": day(1), "end": day(14)}
+        )
+    settings = SETTINGS | {"segments": [], "metrics": ["hit@1"], "experiments": experiments}
+    project = make_project(vars=prefixed(settings))
+    columns = {"query_date": "date", "unit": "text", "ranker": "text", "is_relevant": "boolean"}
+    columns |= {"query_id": "integer", "rank": "integer"}
+    project.load("results", columns, [(*row, n, 1) for n, row in enumerate(rows)])
+    project.dbt("run", "--select", "ranking_metrics__query_daily", *MODELS).check()
+    found = {row["experiment"]: row for row in project.rows(MODELS[0])}
+
+    silences = {
+        name: re.search(
+            r"logging: (.+) has no lists.* from (\S+) to (\S+),", row["reason"]
+        ).groups()
+        for name, row in found.items()
+        if row["verdict"] == "invalid"
+    }
+    assert silences == {
+        **{n: (f"{n} b", "2026-03-04", "2026-03-14") for n in ["silent", "trickle", "small"]},
+        "no base": ("no base a", "2026-03-04", "2026-03-05"),
+    }
+    looks = [row for row in project.rows(MODELS[1]) if row["experiment"] == "silent"]
+    assert {row["query_date"] for row in looks if row["verdict"] != "invalid"} == set(
+        map(day, early)
+    )
+
+    # The bot counts as the geometric mean of 2,000 users with one search and itself.
+    botted, weight = found.pop("botted"), 2000 ** (1 / 2001)
+    assert botted["delta"] == pytest.approx(400 / (1000 + weight) - 0.3)
+    assert (botted["verdict"], botted["capped_unit"], botted["n_capped_units"]) == (
+        "better",
+        "bot",
+        1,
+    )
+    assert botted["ci_low"] > 0.05 and "capped" in botted["reason"]
+    assert {row["n_capped_units"] for row in found.values()} == {0}
+
+
 @pytest.mark.only_on("duckdb")
 def test_a_wrong_definition_is_named(project):
     plain = {"name": "e", "baseline": "a", "start": "2026-03-01"}
     cases = [
         ([plain, plain], "two experiments named 'e'"),
+        ([plain, plain | {"name": "f", "arms": ["b"]}], "'e' would take in the arms of the other"),
+        ([plain | {"split_by": "user"}], "split_by of the experiment 'e' is 'user'"),
         (plain, "a list of experiments"),
         ([{"baseline": "a"}], "the name of entry 1"),
         ([plain | {"ends": "2026-03-02"}], "of the experiment 'e': 'ends'"),
@@ -311,3 +382,5 @@ def test_a_wrong_definition_is_named(project):
     model = "{{ ranking_metrics._experiments(ranking_metrics._model_plan(none, false)) }}"
     for given, words in cases:
         assert words in project.compile_error(model, prefixed(SETTINGS | {"experiments": given}))
+    no_unit = {"columns": {"ranker": "ranker"}, "experiments": [SHOWN]}
+    assert "add split_by: list" in project.compile_error(model, prefixed(SETTINGS | no_unit))

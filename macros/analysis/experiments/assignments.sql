@@ -39,7 +39,7 @@
     {{ ranking_metrics._select_constants(rows, {
         'experiment': 'integer', 'experiment_name': 'text', 'baseline': 'text', 'arm_source': 'text', 'takes_any_arm': 'integer',
         'deciding_metric': 'text', 'start_day': 'date', 'end_day': 'date', 'planned_days': 'integer', 'split_from': 'date',
-        'state': 'text', 'holdup': 'text', 'digest': 'text',
+        'split_by': 'text', 'state': 'text', 'holdup': 'text', 'digest': 'text',
     }) }}
 {% endcall %},
 
@@ -49,7 +49,7 @@
 {% endmacro %}
 
 
-{# Without a mapped unit, the split is of lists: the query key that stands in for it is in every arm. #}
+{# n_active counts lists where no unit is mapped: the query key that stands in for it is in every arm. #}
 {% macro _arm_ctes(plan) %}
     {%- set arm %}case experiments.arm_source when 'ranker' then lists.ranker
         {%- for name in plan.segments %} when '{{ name }}' then lists._segment_{{ loop.index }}{% endfor %} end
@@ -59,7 +59,9 @@
         lists.*,
         experiments.experiment as _experiment,
         experiments.arm_source as _arm_source,
+        experiments.takes_any_arm as _takes_any_arm,
         experiments.split_from as _split_from,
+        experiments.split_by as _split_by,
         {{ arm }} as _arm
     from rm_experiment_rows as lists
     cross join rm_experiments as experiments
@@ -74,23 +76,22 @@
         _arm as arm,
         unit,
         query_date,
-        {%- if 'unit' in plan.roles %}
+        {{ '1' if 'unit' in plan.roles else 'count(*)' }} as n_present,
         case
+            when _split_by = 'list' then count(case when query_date >= _split_from then 1 end)
             when query_date = min(case when query_date >= _split_from then query_date end) over (partition by _experiment, _arm, unit) then 1
             else 0
         end as n_counted
-        {%- else %}
-        count(case when query_date >= _split_from then 1 end) as n_counted
-        {%- endif %}
     from rm_assigned_rows
-    group by _experiment, _arm, _split_from, unit, query_date
+    group by _experiment, _arm, _split_from, _split_by, unit, query_date
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_arm_days', 'An arm on a day with lists, and the units that it gained for the split.', 'stored') %}
+{% call ranking_metrics._cte('rm_arm_days', 'An arm on a day with lists: its units, and those that it gained for the split.', 'stored') %}
     select
         experiment,
         arm,
         query_date,
+        sum(n_present) as n_active,
         sum(n_counted) as n_new_units
     from rm_unit_days
     group by experiment, arm, query_date

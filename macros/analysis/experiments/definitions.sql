@@ -6,6 +6,7 @@
     arm                          ranker, or the segment that holds a list's arm
     metric                       the name of the metric that decides
     split, split_from            the shares of units that were meant, by arm, and the first day on which they hold
+    split_by                     what was assigned, and so is counted against the split: unit or list
 #}
 {% macro _experiments(plan) %}
     {% set var_name, given = ranking_metrics._var_name('experiments', plan.surface), ranking_metrics._setting('experiments', plan.surface) %}
@@ -20,13 +21,26 @@
         {% endif %}
         {% do experiments.append(ranking_metrics._experiment(plan, name, entry)) %}
     {% endfor %}
+    {% for experiment in experiments if not experiment.arms %}
+        {% for other in experiments if other.name != experiment.name and ranking_metrics._share_lists(experiment, other) %}
+            {% do ranking_metrics._fail(
+                "the experiments '" ~ experiment.name ~ "' and '" ~ other.name ~ "' both find their arms in " ~ other.arm ~ ' on some days, so '
+                ~ "'" ~ experiment.name ~ "' would take in the arms of the other. Name its own with arms: [...]."
+            ) %}
+        {% endfor %}
+    {% endfor %}
     {% do return(experiments) %}
+{% endmacro %}
+
+
+{% macro _share_lists(one, other) %}
+    {% do return(one.arm == other.arm and one.start <= (other.end or one.start) and other.start <= (one.end or other.start)) %}
 {% endmacro %}
 
 
 {% macro _experiment(plan, name, entry) %}
     {% set of, refuse = " of the experiment '" ~ name ~ "'", ranking_metrics._refuse %}
-    {% do ranking_metrics._known_names('setting' ~ of ~ ':', entry, ['name', 'baseline', 'start', 'end', 'arms', 'arm', 'metric', 'split', 'split_from']) %}
+    {% do ranking_metrics._known_names('setting' ~ of ~ ':', entry, ['name', 'baseline', 'start', 'end', 'arms', 'arm', 'metric', 'split', 'split_from', 'split_by']) %}
     {% set baseline = ranking_metrics._plain_name('baseline' ~ of, entry.get('baseline')) %}
     {% set start = ranking_metrics._day('start' ~ of, entry.get('start')) %}
     {% set end = ranking_metrics._day_range('its start', start, 'end' ~ of, entry['end'])[1] if entry.get('end') else none %}
@@ -37,10 +51,16 @@
         {% do arms.append(ranking_metrics._plain_name('an entry of arms' ~ of, arm)) %}
     {% endfor %}
     {% set split = ranking_metrics._split(of, entry['split']) if entry.get('split') is not none else {} %}
+    {% set split_by = ranking_metrics._one_of('split_by' ~ of, entry.get('split_by') or 'unit', ['unit', 'list']) %}
     {% if baseline in arms %}
         {% do refuse('arms' ~ of, arms, 'the arms other than the baseline') %}
     {% elif split and ([baseline] + arms) | reject('in', split) | list %}
         {% do refuse('split' ~ of, split, 'a share for the baseline and for each arm: ' ~ ([baseline] + arms) | join(', ')) %}
+    {% elif split and split_by == 'unit' and 'unit' not in plan.roles %}
+        {% do ranking_metrics._fail(
+            'split' ~ of ~ ' counts users, but no unit is mapped. If users were assigned, map unit in '
+            ~ ranking_metrics._var_name('columns', plan.surface) ~ '. If each search was assigned on its own, add split_by: list.'
+        ) %}
     {% elif end and split_from > end %}
         {% do refuse('split_from' ~ of, split_from, 'no later than its end (' ~ end ~ ')') %}
     {% endif %}
@@ -53,7 +73,7 @@
     {% do return({
         'name': name, 'baseline': baseline, 'start': start, 'end': end, 'arms': arms or none, 'arm': arm | lower,
         'metric': ranking_metrics._one_of('metric' ~ of, ranking_metrics._metric_name(entry.get('metric') or metrics[0]), metrics),
-        'split': split, 'split_from': split_from,
+        'split': split, 'split_from': split_from, 'split_by': split_by,
     }) %}
 {% endmacro %}
 

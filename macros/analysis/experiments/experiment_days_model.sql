@@ -28,6 +28,8 @@
     from rm_verdicts as found
     inner join rm_experiments as experiments on found.experiment = experiments.experiment
     left join rm_splits as splits on found.experiment = splits.experiment and found.observed_on = splits.observed_on
+    left join rm_silences as silences
+        on found.experiment = silences.experiment and found.arm = silences.arm and silences.place = 1 and found.observed_on >= silences.known_on
 {% endcall %}
     {% endset %}
     {% do return(ranking_metrics._experiment_ctes(plan, study) + [answers]) %}

@@ -15,6 +15,8 @@
 {% macro _experiment_answer_ctes(plan) %}
     {% set study = ranking_metrics._experiment_study(plan, every_day=false) %}
     {% set sql, of_measure = study.sql, ranking_metrics._measure_text %}
+    {#- The unit is not quoted, because a report that leaves out queries shows the reason. #}
+    {% set if_capped = "case when n_capped_units > 0 then ' A far heavier unit than the rest was capped: see capped_unit.' else '' end" %}
     {% set answers %}
 {% call ranking_metrics._cte('rm_arm_results', 'An arm, a metric and a segment value. An experiment with no data yet has its overall rows too.') %}
     select
@@ -35,6 +37,8 @@
         {%- endfor %}
         {{ ranking_metrics._experiment_verdict() }} as verdict,
         case when named.meant is not null or splits.srm_p < {{ ranking_metrics._broken_split() }} then splits.srm_p end as srm_p,
+        {{ ranking_metrics._lines(['silences.silent_arm', 'silences.silent_from', 'silences.silent_to', 'capped.capped_unit']) }},
+        {{ sql.integer.format('coalesce(capped.n_capped_units, 0)') }} as n_capped_units,
         looks.first_day,
         looks.observed_on as last_day
     from rm_experiments as experiments
@@ -44,6 +48,8 @@
     left join rm_verdicts as found on arms.experiment = found.experiment and arms.arm = found.arm and measures.n = found.measure
     left join rm_looks as looks on experiments.experiment = looks.experiment
     left join rm_splits as splits on experiments.experiment = splits.experiment
+    left join rm_silences as silences on arms.experiment = silences.experiment and arms.arm = silences.arm and silences.place = 1
+    left join rm_capped_units as capped on experiments.experiment = capped.experiment and capped.place = 1
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_experiment_answers', 'The same, with what to do about it.') %}
@@ -56,17 +62,17 @@
         estimate as delta,
         estimate / nullif(abs(base_mean), 0) as relative_delta,
         {{ ranking_metrics._lines(['ci_low', 'ci_high', 'p_value', 'p_adjusted', 'verdict']) }},
-        {{ sql.text.format(ranking_metrics._reason()) }} as reason,
+        {{ sql.text.format(dbt.concat([ranking_metrics._reason(), if_capped])) }} as reason,
         srm_p,
         n_units,
         base_n_units as n_baseline_units,
         n_shared_units as n_crossed_units,
-        {{ ranking_metrics._lines(['n_invalid', 'first_day', 'last_day', 'min_detectable_delta']) }},
+        {{ ranking_metrics._lines(['n_invalid', 'n_capped_units', 'capped_unit', 'first_day', 'last_day', 'min_detectable_delta']) }},
         digest as _inputs
     from rm_arm_results as results
 {% endcall %}
     {% endset %}
-    {% do return(ranking_metrics._experiment_ctes(plan, study) + [answers]) %}
+    {% do return(ranking_metrics._experiment_ctes(plan, study) + [ranking_metrics._capped_units_cte(), answers]) %}
 {% endmacro %}
 
 
@@ -84,6 +90,11 @@
         ("state = 'planned' and holdup = 'labels'", 'Wait: the experiment has started, but the labels of its first days are still arriving.'),
         ("state = 'planned' and holdup = 'load'", 'Wait, and check the load: the experiment was to start on {start_day:day}, but no day since then is stored.'),
         ("state = 'planned'", 'Wait: the experiment starts on {start_day:day}.'),
+        (
+            'silent_arm is not null',
+            'Fix the logging: {silent_arm:text} has no lists, or next to none, from {silent_from:day} to {silent_to:day}, so those days '
+            ~ 'are not compared. If you switched it off on purpose, set end to the last full day before that.'
+        ),
         (
             'srm_p < ' ~ ranking_metrics._broken_split(),
             'Fix the split and start again: the arms do not have the shares of units that were meant, so no result can be trusted. '

@@ -5,7 +5,7 @@
         'ranker', 'baseline', 'wins', 'ties', 'losses', 'preference', 'ci_low', 'ci_high', 'p_value', 'p_adjusted', 'verdict', 'n_units', 'n_invalid'
     ]) %}
     {% set numbered = ranking_metrics._each('group_{0}', range(1, groups | length + 1)) %}
-    {% set roles = dict({'team': 'team'}, **ranking_metrics._expressions('columns', columns)) %}
+    {% set roles = ranking_metrics._with_roles(columns, ['team']) %}
     {% set plan = ranking_metrics._plan(results, ['rr'], roles, none, none, dict(zip(numbered, groups)), {}) %}
     {% set study = ranking_metrics._study(
         [{'column': 'won', 'bounds': [0, 1], 'direction': 'higher'}],
@@ -83,7 +83,7 @@ from rm_verdicts as found
 {% call ranking_metrics._cte('rm_list_teams', 'A list, once for each of its teams.') %}
     select
         {{ lines(each('scores.{0}', keys + groups + ['weight', 'status'])) }},
-        coalesce({{ sql.text.format('scores.unit') }}, '') as unit,
+        {{ ranking_metrics._unit_or_list(each('scores.{0}', keys)) }} as unit,
         teams.team,
         teams.grade,
         teams.n_slots,

@@ -34,6 +34,7 @@ function armCard(report, choice, deciding) {
     EXPERIMENT_STATES[deciding.state],
     deciding.first_day && period(deciding.first_day, deciding.last_day),
     `Decided by ${deciding.metric_label}`,
+    deciding.capped_unit != null && `Capped unit: ${deciding.capped_unit}`,
   ];
   return h(
     "article.card",

@@ -1,0 +1,62 @@
+{#
+    rm_silences: the runs of days on which one side of a comparison fell silent while the other went on. The verdict would
+    rest on the other days alone. A side is silent with under a hundredth of its earlier share of the units.
+
+    A small arm has such days by chance. So a run counts from the day (known_on) on which ten of the side's units would have been
+    in it, had they been spread like the other side's: chance leaves it empty less than once in 20,000 times.
+#}
+{% macro _silence_ctes() %}
+    {%- set side, double = 'experiment, arm, side', ranking_metrics._dialect().double %}
+    {%- set so_far = ' over (partition by {0} order by query_date rows between unbounded preceding and current row)' %}
+{% call ranking_metrics._cte('rm_side_days', 'A side of a comparison on a day, with its own units and those of both sides.') %}
+    select
+        sides.experiment,
+        sides.arm,
+        {{ ranking_metrics._choice('watched.n', ['sides.arm', 'experiments.baseline']) }} as side,
+        dated.query_date,
+        {{ double.format('sum(case when sides.is_baseline = watched.n - 1 then dated.n_active else 0 end)') }} as n_own,
+        {{ double.format('sum(dated.n_active)') }} as n_both
+    from rm_sides as sides
+    inner join rm_arm_days as dated on sides.experiment = dated.experiment and sides.listed_arm = dated.arm
+    inner join rm_experiments as experiments on sides.experiment = experiments.experiment
+    cross join {{ ranking_metrics._integers(2, 'watched') }}
+    where dated.query_date >= experiments.split_from
+    group by sides.experiment, sides.arm, experiments.baseline, watched.n, dated.query_date
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_side_shares', 'The same, with its share of the units so far.') %}
+    select
+        rm_side_days.*,
+        sum(n_own){{ so_far.format(side) }} / sum(n_both){{ so_far.format(side) }} as share
+    from rm_side_days
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_side_runs', 'The same, with a number that the days of one silence share.') %}
+    select
+        rm_side_shares.*,
+        count(case when 100 * n_own >= share * n_both then 1 end){{ so_far.format(side) }} as run
+    from rm_side_shares
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_silent_days', 'A silent day, with the units that its run has lacked so far.') %}
+    select
+        rm_side_runs.*,
+        share * sum(n_both){{ so_far.format(side ~ ', run') }} as n_lacking
+    from rm_side_runs
+    where 100 * n_own < share * n_both
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_silences', 'A silence that is beyond chance, with its place among those of its comparison.') %}
+    select
+        experiment,
+        arm,
+        side as silent_arm,
+        min(query_date) as silent_from,
+        max(query_date) as silent_to,
+        min(case when n_lacking >= 10 then query_date end) as known_on,
+        row_number() over (partition by experiment, arm order by min(query_date)) as place
+    from rm_silent_days
+    group by {{ side }}, run
+    having max(n_lacking) >= 10
+{% endcall %}
+{% endmacro %}
