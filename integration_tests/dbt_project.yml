@@ -22,9 +22,21 @@ vars:
   ranking_metrics__segments: [device, locale]
   ranking_metrics__baseline: bm25
   ranking_metrics__experiments:
-    - {name: hybrid_launch, baseline: bm25, arms: [hybrid], start: 2025-09-01, end: 2025-09-28, split: {bm25: 40, hybrid: 30}}
+    - name: hybrid_launch
+      baseline: bm25
+      arms: [hybrid]
+      start: 2025-09-01
+      end: 2025-09-28
+      split: {bm25: 40, hybrid: 30}
+      split_by: list
     # The planted broken split: the log has only three searches of neural for every four of bm25.
-    - {name: neural_launch, baseline: bm25, arms: [neural], start: 2025-10-06, end: 2025-11-02, split: {bm25: 50, neural: 50}}
+    - name: neural_launch
+      baseline: bm25
+      arms: [neural]
+      start: 2025-10-06
+      end: 2025-11-02
+      split: {bm25: 50, neural: 50}
+      split_by: list
 
   # A second surface, whose labels are clicks and purchases (models/app_log).
   ranking_metrics__app__results: app_results

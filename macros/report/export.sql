@@ -79,6 +79,9 @@
             ('cause_segment_value' if with_queries else "case when cause_segment <> 'query_key' then cause_segment_value end") ~ ' as cause_value',
             ("case when status <> 'alert' then message end" if 'status' in ranking_metrics._describe(relation) else 'null') ~ ' as obstacle', 'is_newest',
         ] %}
+    {% elif table == 'experiments' and not with_queries %}
+        {# A unit is a user's id, or a query. #}
+        {% set columns = ranking_metrics._describe(relation) | reject('equalto', 'capped_unit') | list %}
     {% elif table in ('queries', 'movers') %}
         {% do columns.append(ranking_metrics._dialect().text.format('query_key') ~ ' as key_text') %}
     {% endif %}

@@ -42,8 +42,9 @@ SETTINGS = {
     "change_days": 3,
     "resamples": 100,
     "experiments": [
-        {"name": "it's", "baseline": BASELINE, "start": DAYS[0], "end": DAYS[2]},
-        {"name": "on", "baseline": BASELINE, "start": DAYS[1], "split": {BASELINE: 1, "new": 2}},
+        {"name": "it's", "baseline": BASELINE, "arms": ["new"], "start": DAYS[0], "end": DAYS[2]},
+        {"name": "on", "baseline": BASELINE, "arms": ["new"], "start": DAYS[1]}
+        | {"split": {BASELINE: 1, "new": 2}, "split_by": "list"},
     ],
     "self_test": True,
 }

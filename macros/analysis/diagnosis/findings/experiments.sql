@@ -48,7 +48,7 @@
         experiments.experiment_name,
         splits.srm_p,
         tallies.n_units,
-        tallies.n_crossed_units,
+        case when experiments.split_by = 'unit' then tallies.n_crossed_units end as n_crossed_units,
         coalesce(empty_arms.arm, case when tallies.has_arm = 0 then 'any arm but the baseline' end) as empty_arm
     from rm_experiments as experiments
     left join rm_splits as splits on experiments.experiment = splits.experiment
