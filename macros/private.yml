@@ -44,6 +44,7 @@ macros:
   - {name: _can_inspect, config: {docs: {show: false}}}
   - {name: _can_mend_repeats, config: {docs: {show: false}}}
   - {name: _can_query, config: {docs: {show: false}}}
+  - {name: _capped_units_cte, config: {docs: {show: false}}}
   - {name: _carried_columns, config: {docs: {show: false}}}
   - {name: _catalogue_metric_ctes, config: {docs: {show: false}}}
   - {name: _catalogue_plan, config: {docs: {show: false}}}
@@ -210,6 +211,7 @@ macros:
   - {name: _has_inputs, config: {docs: {show: false}}}
   - {name: _has_recent_matches, config: {docs: {show: false}}}
   - {name: _hash_integer, config: {docs: {show: false}}}
+  - {name: _heavy_unit_ctes, config: {docs: {show: false}}}
   - {name: _history_relation, config: {docs: {show: false}}}
   - {name: _holds_scores, config: {docs: {show: false}}}
   - {name: _identity_columns, config: {docs: {show: false}}}
@@ -288,6 +290,7 @@ macros:
   - {name: _look_ctes, config: {docs: {show: false}}}
   - {name: _lookback, config: {docs: {show: false}}}
   - {name: _loses_lists_unevenly, config: {docs: {show: false}}}
+  - {name: _loss, config: {docs: {show: false}}}
   - {name: _mark_finished, config: {docs: {show: false}}}
   - {name: _mark_unfinished, config: {docs: {show: false}}}
   - {name: _markers, config: {docs: {show: false}}}
@@ -459,6 +462,7 @@ macros:
   - {name: _settled_days, config: {docs: {show: false}}}
   - {name: _settled_vote_ctes, config: {docs: {show: false}}}
   - {name: _settled_window, config: {docs: {show: false}}}
+  - {name: _share_lists, config: {docs: {show: false}}}
   - {name: _shared_day_ctes, config: {docs: {show: false}}}
   - {name: _short_number, config: {docs: {show: false}}}
   - {name: _shown_change_ctes, config: {docs: {show: false}}}
@@ -469,6 +473,7 @@ macros:
   - {name: _sides, config: {docs: {show: false}}}
   - {name: _sign_flip_columns, config: {docs: {show: false}}}
   - {name: _sign_flip_totals, config: {docs: {show: false}}}
+  - {name: _silence_ctes, config: {docs: {show: false}}}
   - {name: _slot_counts, config: {docs: {show: false}}}
   - {name: _smallest_sample, config: {docs: {show: false}}}
   - {name: _solving_ctes, config: {docs: {show: false}}}
