@@ -48,3 +48,20 @@
     {% endfor %}
     {% do return(kept) %}
 {% endmacro %}
+
+
+{#
+    The failure, as a list of one pair for _gate, of a metric that no result earned anything on. Ids that match no judgment give
+    that, and any ranker then ties with it or beats it. `means` are the columns that hold each side's mean.
+#}
+{% macro _unmatched_failures(means) %}
+    {% set labelled = [] %}
+    {% for family, entry in ranking_metrics._metric_catalog().items() if not entry.get('unlabelled') %}
+        {% do labelled.append("'" ~ family ~ "'") %}
+    {% endfor %}
+    {% do return([(
+        "(metric like '%@%' or metric in (" ~ labelled | join(', ') ~ ')) and ('
+            ~ ranking_metrics._each('max({0}) over (partition by ranker) = 0', means) | join(' or ') ~ ')',
+        'A ranker scores 0 on every list, so none of its results may match a label. Check the labels and the ids that they are matched by.',
+    )]) %}
+{% endmacro %}

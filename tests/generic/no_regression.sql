@@ -63,8 +63,9 @@
             ("design = 'paired' and n_invalid > " ~ max_invalid_lists, 'Invalid lists are missing from the comparison. Mend them, or raise max_invalid_lists.'),
             ('n_missing > ' ~ max_missing_keys, 'The ranker has no score for keys that the baseline answered. Run them, or raise max_missing_keys.'),
             ('p_value is null or least(n_units, n_baseline_units) < ' ~ min_units, 'There are too few units on one side to compare.'),
+            ("verdict = 'invalid'", 'The ranker lacks so many keys that the rest give no verdict. Run them.'),
             ("verdict = 'worse' and abs(delta) > " ~ allowed, 'Significantly worse than the baseline, by more than the margin of ' ~ margin ~ '.'),
-        ] + (ranking_metrics._if_direction(measure, 'higher', [
+        ] + ranking_metrics._unmatched_failures(['value', 'baseline_value']) + (ranking_metrics._if_direction(measure, 'higher', [
             ('value = 0 and baseline_value = 0', 'Both rankers score 0, which shows nothing. Check the labels and the ids that they are matched by.'),
             ('ci_low is null or ci_low < -' ~ allowed, not_shown),
         ]) + ranking_metrics._if_direction(measure, 'lower', [('ci_high is null or ci_high > ' ~ allowed, not_shown)]) if strict else []),

@@ -33,8 +33,20 @@ TABLE = "{{ config(materialized='table') }}\n"
 RR = {"metrics": ["rr@10"], "resamples": 0}
 MODELS = {
     "scored": "select * from " + braces(ref("ranking_metrics__query_daily")),
-    "all_zero": "select ranker, query_key, unit, weight, status, 0 * rr_at_10 as rr_at_10 from "
-    + braces(ref("scored")),
+    # The judged document is 1, but all rankers except `better` call it 10.
+    "unmatched": TABLE
+    + call(
+        "query_metrics",
+        source("results"),
+        ["rr@10", "zero_results"],
+        {
+            "ranker": "ranker",
+            "query_date": None,
+            "doc_id": "case when ranker = 'better' then 1 else 10 end",
+        },
+        source("results"),
+        {"query_date": None, "doc_id": "1", "grade": "1"},
+    ),
     "live_summary": "select * from " + braces(ref("ranking_metrics__summary")),
     "compared": TABLE + call("compare", ref("scored"), "old", **RR),
     "arms": TABLE + call("compare", ref("scored"), "old", design="unpaired", **RR),
@@ -52,6 +64,7 @@ MODELS = {
 PASSES = None
 NOTHING, WORSE, NOT_SHOWN = "Nothing to check", "Significantly worse", "Not shown to be within"
 FROM_ZERO, LENIENT = "Ranks seem to start at 0", {"max_invalid_lists": 99, "max_missing_keys": 99}
+UNMATCHED = "none of its results may match a label"
 PHONES = {"rankers": "bad_on_phones", "segment": "device"}
 # Each gate's model, its arguments, and the words of its failure.
 NO_REGRESSION = {
@@ -70,11 +83,8 @@ NO_REGRESSION = {
     "every_ranker": ("compared", {}, "ranker=incomplete"),
     "enough_units": ("compared", {"rankers": "same", "min_units": 40}, PASSES),
     "too_few_units": ("compared", {"rankers": "same", "min_units": 41}, "too few units"),
-    "both_zero": (
-        "all_zero",
-        {"baseline": "old", "rankers": "same", "strict": True},
-        "Both rankers score 0",
-    ),
+    "no_match": ("unmatched", {"baseline": "old", "rankers": "same"}, UNMATCHED),
+    "no_match_of_baseline": ("unmatched", {"baseline": "old", "rankers": "better"}, UNMATCHED),
     "one_unit": ("compared", {"rankers": "one_key", "max_missing_keys": 99}, "too few units"),
     "missing_arm": ("compared", {"rankers": ["better", "it's absent"]}, "ranker=it's absent"),
     "not_computed": ("compared", {"rankers": "better", "metric": "rr@1"}, NOTHING),
@@ -111,7 +121,7 @@ AT_LEAST = {
     "all_invalid": (
         "scored",
         {"threshold": 0, "where": "status = 'invalid' and ranker = 'clashing'"},
-        "Too few",
+        "Over a quarter",
     ),
     "zero_summary": ("live_summary", {"rankers": "from_zero", "threshold": 0.72}, FROM_ZERO),
     "zero_daily": ("live_daily", {"rankers": "from_zero", "threshold": 0.72}, FROM_ZERO),
@@ -122,7 +132,14 @@ AT_LEAST = {
     ),
     "zero_unseen": ("chained", {"rankers": "from_zero", "threshold": 0.72}, "So many lists"),
     "strays_unseen": ("chained", {"rankers": ["one_stray", "broken"], "threshold": 0}, PASSES),
-    "other_faults": ("means", {"rankers": ["one_stray", "clashing"], "threshold": 0}, PASSES),
+    "one_stray": ("means", {"rankers": "one_stray", "threshold": 0}, PASSES),
+    "half_invalid": ("means", {"rankers": "clashing", "threshold": 0}, "Over a quarter"),
+    "no_match_at_least": ("unmatched", {"rankers": "old", "threshold": 0}, UNMATCHED),
+    "no_labels_needed": (
+        "unmatched",
+        {"rankers": "old", "metric": "zero_results", "threshold": 0},
+        PASSES,
+    ),
 }
 ERRORS = {
     "no_baseline": ("no_regression", "scored", {"baseline": "odl"}, "'odl'"),
@@ -217,7 +234,10 @@ def test_the_wrong_model_or_baseline_is_an_error(gated):
 @pytest.mark.xdist_group("gates")
 def test_the_manuals_gates_on_the_tables(gated):
     _, outcome = gated
-    assert re.findall(r"ranker=(\w+)", printed(outcome, "live_floor")) == ["from_zero"]
+    assert sorted(re.findall(r"ranker=(\w+)", printed(outcome, "live_floor"))) == [
+        "clashing",
+        "from_zero",
+    ]
     assert outcome.statuses["no_device_is_worse"] == "fail"
     assert "ranker=bad_on_phones baseline=old segment=device segment_value=phone" in printed(
         outcome, "no_device_is_worse"
