@@ -529,6 +529,7 @@ macros:
   - {name: _unit_or_list, config: {docs: {show: false}}}
   - {name: _unit_sum_ctes, config: {docs: {show: false}}}
   - {name: _unit_terms, config: {docs: {show: false}}}
+  - {name: _unmatched_failures, config: {docs: {show: false}}}
   - {name: _unrendered, config: {docs: {show: false}}}
   - {name: _unrolled_sum, config: {docs: {show: false}}}
   - {name: _unstored_meaning, config: {docs: {show: false}}}
