@@ -17,6 +17,13 @@ from ranking_metrics.terminal import printable, working
 GATE_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+PROJECT_DIR = click.option(
+    "--project-dir",
+    type=FOLDER,
+    default=".",
+    envvar="DBT_PROJECT_DIR",
+    help="Your dbt project.  [default: .]",
+)
 
 
 def say(text: str, aside: bool = False) -> None:
@@ -84,13 +91,7 @@ def evaluate_command(**given: Any) -> None:
 
 
 @main.command("report")
-@click.option(
-    "--project-dir",
-    type=FOLDER,
-    default=".",
-    envvar="DBT_PROJECT_DIR",
-    help="Your dbt project.  [default: .]",
-)
+@PROJECT_DIR
 @click.option(
     "--profiles-dir",
     type=FOLDER,
@@ -116,6 +117,19 @@ def report_command(
     with working("Reading the tables"):
         write_report(project_dir, profiles_dir, target, surface, output, queries)
     say(f"Open the report in a browser: {output.resolve()}")
+
+
+@main.command("surface", short_help="Add a further surface to your dbt project.")
+@click.argument("name")
+@PROJECT_DIR
+def surface_command(name: str, project_dir: Path) -> None:
+    """Write the models and data tests of the surface NAME, such as recs.
+
+    It writes only those that the project lacks, and never changes a file.
+    """
+    from ranking_metrics.surface import add_surface  # Its imports would slow the other commands.
+
+    add_surface(name, project_dir)
 
 
 @main.command("demo")

@@ -18,20 +18,7 @@ PREFIX = "ranking_metrics__"
 NAME = re.compile(r"(?!.*__)[A-Za-z][A-Za-z0-9_]{0,29}")
 
 
-@click.command("surface", short_help="Add a further surface to your dbt project.")
-@click.argument("name")
-@click.option(
-    "--project-dir",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=".",
-    envvar="DBT_PROJECT_DIR",
-    help="Your dbt project.  [default: .]",
-)
-def surface_command(name: str, project_dir: Path) -> None:
-    """Write the models and data tests of the surface NAME, such as recs.
-
-    It writes only those that the project lacks, and never changes a file.
-    """
+def add_surface(name: str, project_dir: Path) -> None:
     if not NAME.fullmatch(name):
         raise InputError(
             f"The surface is called {shown(name)}, but a name has up to 30 letters, digits and "

@@ -5,7 +5,7 @@ from typing import Any
 
 from benchmark.arena import heading, slower
 from benchmark.history import FIRST_DAY, LISTS_A_DAY, RUNS, seconds_in_database, write_log
-from benchmark.models import PREFIX, SETTINGS
+from benchmark.models import PREFIX, ROLES, SETTINGS
 from harness.project import Project
 
 N_DAYS, N_ENDED, LENGTH = 120, 50, 14
@@ -15,12 +15,12 @@ RUN = ["run", "--select", PREFIX + "experiments", PREFIX + "experiment_days"]
 
 def experiment(name: str, first: int, length: int) -> dict[str, Any]:
     start, end = (str(FIRST_DAY + timedelta(day)) for day in (first, first + length - 1))
-    return {"name": name, "baseline": "old", "start": start, "end": end}
+    return {"name": name, "baseline": "old", "arms": ["new"], "start": start, "end": end}
 
 
 def time_daily_runs(project: Project, experiments: list[dict[str, Any]]) -> float:
     """The fastest of a few runs, each after one new day."""
-    columns = {"ranker": "ranker", "unit": "query_key", "is_relevant": "mod(doc_id, 7) = 0"}
+    columns = ROLES | {"unit": "query_key", "is_relevant": "mod(doc_id, 7) = 0"}
     settings: dict[str, Any] = {name: SETTINGS[name] for name in ["results", "segments"]}
     settings |= {"columns": columns, "experiments": experiments, "discard_history": True}
     project.set_vars({PREFIX + name: value for name, value in settings.items()})

@@ -31,7 +31,7 @@ def race_evaluators(project: Project, n_lists: int, n_keys: int) -> None:
     select = scoring(
         project,
         metrics=DEFAULT_METRICS,
-        columns={"query_key": "query_key"} if n_keys < n_lists else {},
+        columns={"query_key": "query_key" if n_keys < n_lists else None},
         judgments=source("judgments"),
         judgment_columns={"query_key": "query_key"},
     )

@@ -16,11 +16,12 @@ from harness.jinja import braces, source
 from harness.project import Outcome, Project
 
 PREFIX = "ranking_metrics__"
+ROLES = {"ranker": "ranker", "query_key": "query_key"}
 SETTINGS = {
     "results": braces(source("results")),
     "judgments": braces(source("judgments")),
     "judgment_columns": {"query_key": "query_key"},
-    "columns": {"ranker": "ranker", "query_key": "query_key"},
+    "columns": ROLES,
     "segments": ["device", "locale"],
     "baseline": "old",
 }
@@ -94,7 +95,7 @@ def wide_segment(project: Project, scale: float) -> None:
     log = logs.searches(n_lists, 1000, 30)
     generate(project, "results", f"select *, {shop} from ({log}) as log")
     project.engine.execute("set global memory_limit = '2GB'")
-    columns = {"query_key": "query_key", "is_relevant": "mod(doc_id, 7) = 0"}
+    columns = ROLES | {"ranker": None, "is_relevant": "mod(doc_id, 7) = 0"}
     seconds = []
     for segments in ([], ["shop"]):
         settings = {"results": SETTINGS["results"], "columns": columns, "segments": segments}
@@ -126,7 +127,7 @@ def raw_scans(project: Project, scale: float) -> None:
         return scans() - before
 
     clicks = {"results": SETTINGS["results"], "discard_history": True}
-    is_relevant = {"is_relevant": "mod(doc_id, 7) = 0"}
+    is_relevant = ROLES | {"is_relevant": "mod(doc_id, 7) = 0"}
     for name, settings in {
         "labels in the log": clicks | {"columns": is_relevant},
         "with doc_id": clicks | {"columns": is_relevant | {"doc_id": "doc_id"}},

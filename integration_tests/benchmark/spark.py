@@ -131,7 +131,7 @@ def against_ranking_metrics(project: Project, scale: float) -> None:
         project,
         "judgments",
         mllib.from_judgments(results, labels),
-        columns={"query_key": "query_key"},
+        columns={"query_key": "query_key", "ranker": None, "query_date": None},
         judgments=source("judgments"),
         judgment_columns={"query_key": "query_key"},
     )

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from harness.docs import example
 from harness.jinja import call
 from ranking_metrics.errors import InputError
-from ranking_metrics.surface import surface_command
+from ranking_metrics.main import surface_command
 
 PAGE = "operations.md"
 
