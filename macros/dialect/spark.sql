@@ -54,9 +54,13 @@
 
 {#
     In static mode, `insert overwrite` erases every day that it does not write. dbt sets dynamic mode in the session,
-    where a hook or another thread can undo it. An option of the table outranks the session.
+    where a hook or another thread can undo it. An option of the table outranks the session. A project's own `options` replace ours whole.
 #}
 {% macro spark__day_table_config(lookups) %}
+    {% set options = dict(config.get('options') or {}, partitionOverwriteMode='dynamic') if execute else none %}
+    {% if execute and config.get('options') != options %}
+        {% do ranking_metrics._refuse_config('options', options) %}
+    {% endif %}
     {% do return({
         'incremental_strategy': 'insert_overwrite',
         'partition_by': ['query_date'],

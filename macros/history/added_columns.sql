@@ -49,14 +49,7 @@
         {% do return([]) %}
     {% endif %}
     {% set conditions = ranking_metrics._scored_without(plan, stored.types).values() %}
-    {% set days = ranking_metrics._by_day(
+    {% do return(ranking_metrics._by_day(
         'select distinct query_date from ' ~ stored.relation ~ ' where ' ~ ranking_metrics._each('({0})', conditions) | join(' or ')
-    ) | list %}
-    {% set renamed = ranking_metrics._renamed_days(ranking_metrics._list_counts(plan, stored, days)) %}
-    {% if renamed %}
-        {% do ranking_metrics._report(
-            'the lists of ' ~ ranking_metrics._days_in_words(renamed) ~ ' now have other ids, so only a backfill gives them the new columns.'
-        ) %}
-    {% endif %}
-    {% do return(days | reject('in', renamed) | list) %}
+    ) | list) %}
 {% endmacro %}

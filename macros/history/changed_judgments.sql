@@ -35,15 +35,15 @@
 {% endmacro %}
 
 
-{# The judgments as they are now: dated ones have a digest for each of their `days`, others one `digest`, which is none if they are empty. #}
+{# The judgments as they are now: a `digest` and `n_labels`, which dated ones have for each of their `days`. #}
 {% macro _current_labels(plan) %}
     {% set ctes = [ranking_metrics._all_judgment_ctes(plan), ranking_metrics._day_digests_cte(plan)] %}
     {% if 'query_date' in plan.label_keys %}
-        {% set days = ranking_metrics._by_day(ranking_metrics._with(ctes) ~ '\nselect query_date, digest from rm_day_digests', ['digest']) %}
+        {% set days = ranking_metrics._by_day(ranking_metrics._with(ctes) ~ '\nselect query_date, digest, n_labels from rm_day_digests', ['digest', 'n_labels']) %}
         {% do return({'is_dated': true, 'is_empty': not days, 'days': days}) %}
     {% endif %}
-    {% set digest = run_query(ranking_metrics._statement(ctes, 'select digest from rm_day_digests')).rows[0][0] %}
-    {% do return({'is_dated': false, 'is_empty': digest is none, 'digest': digest}) %}
+    {% set row = run_query(ranking_metrics._statement(ctes, 'select digest, n_labels from rm_day_digests')).rows[0] %}
+    {% do return({'is_dated': false, 'is_empty': row[0] is none, 'digest': row[0], 'n_labels': row[1]}) %}
 {% endmacro %}
 
 
@@ -73,25 +73,19 @@ where
     {{ ranking_metrics._in_days('lists.query_date', suspects) }}
     and coalesce(lists._key_judgments, -1) <> coalesce(known.digest, -1)
     {% endset %}
-    {# A day that reports lost labels must record their return, even if none of its lists needs them. #}
-    {% set days = ranking_metrics._by_day(select) | list %}
-    {% for day in suspects if 4 * (stored.days[day].get('_n_labels') or 0) < 3 * (stored.days[day].get('_most_labels') or 0) %}
-        {% do days.append(day) %}
-    {% endfor %}
-    {% do return(days | unique | list) %}
+    {% do return(ranking_metrics._by_day(select) | list) %}
 {% endmacro %}
 
 
 {# The private columns that describe a day's judgments. If labels changed after the days were chosen, -1 matches no digest and the next run looks again. #}
-{% macro _label_stamps(plan, stored, due) %}
+{% macro _label_stamps(plan, due) %}
     {% if not plan.has_judgments %}
         {% set nothing = plan.sql.integer.format('null') %}
-        {% do return({'_day_judgments': nothing, '_n_labels': nothing, '_most_labels': nothing}) %}
+        {% do return({'_day_judgments': nothing, '_n_labels': nothing}) %}
     {% endif %}
     {% do return({
         '_day_judgments': 'digests.digest' if due.labels_seen is none
             else 'case when coalesce(digests.digest, 0) = ' ~ due.labels_seen ~ ' then digests.digest else -1 end',
         '_n_labels': 'digests.n_labels',
-        '_most_labels': ranking_metrics._most_labels(plan, stored, due.days),
     }) %}
 {% endmacro %}

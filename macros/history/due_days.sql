@@ -1,51 +1,76 @@
 {#
-    Decides which days a run of query_daily scores.
+    Decides which days a run of query_daily scores, in a table that has some.
 
-    days            the due days that have rows in the source; none for all of them
-    merged          those of them on which a stored list stays if it has left the source
+    days            the due days that are scored; none for all of them
+    merged          those of them that keep the stored lists which the source has lost
     loaded_through  the newest loaded_at that this run covers
     labels_seen     the digest of the undated judgments that the days were chosen by; none if they played no part
+    reasons         why each due day is due, and in `order` all the reasons that there can be
+    gone, held_back the stored days that are due, but lack rows in the source or their dated judgments
+    losses          see _losses
 #}
 {% macro _due_days(plan, schedule, stored, labels) %}
-    {% if not stored.days %}
-        {% do return(ranking_metrics._every_day(plan)) %}
-    {% endif %}
-    {% set arrivals = ranking_metrics._arrivals(plan, stored.last_run) %}
-    {% set relabelled = ranking_metrics._relabelled_days(plan, stored, labels) %}
-    {% set replacing = {'lookback and later': [ranking_metrics._lookback(stored.days, schedule.lookback_days)], 'backfill': schedule.backfill} %}
-    {% set merging = {
+    {% set is_refresh = should_full_refresh() %}
+    {% set arrivals = ranking_metrics._arrivals(plan, none if is_refresh else stored.last_run) %}
+    {% set replacing = {'a full refresh': [(none, none)]} if is_refresh
+        else {'lookback and later': [ranking_metrics._lookback(stored.days, schedule.lookback_days)], 'backfill': schedule.backfill} %}
+    {% set ranges_by_reason = replacing if is_refresh else dict(replacing, **{
         'unfinished': ranking_metrics._unfinished_ranges(),
         'rows loaded late': ranking_metrics._as_ranges(arrivals.days),
-        'judgments changed': ranking_metrics._as_ranges(relabelled),
+        'judgments changed': ranking_metrics._as_ranges(ranking_metrics._relabelled_days(plan, stored, labels)),
         'a metric or segment was added': ranking_metrics._as_ranges(ranking_metrics._days_lacking_columns(plan, stored)),
-    } %}
-    {% set reasons, wanted = dict(replacing, **merging), [] %}
-    {% for ranges in reasons.values() %}
+    }) %}
+    {% set wanted, gone, reasons = [], [], {} %}
+    {% for ranges in ranges_by_reason.values() %}
         {% do wanted.extend(ranges) %}
     {% endfor %}
 
     {% set present = ranking_metrics._source_days(plan, wanted) %}
-    {% set held_back = ranking_metrics._days_without_labels(stored, labels) | select('in', present) | list %}
-    {% set due, gone = {}, [] %}
-    {% for day in present if day not in held_back %}
-        {% for reason, ranges in reasons.items() if ranking_metrics._is_in_ranges(day, ranges) %}
-            {% do due.setdefault(day, reason) %}
-        {% endfor %}
-    {% endfor %}
+    {% set held_back = ranking_metrics._days_short_of_labels(plan, stored, labels) | select('in', present) | list %}
     {% for day in stored.days if day not in present and ranking_metrics._is_in_ranges(day, wanted) %}
         {% do gone.append(day) %}
     {% endfor %}
-
-    {% do ranking_metrics._report_due('scoring', due, reasons) %}
-    {% for days, lack in [(gone, 'the source has no rows'), (held_back, 'the judgments have no rows')] if days %}
-        {% do ranking_metrics._report('keeping the stored scores of ' ~ ranking_metrics._days_in_words(days) ~ ', for which ' ~ lack ~ '.') %}
+    {% for day in present if day not in held_back %}
+        {% for reason, ranges in ranges_by_reason.items() if ranking_metrics._is_in_ranges(day, ranges) %}
+            {% do reasons.setdefault(day, reason) %}
+        {% endfor %}
+    {% endfor %}
+    {% set losses = ranking_metrics._losses(plan, stored, reasons | list, ranking_metrics._days_with(reasons, replacing)) %}
+    {% for day in losses.frozen %}
+        {% do reasons.pop(day) %}
     {% endfor %}
     {% do return({
-        'days': due | list,
-        'merged': ranking_metrics._days_with(due, merging),
+        'days': reasons | list,
+        'merged': losses.merged,
         'loaded_through': arrivals.through,
         'labels_seen': labels.digest or 0 if labels and not labels.is_dated else none,
+        'reasons': reasons,
+        'order': ranges_by_reason | list,
+        'gone': gone,
+        'held_back': held_back,
+        'losses': losses,
     }) %}
+{% endmacro %}
+
+
+{% macro _report_choice(plan, due) %}
+    {% do ranking_metrics._report_due('scoring', due.reasons, due.order) %}
+    {% for days, sentence in [
+        (due.gone, 'keeping the stored scores of {0}, for which the source has no rows.'),
+        (due.held_back, 'keeping the stored scores of {0}, for which judgments are gone. To score with any that are left, add fewer_judgments to {2}.'),
+        (due.merged, 'keeping the lists that the source has lost on {0}, which expiry may have reached. To delete them, use forget_days.'),
+        (due.losses.dropped | list, 'removing {1} stored lists that have left the source, on {0}.'),
+    ] if days %}
+        {% do ranking_metrics._report(sentence.format(
+            ranking_metrics._days_in_words(days), due.losses.dropped.values() | sum | int, ranking_metrics._var_name('accept_changes', plan.surface)
+        )) %}
+    {% endfor %}
+    {% if due.losses.frozen and ranking_metrics._is_writing() %}
+        {% do exceptions.warn(
+            'ranking_metrics: ' ~ this.identifier ~ ': not scoring ' ~ ranking_metrics._days_in_words(due.losses.frozen) ~ ', since no list in the '
+            ~ 'source has the ids of a stored one, and they might count twice. To replace the stored lists, use forget_days and then a backfill.'
+        ) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -61,9 +86,10 @@
 
 {% macro _schedule(surface) %}
     {% set first, last = ranking_metrics._setting('backfill_start', surface), ranking_metrics._setting('backfill_end', surface) %}
+    {% set discards = ranking_metrics._setting('discard_history', surface) | string | lower %}
     {% do return({
         'lookback_days': [ranking_metrics._whole_setting('lookback_days', surface, 0, 100000), ranking_metrics._settle_days(surface)] | max,
-        'discards_history': ranking_metrics._discards_history(surface),
+        'discards_history': ranking_metrics._one_of(ranking_metrics._var_name('discard_history', surface), discards, ['true', 'false']) == 'true',
         'backfill': [] if first is none and last is none else [ranking_metrics._day_range(
             ranking_metrics._var_name('backfill_start', surface), first, ranking_metrics._var_name('backfill_end', surface), last
         )],
@@ -78,6 +104,18 @@
         {% do return((none, none)) %}
     {% endif %}
     {% do return((past[[past | length - lookback_days, 0] | max] if lookback_days else ranking_metrics._add_days(past[-1], 1), none)) %}
+{% endmacro %}
+
+
+{% macro _settle_days(surface) %}
+    {% do return(ranking_metrics._whole_setting('settle_days', surface, 0, 100000)) %}
+{% endmacro %}
+
+
+{# The stored days whose labels have stopped arriving, in order. That too is counted from what is stored, so a late load settles nothing. #}
+{% macro _settled_days(stored, surface) %}
+    {% set past = stored | select('le', ranking_metrics._today()) | sort %}
+    {% do return(past[:[past | length - ranking_metrics._settle_days(surface), 0] | max]) %}
 {% endmacro %}
 
 

@@ -1,7 +1,7 @@
 {#
     The rows that a run of query_daily writes:
     - the lists that it scores;
-    - on the merged days, the stored lists whose raw rows are gone;
+    - on the merged days, the stored lists whose raw rows are gone, all or some;
     - where dbt replaces the table, all other stored days as they are.
 
     `stamps` are the private columns that describe the run, in terms of `lists` and `digests`. A stored column that is no longer
@@ -30,11 +30,17 @@ select
 from rm_scores as lists
 {{- ranking_metrics._join_day_digests(plan) }}
 {%- if due.merged %}
+left join rm_stored_sizes as sizes
+    on {{ ranking_metrics._on('lists', 'sizes', ['query_date', 'ranker']) }} and {{ ranking_metrics._as_stored(plan, 'query_id', stored.types) }} = sizes.query_id
 {%- if plan.options.population == 'judgments' %}
 left join rm_kept_keys as kept_keys
     on {{ ranking_metrics._on('lists', 'kept_keys', ['query_date', 'ranker']) }} and {{ plan.sql.text.format('lists.query_key') }} = kept_keys.kept_key
-where lists._is_left_out = 0 or kept_keys.kept_key is null
 {%- endif %}
+where
+    coalesce(lists.n_results, 0) >= coalesce(sizes.n_results, 0)
+    {%- if plan.options.population == 'judgments' %}
+    and (lists._is_left_out = 0 or kept_keys.kept_key is null)
+    {%- endif %}
 union all
 select
     {{ ranking_metrics._lines(kept, 4) }}
@@ -85,12 +91,19 @@ where {{ ranking_metrics._in_days('lists.query_date', carried_days) }}
 #}
 {% macro _kept_ctes(plan, history, stored_types, merged_days) %}
     {%- set with_left_out = plan.options.population == 'judgments' %}
-{% call ranking_metrics._cte('rm_rescored_lists', 'A list that the source still has, on a day that may have lost others.') %}
+{% call ranking_metrics._cte('rm_stored_sizes', 'A stored list with results, on a day that keeps what the source has lost.') %}
+    select query_date, ranker, query_id, n_results
+    from {{ history }}
+    where n_results > 0 and {{ ranking_metrics._in_days('query_date', merged_days) }}
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_rescored_lists', 'A list that the source still has on such a day.') %}
     select
         lists.query_date,
         lists.ranker,
         {{ ranking_metrics._as_stored(plan, 'query_id', stored_types) }} as query_id,
-        lists._is_left_out
+        lists._is_left_out,
+        lists.n_results
     from rm_scores as lists
     where lists._is_left_out = 0 and {{ ranking_metrics._in_days('lists.query_date', merged_days) }}
 {% endcall %},
@@ -105,7 +118,7 @@ where {{ ranking_metrics._in_days('lists.query_date', carried_days) }}
 {%- for name in stored_types %}
     {%- do columns.append('stored.' ~ ranking_metrics._column_name(name)) %}
 {%- endfor %}
-{% call ranking_metrics._cte('rm_kept_lists', 'A stored list of those days that has left the source.') %}
+{% call ranking_metrics._cte('rm_kept_lists', 'A stored list of those days that has left the source, or has fewer results there.') %}
     select
         {{ ranking_metrics._lines(columns) }}
     from {{ history }} as stored
@@ -116,7 +129,7 @@ where {{ ranking_metrics._in_days('lists.query_date', carried_days) }}
     {%- endif %}
     where
         {{ ranking_metrics._in_days('stored.query_date', merged_days) }}
-        and rescored.ranker is null
+        and (rescored.ranker is null or coalesce(rescored.n_results, 0) < stored.n_results)
         {%- if with_left_out %}
         and (stored._is_left_out = 0 or rankers.ranker is null)
         {%- endif %}

@@ -21,6 +21,10 @@ macros:
         description: A ref() of the surface's per-query model.
       - *surface
 
+  - name: test_no_unscored_days
+    description: >
+      Names the backfill that scores the source's older days which have no scores. Warns, unless the var test_severity is error.
+
   - name: forget_days
     description: >
       Deletes a range of days from the incremental tables. Run it with dbt run-operation.

@@ -20,23 +20,41 @@
     {% set stored = ranking_metrics._stored_history(none if should_full_refresh() and schedule.discards_history else relation) %}
     {% set labels = ranking_metrics._current_labels(plan) if stored.days and plan.has_judgments else none %}
     {% do ranking_metrics._guard_labels(plan, stored, labels) %}
-
     {% if not should_full_refresh() %}
         {% do ranking_metrics._guard_meaning(plan, stored) %}
-        {% do return(ranking_metrics._score_days(plan, stored, ranking_metrics._due_days(plan, schedule, stored, labels))) %}
     {% endif %}
 
-    {% set source_days = ranking_metrics._source_days(plan, [(none, none)]) if stored.days else [] %}
-    {% if stored.days and not source_days %}
+    {% set nothing = ranking_metrics._stored_history(none) %}
+    {% if not stored.days %}
+        {% do return(ranking_metrics._score_days(plan, nothing if should_full_refresh() else stored, ranking_metrics._every_day(plan))) %}
+    {% endif %}
+
+    {% set due = ranking_metrics._due_days(plan, schedule, stored, labels) %}
+    {% set only_stored = stored.days | reject('in', due.days) | list + due.merged %}
+    {% if should_full_refresh() and not due.days and due.gone | length == stored.days | length %}
         {% do return(ranking_metrics._leave_unchanged(relation, 'because the source has no rows')) %}
+    {% elif should_full_refresh() and only_stored and ranking_metrics._archives(plan, stored, only_stored) %}
+        {% do return(ranking_metrics._score_days(plan, nothing, ranking_metrics._every_day(plan))) %}
     {% endif %}
-    {% set refresh = ranking_metrics._refreshed_days(plan, stored, source_days, labels) %}
-    {% if ranking_metrics._keeps_history(plan, stored, refresh) %}
-        {% do return(ranking_metrics._score_days(plan, stored, ranking_metrics._due_in_refresh(plan, refresh))) %}
+    {% do ranking_metrics._report_choice(plan, due) %}
+    {% do return(ranking_metrics._score_days(plan, nothing if should_full_refresh() and not only_stored else stored, due)) %}
+{% endmacro %}
+
+
+{# In a full refresh, moves the given days to a table of their own if they cannot stay beside the new scores. Returns whether they cannot. #}
+{% macro _archives(plan, stored, days) %}
+    {% set conflicts = ranking_metrics._conflicts(plan, stored) %}
+    {% if conflicts and ranking_metrics._is_writing() %}
+        {# Postgres cuts names at 63 characters. #}
+        {% set name = this.identifier[:46] ~ run_started_at.strftime('__%Y%m%d_%H%M%S') %}
+        {% set archive = this.incorporate(path={'identifier': name}, type='table') %}
+        {% do exceptions.warn(
+            'ranking_metrics: ' ~ this.identifier ~ ': the scores of ' ~ ranking_metrics._days_in_words(days) ~ ' cannot all be made again, '
+            ~ 'and cannot stay, because ' ~ conflicts.values() | join('; ') ~ '. They move to ' ~ archive ~ '.'
+        ) %}
+        {% do ranking_metrics._copy_days(stored.relation, archive, ranking_metrics._in_days('query_date', days)) %}
     {% endif %}
-    {# The counts of labels outlive the rows, so that a loss of labels is still reported. #}
-    {% set nothing = dict(ranking_metrics._stored_history(none), days=stored.days) %}
-    {% do return(ranking_metrics._score_days(plan, nothing, ranking_metrics._every_day(plan))) %}
+    {% do return(conflicts | length > 0) %}
 {% endmacro %}
 
 
@@ -50,7 +68,7 @@
         '_run_id': sql.integer.format(ranking_metrics._next_run_id(stored.last_run)),
         '_settings': sql.text.format(text(tojson(ranking_metrics._settings_to_store(plan, stored.last_run), sort_keys=true))),
         '_loaded_through': sql.text.format(text(due.loaded_through) if due.loaded_through else 'null'),
-    }, **ranking_metrics._label_stamps(plan, stored, due)) %}
+    }, **ranking_metrics._label_stamps(plan, due)) %}
     {% set filtered = dict(
         plan,
         reads_few_days=ranking_metrics._extends_table(),

@@ -5,7 +5,7 @@
 
     relation    where the days are; none if there is no table
     types       the type of each of its columns
-    days        for each day, _run_id, _day_judgments and, if the table has them, _n_labels and _most_labels
+    days        for each day, _run_id, _day_judgments and, if the table has it, _n_labels
     last_run    the newest run that has a day left, with its `settings`, `loaded_through` and the `states` of its days; or none
 #}
 {% macro _stored_history(relation) %}
@@ -16,7 +16,7 @@
         {% endif %}
         {% do return({'relation': none, 'types': {}, 'days': {}, 'last_run': none}) %}
     {% endif %}
-    {% set days = ranking_metrics._day_states(relation, ['_run_id', '_day_judgments', '_n_labels', '_most_labels'] | select('in', types) | list) %}
+    {% set days = ranking_metrics._day_states(relation, ['_run_id', '_day_judgments', '_n_labels'] | select('in', types) | list) %}
     {% do return({'relation': relation, 'types': types, 'days': days, 'last_run': ranking_metrics._last_run(relation, days) if days else none}) %}
 {% endmacro %}
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import UTC, date, datetime, timedelta
+from itertools import pairwise
 from typing import Any
 
 from harness import reference
@@ -22,7 +23,6 @@ class Day:
     seen: datetime
     columns: set[str]
     run: int
-    most_labels: int
 
 
 class History:
@@ -43,9 +43,14 @@ class History:
         return [day for day in self.days.values() if day.run == newest]
 
     def stops(self, judgments: Sequence[Row] | None, settings: Mapping[str, Any]) -> bool:
-        """Whether a run must refuse, because the judgments are all gone."""
-        is_accepted = "no_judgments" in settings.get("accept_changes", [])
-        return judgments == [] and any(day.labels for day in self._last_run()) and not is_accepted
+        """Whether a run must refuse, because all judgments are gone, or many undated ones."""
+        accepted = settings.get("accept_changes", [])
+        before = max((_count(day.labels) for day in self._last_run()), default=0)
+        if judgments is None or not before or "no_judgments" in accepted:
+            return False
+        if _is_dated(settings) or "fewer_judgments" in accepted:
+            return not judgments
+        return _count(_labels(judgments, date.min)) < 0.75 * before
 
     def run(
         self,
@@ -70,70 +75,77 @@ class History:
         has_other_columns = last_run and last_run.columns != columns
 
         scored = _score_days(results, judgments, settings)
-        is_dated = "query_date" in settings.get("judgment_columns", {})
-        accepts_loss = {"no_judgments", "fewer_judgments"} & {*settings.get("accept_changes", [])}
-        if is_dated:
-            for day, stored in self.days.items():
-                if stored.labels and not _labels(judgments or [], day):
-                    scored.pop(day, None)  # The day's judgments have expired.
-        cut_short = self._reached_by_expiry(scored)
-        lacking = [
-            day
-            for day, stored in self.days.items()
-            if has_other_columns and any(columns - row.keys() for row in stored.lists)
-        ]
-        renamed = self._renamed(scored, list(scored) if full_refresh else lacking)
+        held_back = self._short_of_labels(judgments or [], settings)
 
-        written = set()
-        for day, fresh in scored.items():
-            labels, old = _labels(judgments or [], day), self.days.get(day)
-            if full_refresh:
-                replaces, merges = day not in cut_short, day not in renamed
-                if old and day in renamed:
-                    replaces |= len(_logged(fresh)) >= len(_logged(old.lists))
+        asked, due = set(), set()
+        for day in scored.keys() - held_back:
+            old = self.days.get(day)
+            if full_refresh or day >= lookback or backfill[0] <= day <= backfill[1]:
+                asked.add(day)
+            is_relabelled = old and _is_relabelled(old, _labels(judgments or [], day), settings)
+            is_lacking = old and has_other_columns and any(columns - r.keys() for r in old.lists)
+            if day in asked or day in late_days or is_relabelled or is_lacking:
+                due.add(day)
+
+        outcomes = self._after_expiry(results, scored, due, asked)
+        run = last_run.run + 1 if last_run else 1
+        for day, lists in outcomes.items():
+            self.days[day] = Day(lists, _labels(judgments or [], day), seen, columns, run)
+        return set(outcomes)
+
+    def _short_of_labels(self, judgments: Sequence[Row], settings: Mapping[str, Any]) -> set[date]:
+        """The days that are left alone, because their dated judgments are going or gone."""
+        if not _is_dated(settings):
+            return set()
+        is_accepted = {"no_judgments", "fewer_judgments"} & {*settings.get("accept_changes", [])}
+        oldest = min((row["query_date"] for row in judgments), default=None)
+        days = set()
+        for day, stored in self.days.items():
+            before, now = _count(stored.labels), _count(_labels(judgments, day))
+            is_short = now < before if day == oldest else now < 0.75 * before
+            if before and (not now or (is_short and not is_accepted)):
+                days.add(day)
+        return days
+
+    def _after_expiry(
+        self,
+        results: Sequence[Row],
+        scored: Mapping[date, list[Row]],
+        due: set[date],
+        asked: set[date],
+    ) -> dict[date, list[Row]]:
+        """The lists of each due day that is written."""
+        stored = {day: _sizes(each.lists) for day, each in self.days.items()}
+        logged = {day: Counter[tuple[Any, ...]]() for day in stored}
+        for row in results:
+            if row["query_date"] in logged:
+                logged[row["query_date"]][_name(row)] += row["rank"] is not None
+        short = {
+            day
+            for day in due & stored.keys()
+            if any(logged[day].get(name, -1) < size for name, size in stored[day].items())
+        }
+        pairs = list(pairwise(sorted(stored)))
+        looked_at = (due & stored.keys()).union(*(pair for pair in pairs if short & {*pair}))
+        unmatched = {day for day in looked_at if stored[day].keys().isdisjoint(logged[day])}
+        renamed = {day for day in unmatched if len(logged[day]) >= len(stored[day]) / 4}
+        past_expiry = {
+            day
+            for before, day in pairs
+            if (day - before).days <= 31
+            and len(logged[before]) >= max(len(stored[before]), len(logged[day])) / 4
+        }
+
+        outcomes = {day: scored[day] for day in due}
+        for day in short - (past_expiry & asked):
+            has_new_ids = day in renamed and len(renamed) > 1
+            if len(logged[day]) >= len(stored[day]) and (day in past_expiry or has_new_ids):
+                continue
+            if day in unmatched and renamed:
+                del outcomes[day]
             else:
-                replaces = day >= lookback or backfill[0] <= day <= backfill[1]
-                merges = day in late_days
-                if old:
-                    merges |= _is_relabelled(old, labels, settings)
-                    seen_labels = old.labels if is_dated or not last_run else last_run.labels
-                    reports_a_loss = 4 * _count(old.labels) < 3 * old.most_labels
-                    merges |= reports_a_loss and labels != seen_labels
-                    merges |= day in lacking and day not in renamed
-            if replaces or merges:
-                lists = _merge(old.lists, fresh) if old and not replaces else fresh
-                inherited = _count(last_run.labels) if last_run and not is_dated else 0
-                most = 0 if accepts_loss else old.most_labels if old else inherited
-                run = last_run.run + 1 if last_run else 1
-                self.days[day] = Day(lists, labels, seen, columns, run, max(most, _count(labels)))
-                written.add(day)
-        return written
-
-    def _is_remnant(self, day: date, fresh: list[Row]) -> bool:
-        return day in self.days and 4 * len(_logged(fresh)) < len(_logged(self.days[day].lists))
-
-    def _renamed(self, scored: Mapping[date, list[Row]], among: list[date]) -> list[date]:
-        """The days on which no logged list has a stored one's ids, if there are several."""
-        days = [
-            day
-            for day in scored.keys() & self.days.keys() & set(among)
-            if not self._is_remnant(day, scored[day])
-            and {*map(_name, _logged(scored[day]))}.isdisjoint(
-                map(_name, _logged(self.days[day].lists))
-            )
-        ]
-        return days if len(days) > 1 else []
-
-    def _reached_by_expiry(self, scored: Mapping[date, list[Row]]) -> list[date]:
-        """The logged days up to the first whole one after the newest gap."""
-        remnants = {day for day, fresh in scored.items() if self._is_remnant(day, fresh)}
-        logged = sorted(scored)
-        gaps = [day for day in self.days if day not in scored and logged and day < logged[-1]]
-        after = [day for day in logged if day > max(gaps, default=date.min)]
-        if not gaps:
-            return []
-        edge = next((day for day in after if day not in remnants), after[-1])
-        return [day for day in logged if day <= edge]
+                outcomes[day] = _merge(self.days[day].lists, scored[day])
+        return outcomes
 
     def _lookback_start(self, n_days: int, today: date) -> date:
         past = sorted((day for day in self.days if day <= today), reverse=True)
@@ -156,8 +168,13 @@ def _score_days(
     return days
 
 
-def _logged(lists: Sequence[Row]) -> list[Row]:
-    return [row for row in lists if not row["is_left_out"]]
+def _is_dated(settings: Mapping[str, Any]) -> bool:
+    return "query_date" in settings.get("judgment_columns", {})
+
+
+def _sizes(lists: Sequence[Row]) -> dict[tuple[Any, ...], int]:
+    """The number of results of each list that was logged. An invalid one has none."""
+    return {_name(row): row["n_results"] or 0 for row in lists if not row["is_left_out"]}
 
 
 def _count(labels: Labels) -> int:
@@ -186,8 +203,10 @@ def _is_relabelled(old: Day, labels: Labels, settings: Mapping[str, Any]) -> boo
 
 
 def _merge(stored: list[Row], fresh: list[Row]) -> list[Row]:
-    """A logged list that has left the source stays, and so its key was not left out."""
-    rescored, rankers = {_name(row) for row in fresh}, {row["ranker"] for row in fresh}
+    """A logged list that has lost rows stays, and so its key was not left out."""
+    sizes, rankers = _sizes(stored), {row["ranker"] for row in fresh}
+    fresh = [row for row in fresh if (row["n_results"] or 0) >= sizes.get(_name(row), 0)]
+    rescored = {_name(row) for row in fresh}
     kept = [
         row
         for row in stored

@@ -143,7 +143,7 @@ class Site:
             self.history = History()
         may_stop = QUERY_DAILY in models and not is_partial
         if may_stop and self.history.stops(self._judgments(), self.settings | once):
-            assert not outcome.success and "has no judgments" in outcome.text
+            assert not outcome.success and "Load the judgments again" in outcome.text
             models = []
         else:
             outcome.check()

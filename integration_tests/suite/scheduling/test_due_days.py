@@ -1,8 +1,10 @@
 """Which days a run scores, and what it may remove. Lists are `aBc` unless told, so AP@3 is 1/2."""
 
+import re
 from datetime import date, datetime
 
 import pytest
+import yaml
 
 from harness.scheduled.site import DAILY, QUERY_DAILY, day, days
 
@@ -30,6 +32,7 @@ def test_lookback_backfill_and_outage(make_site):
         f"{QUERY_DAILY}: scoring {due} (lookback and later).",
         f"{QUERY_DAILY}: keeping the stored scores of 2025-03-06, "
         "for which the source has no rows.",
+        f"{QUERY_DAILY}: removing 1 stored lists that have left the source, on 2025-03-05.",
         f"{DAILY}: rolling up {due} (scores are new or changed).",
     ]
 
@@ -89,6 +92,25 @@ def test_a_run_reads_only_the_days_that_it_scores(make_site):
     for sql in reads:
         for after_name in sql.split(source)[1:]:
             assert "2025-03-02" in " ".join(after_name.split())[:80], sql
+
+
+def test_a_data_test_names_the_backfill_for_older_days(make_site):
+    test = "ranking_metrics__no_unscored_days"
+    site = make_site(lookback_days=1)
+    site.search(3), site.search(5), site.search(6), site.search(date(2099, 1, 1))
+    site.run(models=[QUERY_DAILY])
+    site.search(1), site.search(4), site.search(7)
+
+    outcome = site.dbt("test", "--select", test)
+    assert outcome.statuses == {test: "warn"} and "on 2025-03-01, 2025-03-04, which" in site.log
+    backfill = yaml.safe_load(re.search("--vars '(.+?)'", site.log)[1])
+    assert list(backfill.values()) == [day(1), day(4)]
+    site.dbt("test", "--select", test, tests_since=day(2))
+    assert "on 2025-03-04, which" in site.log
+
+    site.run(models=[QUERY_DAILY], **{name.split("__")[1]: on for name, on in backfill.items()})
+    assert len(site.scores()) == 7
+    assert site.dbt("test", "--select", test).statuses == {test: "pass"}
 
 
 def test_partial_and_empty_input_delete_nothing(make_site):

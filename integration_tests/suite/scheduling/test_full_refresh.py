@@ -1,7 +1,6 @@
 """--full-refresh scores the source again and loses nothing that expiry took."""
 
 import re
-from datetime import date
 
 import pytest
 
@@ -52,54 +51,6 @@ def test_twenty_days_stay_when_the_source_has_five(make_site):
     assert site.scores() == scores
     site.run(REFRESH, discard_history=True)
     assert stored_days(site) == stored_days(site, DAILY) == days(16, 17, 18, 19, 20)
-
-
-@pytest.mark.only_on("duckdb", "postgres")
-def test_stray_rows_do_not_make_expired_days_look_deleted(make_site):
-    site = make_site()
-    straggler, beside_it = site.search(1), site.search(1)
-    expired = [beside_it, site.search(2), site.search(3)]
-    site.search(3), site.search(4), site.search(date(1970, 1, 1))
-    site.run(models=[QUERY_DAILY])
-    before = site.scores()
-
-    for query_id in expired:
-        site.remove(query_id=query_id)
-    site.run(REFRESH, models=[QUERY_DAILY])
-    assert site.scores() == before and straggler in before
-
-
-def lists_by_day(site):
-    rows = site.project.rows(QUERY_DAILY)
-    return [sum(row["query_date"] == each for row in rows) for each in sorted(stored_days(site))]
-
-
-@pytest.mark.only_on("duckdb", "postgres")
-def test_late_rows_that_outlive_their_days_do_not_replace_them(make_site):
-    site = make_site()
-    ids = {number: [site.search(number) for _ in range(5)] for number in range(1, 7)}
-    site.run(models=[QUERY_DAILY])
-    for number, left in zip(ids, [0, 1, 1, 3, 4, 5], strict=True):
-        for query_id in ids[number][left:]:
-            site.remove(query_id=query_id)
-    site.run(REFRESH, models=[QUERY_DAILY])
-    assert lists_by_day(site) == [5, 5, 5, 5, 4, 5]
-    assert "lost on 2025-03-02 to 2025-03-04" in site.log
-    assert "removing 1 stored lists that have left the source, on 2025-03-05" in site.log
-
-
-@pytest.mark.only_on("duckdb", "postgres")
-def test_lists_whose_ids_changed_upstream_are_not_counted_twice(make_site):
-    site = make_site(lookback_days=1)
-    ids = [site.search(number) for number in [1, 1, 2, 2, 3, 3, 4, 4, 5, 5]]
-    site.run(models=[QUERY_DAILY])
-    site.remove(query_date=day(3)), site.remove(query_id=ids[0])
-    site.results = [row | {"query_id": row["query_id"].upper()} for row in site.results]
-
-    site.run(models=[QUERY_DAILY], metrics=["ap@3", "rr"])
-    assert lists_by_day(site) == [2] * 5 and "only a backfill" in site.log
-    site.run(REFRESH, models=[QUERY_DAILY])
-    assert set(site.scores()) == {*ids[:2], *ids[4:6], *map(str.upper, ids[2:4] + ids[6:])}
 
 
 @pytest.mark.only_on("duckdb", "postgres")

@@ -28,13 +28,14 @@ def site(make_site, engine):
     site.judge("dogs", "b", 1)
     for number, key in enumerate(["cats", "cats", "dogs", "dogs"], 1):
         site.search(number, key)
+    site.search(1, query_id="expires")
     site.run()
     return site
 
 
 def change_everything(site):
     """Gives the next run a day of each kind, a column to add and a list that only the table has."""
-    site.remove(query_date=day(1))
+    site.remove(query_id="expires")
     site.search(1, docs="bca")
     site.judge("cats", "z", 1)
     site.search(5)

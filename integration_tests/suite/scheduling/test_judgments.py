@@ -46,7 +46,7 @@ def test_dated_judgments_apply_to_their_day_and_expire(make_site):
     scores = site.scores()
     assert [scores[each] for each in ids] == [0.5, 0.5, 1, 0.5, 1]
     assert site.written == days(3, 5)
-    assert "2025-03-04, for which the judgments have no rows" in site.log
+    assert "2025-03-04, for which judgments are gone" in site.log
 
 
 def test_left_out_keys_on_a_half_expired_day(make_site):
@@ -95,3 +95,53 @@ def test_emptied_judgments_stop_the_run_until_that_is_accepted(make_site, labels
     site.run(accept_changes=["no_judgments"])
     assert site.scores() == {old: 0.5 if labels == "dated" else None, new: None}
     assert site.run(models=[QUERY_DAILY]).success
+
+
+def judge_twenty(site, n_left, on=None):
+    """Two keys have ten relevant documents each, of which the first `n_left` are loaded."""
+    for key in ("cats", "dogs"):
+        for place, doc_id in enumerate("abcdefghij"):
+            site.judge(key, doc_id, 1 if place < n_left else None, on)
+
+
+@pytest.mark.parametrize("is_counted", [True, False], ids=["counted", "as_the_first_release"])
+@pytest.mark.only_on("duckdb", "postgres")
+def test_a_loss_of_over_a_quarter_stops_the_run(make_site, engine, is_counted):
+    site = make_site("judgments", lookback_days=1, metrics=["recall@3"])
+    ids = [site.search(1, "cats"), site.search(2, "dogs")]
+    judge_twenty(site, 8)
+    site.run(models=[QUERY_DAILY])
+    if not is_counted:
+        engine.execute(f"alter table {site.project.table(QUERY_DAILY)} drop column _n_labels")
+
+    judge_twenty(site, 5)
+    outcome = site.run(*["--full-refresh"] * is_counted, models=[QUERY_DAILY])
+    assert "ranking_metrics__accept_changes: [fewer_judgments]" in " ".join(outcome.text.split())
+    assert site.scores("recall_at_3") == dict.fromkeys(ids, 3 / 8)
+
+    judge_twenty(site, 6)
+    site.run(models=[QUERY_DAILY])
+    assert site.scores("recall_at_3") == dict.fromkeys(ids, 3 / 6)
+
+    if is_counted:
+        judge_twenty(site, 3)
+        site.run(models=[QUERY_DAILY], accept_changes=["fewer_judgments"])
+        assert site.scores("recall_at_3") == dict.fromkeys(ids, 1)
+        assert site.run(models=[QUERY_DAILY]).success
+
+
+@pytest.mark.only_on("duckdb", "postgres")
+def test_a_day_keeps_its_scores_when_its_dated_judgments_are_partly_gone(make_site):
+    site = make_site("dated", metrics=["recall@3"])
+    ids = [site.search(number) for number in (1, 2, 3)]
+    for number in (1, 2, 3):
+        judge_twenty(site, 8, on=number)
+    site.run(models=[QUERY_DAILY])
+
+    # The oldest day is expiring, the next was revised, and the load of the last failed.
+    for number, n_left in [(1, 6), (2, 6), (3, 4)]:
+        judge_twenty(site, n_left, on=number)
+    site.run(models=[QUERY_DAILY])
+    assert site.scores("recall_at_3") == dict(zip(ids, [3 / 8, 3 / 6, 3 / 8], strict=True))
+    site.run(models=[QUERY_DAILY], accept_changes=["fewer_judgments"])
+    assert site.scores("recall_at_3") == dict(zip(ids, [3 / 6, 3 / 6, 3 / 4], strict=True))

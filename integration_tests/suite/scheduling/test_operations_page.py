@@ -33,7 +33,7 @@ def test_the_commands(make_site, engine):
     def stored(model=QUERY_DAILY):
         return {row["query_date"] for row in project.rows(model)}
 
-    retracted, expired = site.search(2), site.search(5)
+    retracted = site.search(2)
     for number in range(1, 6):
         site.search(number)
     site.load()
@@ -49,11 +49,9 @@ def test_the_commands(make_site, engine):
     type_in(project, "backfill_start", *incremental_only)
     assert retracted not in site.scores("status")
 
-    site.remove(query_id=expired)
     site.search(7)
     site.load()
-    type_in(project, "lookback_days: 0", *incremental_only, page=HISTORY)
-    assert expired in site.scores("status") and day(7) in stored()
+    type_in(project, "dbt build", *incremental_only)
 
     type_in(project, "{start: 2025-03-01, end: 2025-03-02}", page=HISTORY)
     assert stored() == stored(DAILY) == days(3, 4, 5, 6, 7)

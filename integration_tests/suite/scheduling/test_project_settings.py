@@ -18,6 +18,7 @@ HARMFUL = [
     pytest.param(QUERY_DAILY, "full_refresh", True, marks=only_on("duckdb")),
     pytest.param(SUMMARY, "materialized", "incremental", marks=only_on("duckdb")),
     pytest.param(QUERY_DAILY, "unlogged", True, marks=only_on("postgres")),
+    pytest.param(QUERY_DAILY, "options", {"compression": "gzip"}, marks=only_on("spark")),
     pytest.param(QUERY_DAILY, "inserts_only", True, marks=only_on("clickhouse")),
     pytest.param(QUERY_DAILY, "ttl", "query_date + interval 30 day", marks=only_on("clickhouse")),
     pytest.param(QUERY_DAILY, "engine", "ReplacingMergeTree()", marks=only_on("clickhouse")),

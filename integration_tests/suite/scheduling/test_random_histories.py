@@ -98,11 +98,16 @@ class Events:
     def day_expires(self):
         self.site.remove(query_date=self._oldest_logged_day())
 
-    def half_a_day_expires(self):
+    def part_of_a_day_expires(self):
+        """Of the oldest day's lists, some go whole and some lose rows."""
         oldest = self._oldest_logged_day()
         ids = sorted({row["query_id"] for row in self.site.results if row["query_date"] == oldest})
-        for query_id in ids[: len(ids) // 2]:
-            self.site.remove(query_id=query_id)
+        for query_id in self.random.sample(ids, len(ids) // 2):
+            rows = self.random.choice([{}, {}, {"rank": 1}])
+            self.site.remove(query_id=query_id, **rows)
+
+    def ids_change(self):
+        self.site.results = [row | {"query_id": row["query_id"] + "'"} for row in self.site.results]
 
     def judgment_added(self):
         self._judge(self._past_day(), self.random.randint(0, 2))
@@ -115,6 +120,8 @@ class Events:
     def judgment_removed(self):
         if self.site.judgments:
             self.site.judgments.remove(self.random.choice(self.site.judgments))
+            if self.site.history.stops(self.site.judgments, self.site.settings):
+                self.site.run(accept_changes=["no_judgments"])
 
     def dated_judgments_expire(self):
         oldest = min((row["query_date"] for row in self.site.judgments), default=None)
@@ -142,10 +149,31 @@ class Events:
         self.site.run(*self.random.choice([[], ["--full-refresh"]]))
         self.site.results = rows
 
-    def run_on_empty_judgments(self):
-        rows, self.site.judgments = self.site.judgments, []
+    def run_on_lost_judgments(self):
+        rows = self.site.judgments
+        self.site.judgments = rows[: self.random.choice([0, len(rows) // 2])]
         self.site.run(*self.random.choice([[], ["--full-refresh"]]))
         self.site.judgments = rows
+
+    def run_after_expiry(self):
+        """Whatever the command, the oldest day in the source keeps each list that was logged."""
+        self.part_of_a_day_expires()
+        oldest = self._oldest_logged_day() or day(1)
+
+        def n_stored():
+            rows = self.site.project.rows(QUERY_DAILY)
+            return sum(row["query_date"] == oldest and not row["_is_left_out"] for row in rows)
+
+        before = n_stored()
+        flags, once = self.random.choice(
+            [
+                ([], {"lookback_days": 99}),
+                ([], {"backfill_start": oldest, "backfill_end": day(self.newest + 1)}),
+                (["--full-refresh"], {}),
+            ]
+        )
+        self.site.run(*flags, **once)
+        assert n_stored() >= before
 
     def run_on_partial_input(self):
         flag = self.random.choice(["--empty", "--sample=3 days"])
@@ -160,13 +188,15 @@ class Events:
 
 def weights(labels):
     logs = {"new_day": 6, "outage": 1, "late_list": 4, "corrected_list": 4, "invalid_list": 1}
-    logs |= {"retracted_list": 3, "stray_row": 1, "day_expires": 3, "half_a_day_expires": 3}
+    logs |= {"retracted_list": 3, "stray_row": 1, "day_expires": 3, "part_of_a_day_expires": 3}
+    logs |= {"ids_change": 1}
     settings = {"other_metrics": 2, "other_segments": 2}
     judgments = {"judgment_added": 4, "judgment_changed": 4, "judgment_removed": 3}
-    judgments |= {"run_on_empty_judgments": 1}
+    judgments |= {"run_on_lost_judgments": 1}
     dated = {"dated_judgments_expire": 2}
     runs = {"run": 12, "run_one_model": 3, "run_backfill": 2, "run_forget_days": 2}
     runs |= {"run_on_empty_source": 1, "run_on_partial_input": 1, "run_full_refresh": 2}
+    runs |= {"run_after_expiry": 4}
     by_labels = {"clicks": {}, "judgments": judgments, "dated": judgments | dated}
     return logs | settings | by_labels[labels] | runs
 
