@@ -14,6 +14,8 @@ models:
           name: ranking_metrics__no_invalid_lists
       - ranking_metrics.no_undated_rows:
           name: ranking_metrics__no_undated_rows
+      - ranking_metrics.no_unscored_days:
+          name: ranking_metrics__no_unscored_days
       - ranking_metrics.judgments_match_results:
           name: ranking_metrics__judgments_match_results
     columns:
@@ -71,5 +73,3 @@ models:
         description: Private. A digest of all the judgments that applied to the day.
       - name: _n_labels
         description: Private. The number of labels that applied to the day.
-      - name: _most_labels
-        description: Private. The most labels that ever applied to the day.

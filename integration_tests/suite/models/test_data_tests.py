@@ -37,7 +37,7 @@ def test_offending_rows_warn_or_fail_and_the_rest_is_scored(make_project):
     )
     project.load("judgments", JUDGMENTS, [("7", "a", 1), ("7", "b", None), ("007", "a", 1)])
     outcome = project.dbt("build", *SCORING).check()
-    assert sorted(outcome.statuses.values()) == ["pass", "success", "warn", "warn", "warn"]
+    assert sorted(outcome.statuses.values()) == ["pass", "pass", "success", "warn", "warn", "warn"]
 
     rows = returned_rows(project, outcome)
     (invalid,) = rows["no_invalid_lists"]
@@ -61,6 +61,7 @@ def test_offending_rows_warn_or_fail_and_the_rest_is_scored(make_project):
         "ranking_metrics__some_list_scored": "pass",
         "ranking_metrics__no_invalid_lists": "pass",  # Its day is before tests_since.
         "ranking_metrics__no_undated_rows": "fail",
+        "ranking_metrics__no_unscored_days": "pass",
         "ranking_metrics__judgments_match_results": "fail",
     }
 

@@ -48,15 +48,6 @@
             'remedy': 'Run explain on one list, and compare its doc_id and its query key with those of the judgments. '
                 ~ 'Look for chunk suffixes, prefixes, case and 7 against 007, and map an expression that makes them alike.',
         },
-        'judgments_lost': {
-            'applies': plan.has_judgments, 'about': 'day', 'evidence': 'rm_label_counts',
-            'figure': share('most_labels - n_labels', 'most_labels'), 'threshold': '> 0.25',
-            'observation': 'The day was scored with {n_labels:count} labels, where there had been {most_labels:count}: {figure:percent} are gone.',
-            'why': 'If a load failed, the scores follow the missing labels and not the ranker. They cannot be repaired once the raw rows expire.',
-            'remedy': 'Load the judgments again, and the next run repairs the scores. If the loss was meant, let the day leave '
-                ~ 'the window or, if the source has all of it, backfill it with '
-                ~ ranking_metrics._var_name('accept_changes', plan.surface) ~ ': [fewer_judgments].',
-        },
         'judgments_disagree': {
             'applies': plan.has_judgments and has_verdicts, 'about': 'all', 'evidence': 'rm_repeated_judgments',
             'figure': share('n_disputed', 'n_judged'), 'threshold': '> 0',

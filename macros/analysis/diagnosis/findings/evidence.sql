@@ -16,7 +16,6 @@
         ranking_metrics._coverage_ctes(plan, telling.judged) if 'rm_ranker_coverage' in wanted else '',
         ranking_metrics._stored_apart('rm_widest_tie_gaps', [ranking_metrics._tie_ctes(plan, telling.quality)], [sample])
             if 'rm_widest_tie_gaps' in wanted else '',
-        ranking_metrics._label_count_cte(query_daily, window, '_most_labels' in stored_columns) if 'rm_label_counts' in wanted else '',
         ranking_metrics._repeated_judgment_cte(plan) if 'rm_repeated_judgments' in wanted else '',
         ranking_metrics._lacking_column_ctes(plan, query_daily, window, stored_columns) if 'rm_lacking_columns' in wanted else '',
         ranking_metrics._experiment_health_ctes(plan, query_daily, window) if 'rm_experiment_health' in wanted else '',

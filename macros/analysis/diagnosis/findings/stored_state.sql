@@ -1,19 +1,5 @@
 {# What the private columns of query_daily say about how the window's lists were scored. A table from an earlier release lacks some. #}
 
-{% macro _label_count_cte(query_daily, window, is_stored) %}
-    {%- set now, most = ('_n_labels', '_most_labels') if is_stored else (0, 0) %}
-{% call ranking_metrics._cte('rm_label_counts', 'A day, with the labels that it was scored with and the most that it has had.') %}
-    select
-        query_date,
-        coalesce(max({{ now }}), 0) as n_labels,
-        coalesce(max({{ most }}), 0) as most_labels
-    from {{ query_daily }}
-    where {{ window.filter }}
-    group by query_date
-{% endcall %}
-{% endmacro %}
-
-
 {% macro _lacking_column_ctes(plan, query_daily, window, stored_columns) %}
     {%- set sql, text = ranking_metrics._dialect(), ranking_metrics._text %}
     {%- set conditions = ranking_metrics._scored_without(plan, stored_columns) %}
