@@ -14,7 +14,7 @@
         {% endif %}
     {% endfor %}
     {% set types = ranking_metrics._inspect_roles(plan.results, 'columns', {'query_date': plan.roles.query_date}) %}
-    {% set days = ranking_metrics._source_days(dict(plan, types=types), gaps) | sort %}
+    {% set days = ranking_metrics._source_days(dict(plan, sql=ranking_metrics._dialect(), types=types), gaps) | sort %}
     {% if not days %}
         {% do return(no_rows) %}
     {% endif %}

@@ -12,7 +12,7 @@ from harness.scheduled.site import DAILY, QUERY_DAILY, day, days
 def test_lookback_backfill_and_outage(make_site):
     site = make_site()
     first = {number: site.search(number) for number in range(1, 7)}
-    retracted_old, retracted_new = site.search(2), site.search(5)
+    retracted_old, retracted_new = site.search(3), site.search(5)
     site.run()
     assert "scoring every day in the source" in site.log
 
@@ -37,10 +37,10 @@ def test_lookback_backfill_and_outage(make_site):
     ]
 
     site.remove(query_date=day(1))
-    site.run(backfill_start=day(1), backfill_end=day(2), lookback_days=0)
+    site.run(backfill_start=day(1), backfill_end=day(3), lookback_days=0)
     scores = site.scores()
     assert {first[1], too_late} <= set(scores) and retracted_old not in scores
-    assert "scoring 2025-03-02 (backfill)." in site.log
+    assert "scoring 2025-03-02 to 2025-03-03 (backfill)." in site.log
 
 
 def test_loaded_at_finds_late_rows_whatever_stray_dates_there_are(make_site):

@@ -58,7 +58,9 @@ def test_what_is_left_of_the_day_before_must_be_more_than_stray_rows(make_site):
     site = make_site()
     # Late rows outlive days 2 and 3. Day 7 is a stray row, and a bot made most of day 9.
     stored_and_left = [(5, 0), (5, 1), (5, 1), (5, 3), (5, 4), (5, 0), (1, 1), (9, 5), (30, 5)]
-    ids = [[site.search(n) for _ in range(lists)] for n, (lists, _) in enumerate(stored_and_left, 1)]
+    ids = [
+        [site.search(n) for _ in range(lists)] for n, (lists, _) in enumerate(stored_and_left, 1)
+    ]
     site.run(models=[QUERY_DAILY])
     for of_day, (_, left) in zip(ids, stored_and_left, strict=True):
         for query_id in of_day[left:]:

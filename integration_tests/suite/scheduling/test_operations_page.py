@@ -61,7 +61,8 @@ def test_the_commands(make_site, engine):
     outcome = type_in(project, "--full-refresh\n", *incremental_only, page=HISTORY)
     assert set(example(HISTORY, "keeping the stored").splitlines()) <= set(outcome.logs)
 
-    project.set_vars(project.vars | {"ranking_metrics__columns": {"rank": "rank + 1"}})
+    columns = project.vars["ranking_metrics__columns"] | {"rank": "rank + 1"}
+    project.set_vars(project.vars | {"ranking_metrics__columns": columns})
     type_in(project, "accept_changes", *incremental_only, page=HISTORY)
     assert stored() == stored(DAILY) == days(3, 4, 5, 6, 7)
     by_day = {row["query_date"]: row["rr_at_10"] for row in project.rows(QUERY_DAILY)}
