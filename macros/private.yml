@@ -16,6 +16,7 @@ macros:
   - {name: _allow_depth, config: {docs: {show: false}}}
   - {name: _announce_days, config: {docs: {show: false}}}
   - {name: _answer_ctes, config: {docs: {show: false}}}
+  - {name: _archives, config: {docs: {show: false}}}
   - {name: _arm_ctes, config: {docs: {show: false}}}
   - {name: _arm_shifts, config: {docs: {show: false}}}
   - {name: _arm_variance_cte, config: {docs: {show: false}}}
@@ -106,9 +107,9 @@ macros:
   - {name: _days_in_words, config: {docs: {show: false}}}
   - {name: _days_lacking_columns, config: {docs: {show: false}}}
   - {name: _days_of_history, config: {docs: {show: false}}}
+  - {name: _days_short_of_labels, config: {docs: {show: false}}}
   - {name: _days_with, config: {docs: {show: false}}}
   - {name: _days_with_invalid_lists, config: {docs: {show: false}}}
-  - {name: _days_without_labels, config: {docs: {show: false}}}
   - {name: _deadline, config: {docs: {show: false}}}
   - {name: _default_options, config: {docs: {show: false}}}
   - {name: _default_ranker, config: {docs: {show: false}}}
@@ -120,7 +121,6 @@ macros:
   - {name: _dialect, config: {docs: {show: false}}}
   - {name: _digits, config: {docs: {show: false}}}
   - {name: _direction_column, config: {docs: {show: false}}}
-  - {name: _discards_history, config: {docs: {show: false}}}
   - {name: _document_columns, config: {docs: {show: false}}}
   - {name: _document_ctes, config: {docs: {show: false}}}
   - {name: _draw_ctes, config: {docs: {show: false}}}
@@ -128,9 +128,7 @@ macros:
   - {name: _drop_history_copy, config: {docs: {show: false}}}
   - {name: _drop_stored_apart, config: {docs: {show: false}}}
   - {name: _due_days, config: {docs: {show: false}}}
-  - {name: _due_in_refresh, config: {docs: {show: false}}}
   - {name: _each, config: {docs: {show: false}}}
-  - {name: _edge_of_expiry, config: {docs: {show: false}}}
   - {name: _effect_ctes, config: {docs: {show: false}}}
   - {name: _effective_units, config: {docs: {show: false}}}
   - {name: _element_family, config: {docs: {show: false}}}
@@ -239,7 +237,7 @@ macros:
   - {name: _is_metric_name, config: {docs: {show: false}}}
   - {name: _is_nested, config: {docs: {show: false}}}
   - {name: _is_noise, config: {docs: {show: false}}}
-  - {name: _is_remnant, config: {docs: {show: false}}}
+  - {name: _is_past_expiry, config: {docs: {show: false}}}
   - {name: _is_sound_log, config: {docs: {show: false}}}
   - {name: _is_supported, config: {docs: {show: false}}}
   - {name: _is_total, config: {docs: {show: false}}}
@@ -256,13 +254,11 @@ macros:
   - {name: _judgment_roles, config: {docs: {show: false}}}
   - {name: _judgment_rows_cte, config: {docs: {show: false}}}
   - {name: _kappa_ctes, config: {docs: {show: false}}}
-  - {name: _keeps_history, config: {docs: {show: false}}}
   - {name: _kept_ctes, config: {docs: {show: false}}}
   - {name: _key_score_ctes, config: {docs: {show: false}}}
   - {name: _known_aggregates, config: {docs: {show: false}}}
   - {name: _known_digests, config: {docs: {show: false}}}
   - {name: _known_names, config: {docs: {show: false}}}
-  - {name: _label_count_cte, config: {docs: {show: false}}}
   - {name: _label_digest, config: {docs: {show: false}}}
   - {name: _label_matters, config: {docs: {show: false}}}
   - {name: _label_stamps, config: {docs: {show: false}}}
@@ -291,6 +287,7 @@ macros:
   - {name: _lookback, config: {docs: {show: false}}}
   - {name: _loses_lists_unevenly, config: {docs: {show: false}}}
   - {name: _loss, config: {docs: {show: false}}}
+  - {name: _losses, config: {docs: {show: false}}}
   - {name: _mark_finished, config: {docs: {show: false}}}
   - {name: _mark_unfinished, config: {docs: {show: false}}}
   - {name: _markers, config: {docs: {show: false}}}
@@ -315,7 +312,6 @@ macros:
   - {name: _model_plan, config: {docs: {show: false}}}
   - {name: _model_study, config: {docs: {show: false}}}
   - {name: _more_than_strays, config: {docs: {show: false}}}
-  - {name: _most_labels, config: {docs: {show: false}}}
   - {name: _most_rankers, config: {docs: {show: false}}}
   - {name: _mover_ctes, config: {docs: {show: false}}}
   - {name: _named_columns, config: {docs: {show: false}}}
@@ -391,7 +387,6 @@ macros:
   - {name: _reason, config: {docs: {show: false}}}
   - {name: _recent_days, config: {docs: {show: false}}}
   - {name: _recent_rows_only, config: {docs: {show: false}}}
-  - {name: _refreshed_days, config: {docs: {show: false}}}
   - {name: _refuse, config: {docs: {show: false}}}
   - {name: _refuse_config, config: {docs: {show: false}}}
   - {name: _refuse_fractional_ids, config: {docs: {show: false}}}
@@ -405,6 +400,7 @@ macros:
   - {name: _repeated_judgment_cte, config: {docs: {show: false}}}
   - {name: _repeats_cte, config: {docs: {show: false}}}
   - {name: _report, config: {docs: {show: false}}}
+  - {name: _report_choice, config: {docs: {show: false}}}
   - {name: _report_due, config: {docs: {show: false}}}
   - {name: _report_selects, config: {docs: {show: false}}}
   - {name: _require_baseline, config: {docs: {show: false}}}
@@ -463,6 +459,7 @@ macros:
   - {name: _settled_vote_ctes, config: {docs: {show: false}}}
   - {name: _settled_window, config: {docs: {show: false}}}
   - {name: _share_lists, config: {docs: {show: false}}}
+  - {name: _share_of_labels_gone, config: {docs: {show: false}}}
   - {name: _shared_day_ctes, config: {docs: {show: false}}}
   - {name: _short_number, config: {docs: {show: false}}}
   - {name: _shown_change_ctes, config: {docs: {show: false}}}
