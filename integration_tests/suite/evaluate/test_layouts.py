@@ -21,6 +21,14 @@ RUNS = {
     "shop.csv": "Search term,SKU,Position\n1,11,1\n1,007,2\n2,13,1\n",
     "nested.json": json.dumps({"1": {"007": 2.5, "11": 1e1}, "2": {"13": -1}}, indent=2),
     "lists.json": json.dumps(SHOWN),
+    "hits.json": json.dumps({q: [{"_id": doc} for doc in SHOWN[q]] for q in SHOWN}),
+    "reranked.json": json.dumps(
+        {"1": [{"id": "007", "score": 1}, {"id": 11, "score": 2}], "2": [{"id": 13, "score": 0}]}
+    ),
+    "wrapped.json": json.dumps(
+        {"by": "me", "data": [{"query": q, "hits": docs} for q, docs in SHOWN.items()]}, indent=1
+    ),
+    "floats.csv": "qid,pid,rank\n1.0,11.0,1.0\n1.0,007,2.0\n2.0,13.0,1.0\n",
     "unnamed": json.dumps(SHOWN),
     "rag.jsonl": '{"id": 1, "retrieved_ids": [11, "007"]}\n\n{"retrieved_ids": [13], "id": 2.0}',
     "records.json": json.dumps(
@@ -85,7 +93,7 @@ def test_a_grade_without_its_document_is_refused(write, refusal):
 def test_columns_by_their_places(write, read):
     # The third row holds 1, 2 and 3, which once made it the header.
     run = write("run.csv", "1,5,1\n1,6,2\n1,2,3\n1,7,4\n")
-    held_out = write("held_out.csv", "u,a\nu,b\n")
+    held_out = write("held_out.csv", "1,5\n1,b\n")
     loaded = read(
         run,
         columns="query_id=1,doc_id=2,rank=3",
@@ -93,10 +101,10 @@ def test_columns_by_their_places(write, read):
         judgment_columns="query_key=1,doc_id=2,grade=1",
     )
     assert shown(loaded) == {"1": ["5", "6", "2", "7"]}
-    assert loaded.judgments() == [("u", "a", 1), ("u", "b", 1)]
-    first = write("first.csv", "3,u,a\n0,u,b\n")
+    assert loaded.judgments() == [("1", "5", 1), ("1", "b", 1)]
+    first = write("first.csv", "3,1,5\n0,1,b\n")
     loaded = read(run, judgments=first, judgment_columns="grade=1,query_key=2,doc_id=3")
-    assert loaded.judgments() == [("u", "a", 3), ("u", "b", 0)]
+    assert loaded.judgments() == [("1", "5", 3), ("1", "b", 0)]
 
 
 RAG = [
@@ -142,21 +150,20 @@ def test_ratings_with_a_time_are_no_qrels(write, read, refusal, gap):
     assert read(run, judgments=ratings, judgment_columns=advice).judgments() == LABELS
 
 
-def test_a_match_by_different_columns_gets_a_note_whose_advice_works(write, read):
+def test_a_match_by_different_columns_is_refused_with_advice_that_works(write, read, refusal):
     run = write("r.csv", "search_id,query,doc_id,chunk_id,rank\n1,hat,1,2,1\n")
     labels = write("j.csv", "query,chunk_id,label\nhat,2,1\n")
-    notes = read(run, judgments=labels).notes
-    assert "--columns='query_key=query'" in notes
-    assert "--columns='doc_id=chunk_id'" in notes
+    assert "--columns='query_key=query'" in refusal(run, judgments=labels)
+    assert "'doc_id=chunk_id'" in refusal(run, judgments=labels, columns="query_key=query")
     assert read(run, judgments=labels, columns="query_key=query,doc_id=chunk_id").notes == ""
 
 
-def test_trusted_labels_are_checked_as_the_others_are(write, read):
+def test_trusted_labels_are_checked_as_the_others_are(write, read, refusal):
     run, qrels = write("run.tsv", RUNS["msmarco.tsv"]), write("qrels", QRELS)
-    trusted = write("trusted", "1 0 7 2\n1 0 7 0\n")
+    for labels, cause in [("1 0 7 2", "match '7' in the trusted"), ("1 0 8 2", "has a trusted")]:
+        assert cause in refusal(run, judgments=qrels, trusted_judgments=write("trusted", labels))
+    trusted = write("trusted", "1 0 007 2\n1 0 007 0\n")
     notes = read(run, judgments=qrels, trusted_judgments=trusted).notes
-    assert "'007' in the results does not match '7' in the trusted judgments" in notes
-    assert "No result of 'run' has a trusted judgment" in notes
     assert "Trusted judgments disagree on 1 document" in notes
 
 
@@ -165,18 +172,35 @@ def test_a_label_called_relevant_is_no_list(write, read):
     assert loaded.results("query_id, rank, grade") == [("q", 2, 1)]
 
 
-def test_grades_beside_a_list_are_not_dropped_in_silence(write, read):
-    labels = write("j.jsonl", '{"id": 1, "doc_ids": ["007", "11"], "grades": [2, 0]}')
-    notes = read(write("run.tsv", RUNS["msmarco.tsv"]), judgments=labels).notes
-    assert "the column grades is not used" in notes
+def test_grades_beside_a_list_are_not_dropped(write, read, refusal):
+    run, record = write("run.tsv", RUNS["msmarco.tsv"]), '{"id": 1, "doc_ids": ["007", "11"], %s}'
+    labels = write("j.jsonl", record % '"grades": [2, 0]')
+    assert read(run, judgments=labels).judgments() == [("1", "007", 2), ("1", "11", 0)]
+    write(labels, record % '"grades": [2]')
+    assert "one grade for each id" in refusal(run, judgments=labels)
+    write(labels, record % '"grade": 3')
+    assert "--judgment-columns='grade=grade'" in refusal(run, judgments=labels)
+    loaded = read(run, judgments=labels, judgment_columns="grade=grade")
+    assert loaded.judgments() == [("1", "007", 3), ("1", "11", 3)]
 
 
-def test_distances_in_nested_json_get_a_note_whose_advice_works(write, read):
-    run = write("r.json", json.dumps({"1": {f"d{n}": n / 10 for n in range(6)}}))
-    qrels, advice = write("qrels", "1 0 d0 1"), 'score=-"its value"'
-    assert f"--columns='{advice}' puts the lowest first" in read(run, judgments=qrels).notes
-    loaded = read(run, judgments=qrels, columns=advice)
-    assert (shown(loaded)["1"][0], loaded.notes) == ("d0", "")
+@pytest.mark.parametrize(
+    ("values", "look"),
+    [([0.1, 0.2, 0.3, 0.4, 0.5, 0.6], "as distances do"), ([1, 4, 3, 2, 5, 6], "as ranks are")],
+)
+def test_nested_distances_and_ranks_are_not_taken_for_scores(write, read, refusal, values, look):
+    run = write("r.json", json.dumps({"1": dict(zip("abcdef", values, strict=True))}))
+    qrels = write("qrels", "1 0 a 1")
+    message = refusal(run, judgments=qrels)
+    assert look in message
+    for advice, first in [('score=-"its value"', "a"), ('score=+"its value"', "f")]:
+        assert f"--columns='{advice}'" in message
+        assert shown(read(run, judgments=qrels, columns=advice))["1"][0] == first
+
+
+def test_nested_scores_that_count_down_are_scores(write, read):
+    run = write("r.json", json.dumps({"1": dict(zip("abcdef", range(6, 0, -1), strict=True))}))
+    assert shown(read(run, judgments=write("qrels", "1 0 a 1"))) == {"1": list("abcdef")}
 
 
 def test_kaggles_solution_has_the_header_of_a_submission(write, read):
@@ -191,8 +215,8 @@ def test_kaggles_solution_has_the_header_of_a_submission(write, read):
         ("r.csv", 'id,retrieved\n1,"11,007"\n2,13', "retrieved=string_split(retrieved, ',')"),
         (
             "r.jsonl",
-            '{"id": 1, "results": [{"id": 11}, {"id": "007"}]}\n{"id": 2, "results": [{"id": 13}]}',
-            "retrieved=results->>'$[*].id'",
+            '{"id": 1, "results": [[11, 0.9], ["007", 0.5]]}\n{"id": 2, "results": [[13, 1]]}',
+            "retrieved=results->>'$[*][0]'",
         ),
     ],
 )
@@ -215,6 +239,8 @@ def test_the_advice_on_other_lists_works(write, read, refusal, name, content, ad
         ("cut.jsonl", '{"id": 1}\n{"id": ', "cut.jsonl is not valid JSON, near line"),
         ("words.json", '{"1": {"a": 1}, "2": {"b": "high"}}', "entry 2: its value is 'high'"),
         ("mixed.json", '{"1": {"a": 1}, "2": ["b"]}', "both objects and lists"),
+        ("twice.json", '{"1": {"a": 1}, "1": {"b": 1}}', "has the key '1' twice"),
+        ("nameless.json", '{"1": [{"url": "a"}]}', "have no id, but 'url'"),
         ("none.json", "[]", "has no rows"),
     ],
 )

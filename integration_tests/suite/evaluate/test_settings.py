@@ -32,6 +32,12 @@ def test_roles_take_columns_and_sql(write, read, columns, selected, expected):
     assert loaded.results(selected) == expected
 
 
+def test_sql_compares_an_id_with_one_that_pandas_wrote_as_a_float(write, read):
+    log = write("log.csv", "query_id,rank,doc_id,picked\nq,1,7,8.0\nq,2,8,8.0\np,1,7,\n")
+    loaded = read(log, columns="is_relevant=doc_id = picked")
+    assert loaded.results("is_relevant") == [(0,), (1,), (None,)]
+
+
 def test_sql_does_not_hide_a_bad_cell(write, refusal):
     file = write("log.csv", LOG + "8,0,first,1,a,a,0,tv\n")
     message = refusal(file, columns="query_id=search, rank=slot + 1, grade=1")
@@ -82,23 +88,60 @@ def test_a_wrong_setting_is_named(write, refusal, settings, cause):
     assert cause in refusal(write("r.csv", PLAIN), *shlex.split(settings))
 
 
+LABELS = "query_id,doc_id,grade\n"
+
+
 @pytest.mark.parametrize(
-    ("labels", "note"),
+    ("labels", "cause", "advice"),
     [
-        ("q,7,1\nq,a,1", "The doc_id '007' in the results does not match '7'"),
-        ("Q,007,1", "The query_id 'q' in the results does not match 'Q'"),
-        ("q,a,1", "No result of 'r' has a judgment"),
-        ("q,007,1\nq,007,2", "Judgments disagree on 1 document"),
-        ("q,007,1\np,a,1", "'r' has no list for 1 of the judged queries"),
+        ("q,7,1", "The doc_id '007' in the results does not match '7'", 'doc_id=("doc_id")'),
+        ("Q,007,1", "The query_id 'q' in the results does not match 'Q'", 'query_id=("query_id")'),
     ],
 )
-def test_files_that_fit_badly_get_a_note(write, read, labels, note):
-    results, header = write("r.csv", PLAIN), "query_id,doc_id,grade\n"
-    assert note in read(results, judgments=write("j.csv", header + labels)).notes
-    assert read(results, judgments=write("j.csv", header + "q,007,1\n" * 2)).notes == ""
+def test_ids_spelled_in_two_ways_are_refused(write, read, refusal, labels, cause, advice):
+    results = write("r.csv", PLAIN + "p,1,a,1\n")
+    judgments = write("j.csv", f"{LABELS}p,a,1\n{labels}")
+    message = refusal(results, judgments=judgments)
+    assert cause in message
+    assert f"--columns='{advice}'" in message
+    assert read(results, judgments=judgments, columns=advice).notes == ""
 
 
-def test_rankers_that_were_taken_for_one_get_a_note(write, read):
-    table = write("r.csv", "system,query_id,doc_id,score,grade\nold,q,a,1,1\nnew,q,a,2,1\n")
-    assert "has the document 'a' more than once" in read(table).notes
+def test_ids_that_one_side_has_in_both_spellings_are_two_ids(write, read):
+    results = write("r.csv", PLAIN + "q,2,7,0\n")
+    loaded = read(results, judgments=write("j.csv", LABELS + "q,7,1"))
+    assert loaded.results("doc_id") == [("007",), ("7",)]
+
+
+def test_results_without_a_judgment_are_refused_unless_another_ranker_has_one(write, read, refusal):
+    judgments = write("j.csv", LABELS + "q,a,1")
+    message = refusal(write("r.csv", PLAIN), judgments=judgments)
+    assert message.startswith("No result has a judgment")
+    assert "the document '007' for the query 'q', and the judgments the document 'a'" in message
+    other = write("other.csv", PLAIN.replace("007", "a"))
+    assert "No result of 'r' has a judgment" in read("r.csv", other, judgments=judgments).notes
+
+
+def test_judgments_that_disagree_get_a_note(write, read):
+    results = write("r.csv", PLAIN)
+    notes = read(results, judgments=write("j.csv", LABELS + "q,007,1\nq,007,2")).notes
+    assert "Judgments disagree on 1 document" in notes
+    assert read(results, judgments=write("j.csv", LABELS + "q,007,1\n" * 2)).notes == ""
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "system,query_id,doc_id,score,grade\nold,q,a,1,1\nnew,q,a,2,1\n",
+        "system,query,retrieved,relevant\nold,q,a,a\nold,p,a,a\nnew,q,b,a\nnew,p,b,a\n",
+    ],
+)
+def test_rankers_that_were_taken_for_one_are_refused(write, read, refusal, table):
+    assert "--columns=ranker=<column>" in refusal(write("r.csv", table))
+    assert read("r.csv", columns="ranker=system").plan.rankers == ["old", "new"]
+
+
+def test_ranks_that_repeat_in_every_list_point_to_a_column_of_rankers(write, read):
+    table = write("r.csv", "system,query_id,rank,grade\nold,q,1,1\nnew,q,1,0\n")
+    assert "--columns=ranker=<column>" in read(table).notes
     assert read(table, columns="ranker=system").notes == ""

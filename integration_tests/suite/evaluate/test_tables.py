@@ -36,6 +36,7 @@ SAVED = {
     "title rows": "Scores, by query_id,,\nscore\n,,,\n" + CLEAN,
     "padding": CLEAN.replace(",", " , "),
     "quotes": '"' + CLEAN.replace(",", '","').replace("\n", '"\n"')[:-1],
+    "padded quotes": CLEAN.replace(",007", ',  "007"'),
     "no-break space": CLEAN.replace("red hat", "red\xa0hat\xa0"),
     "combining accent": CLEAN.replace("é", "e\u0301", 1),
 }
@@ -83,6 +84,8 @@ def test_another_encoding_is_refused_until_it_is_named(write, read, refusal, enc
         ('q,"d,1,1', "opens with a double quote"),
         ("q,d,n/a,1", "score is 'n/a'"),
         ("q,d,NaN,1", "score is 'NaN'"),
+        ("q,d,+-1,1", "score is '+-1'"),
+        ("q,1.2345678901234568e+18,1,1", "in place of an id"),
         ("q,d,1_0,1", "score is '1_0'"),
         ("q,d,TRUE,1", "score is 'TRUE'"),
         ('q,d,"0,5",1', "must be a number with a decimal point"),
@@ -93,8 +96,12 @@ def test_another_encoding_is_refused_until_it_is_named(write, read, refusal, enc
         (HEADER, "score is 'score'"),
     ],
 )
-def test_a_bad_line_is_named(write, refusal, line, cause):
-    above = "Title\n" + CLEAN + '\n"two\nlines",d,1,1\n'
+@pytest.mark.parametrize(
+    "above",
+    ["Title\n" + CLEAN + '\n"two\nlines",d,1,1\n', HEADER + "q,d,1.5,1\n\n" * 3 + "q,e,1,1\n"],
+    ids=["irregular", "regular"],
+)
+def test_a_bad_line_is_named(write, refusal, above, line, cause):
     message = refusal(write("r.csv", above + line))
     assert message.startswith("r.csv, line 9: ")
     assert cause in message
@@ -119,15 +126,52 @@ def test_a_doubtful_number_needs_its_decimal_mark(write, read, refusal, cell, po
     assert read(file, decimal="comma").results("score") == [(987,), (comma,)]
 
 
-def test_a_date_starts_with_the_year_or_has_its_format(write, read, refusal):
-    table = "query_id,rank,is_relevant,query_date\nq,1,1,{}\n"
-    iso = write("iso.csv", table.format("2024-02-01T23:30:00-08:00"))
-    assert read(iso).results("query_date") == [(date(2024, 2, 1),)]
-    local = write("local.csv", table.format("01/02/24"))
-    assert "line 2: query_date is '01/02/24'" in refusal(local)
+def dated(*days):
+    return "query_id,rank,is_relevant,query_date\n" + "".join(f'q,1,1,"{day}"\n' for day in days)
+
+
+@pytest.mark.parametrize(
+    "days",
+    [
+        ("2026-03-04T23:30:00-08:00", "2026/3/26"),
+        ("3/4/2026", "3/26/2026 1:05 PM"),
+        ("3/4/26", "3/26/26"),
+        ("04.03.2026", "26.03.2026 13:05"),
+        ("4-Mar-26", "26-Mar-26"),
+        ("March 4, 2026", "March 26, 2026"),
+        ("20260304", "20260326"),
+    ],
+)
+def test_dates_in_a_spelling_that_the_cells_settle(write, read, days):
+    loaded = read(write("r.csv", dated(*days)))
+    assert loaded.results("query_date") == [(date(2026, 3, 4),), (date(2026, 3, 26),)]
+
+
+@pytest.mark.parametrize(
+    ("days", "cause"),
+    [
+        (["01/02/2024"], "line 2: query_date is '01/02/2024', which may be one of two days"),
+        (["26/03/24"], "may be one of two days"),
+        (["3/26/2026", "3/27/2026", "28/3/2026"], "line 4: query_date is '28/3/2026', but must"),
+        (["soon"], "must be a date"),
+    ],
+)
+def test_other_dates_are_refused(write, refusal, days, cause):
+    assert cause in refusal(write("r.csv", dated(*days)))
+
+
+def test_a_date_can_have_its_format_or_be_left_out(write, read):
+    local = write("local.csv", dated("01/02/24"))
     mapped = read(local, columns="query_date=strptime(query_date, '%d/%m/%y')")
     assert mapped.results("query_date") == [(date(2024, 2, 1),)]
     assert "query_date" not in read(local, columns="query_date=").plan.columns
+
+
+@pytest.mark.parametrize("unused", [["x" * 3_000_000], ["1"] * 5000], ids=["long", "wide"])
+def test_unused_cells_may_be_long_and_many(write, read, unused):
+    header = HEADER.replace("\n", "".join(f",f{n}" for n in range(len(unused))) + "\n")
+    body = BODY.replace("\n", "," + ",".join(unused) + "\n")
+    assert read(write("r.csv", header + body)).results(COLUMNS) == ROWS
 
 
 def test_parquet_keeps_its_values(write, read, refusal):

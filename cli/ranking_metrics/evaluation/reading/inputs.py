@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from duckdb import DuckDBPyConnection
+
+from ranking_metrics.errors import InputError, shown
 from ranking_metrics.evaluation.reading.sources import Source
 
 # What the options that read each input start with, as in --judgment-columns.
@@ -43,6 +46,27 @@ class Input:
 
     def option(self, name: str) -> str:
         return option_name("results" if self.is_in_results else self.table, name)
+
+
+@dataclass(frozen=True)
+class Job:
+    """One source to open."""
+
+    db: DuckDBPyConnection
+    source: Source
+    given: Input
+    names: set[str]  # headers to expect
+    copy: Path  # a free path, with any suffix
+
+    def choose_sheet(self, sheets: list[str], likely: list[str]) -> str:
+        """Among a workbook's sheets, or the tables in a JSON file."""
+        chosen = likely if self.given.sheet is None else list({self.given.sheet} & {*sheets})
+        if len(chosen) != 1:
+            raise InputError(
+                f"{self.source} has the sheets {', '.join(map(shown, sheets[:50]))}. "
+                f"Name the one to read with {self.given.option('sheet')}."
+            )
+        return chosen[0]
 
 
 def option_name(table: str, name: str) -> str:

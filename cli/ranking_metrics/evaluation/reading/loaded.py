@@ -1,18 +1,23 @@
 """What reading hands to scoring."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
-from ranking_metrics.evaluation.reading.cautions import cautions
-from ranking_metrics.evaluation.reading.formats.headerless import QRELS, RUNS, TREC_RUN
-from ranking_metrics.evaluation.reading.tables import SEGMENT, Table, read_tables
+from ranking_metrics.evaluation.reading.checks import fit, whole_rows
+from ranking_metrics.evaluation.reading.formats.headerless import TREC_RUN
+from ranking_metrics.evaluation.reading.formats.typed import FRAME
+from ranking_metrics.evaluation.reading.parts import Reader
+from ranking_metrics.evaluation.reading.table import SEGMENT, Table
+from ranking_metrics.sql import identifier
 
 if TYPE_CHECKING:
     from ranking_metrics.evaluation.settings import Settings
+
+# Results with one of these are a log, in which a ranker answers only what it was asked.
+OF_A_LOG = {"query_date", "query_key", "unit"}
 
 
 @dataclass(frozen=True)
@@ -30,35 +35,64 @@ class Loaded:
 
 
 def load(db: DuckDBPyConnection, settings: "Settings", scratch: Path) -> Loaded:
-    """Makes the tables in `db`. `scratch` is an empty folder, which is not needed afterwards."""
-    tables = read_tables(db, settings, scratch)
-    results, judgments = tables["results"], tables.get("judgments")
+    """Makes the views in `db`. `scratch` is an empty folder, which is not needed afterwards."""
+    db.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
+    reader = Reader(db, scratch, settings.segments)
+    results, own = reader.results(settings.results, has_judgments=bool(settings.judgments))
+    labels = [own] if own.parts else []
+    for given in filter(None, [settings.judgments, settings.trusted]):
+        labels.append(reader.labels(given, results))
+        fit.refuse_crossed_columns(results, labels[-1], [settings.results, given])
+    description = [line for table in [results, *labels] for line in table.describe()]
+    is_log, rankers = not OF_A_LOG.isdisjoint(results.roles), _rankers(db, results)
+
+    if labels:
+        whole_rows.drop_own_hits(db, results)
+    whole_rows.keep_apart(db, results)
+    cautions: list[str] = []
+    # Ranks show by themselves whether a repeated document has a slot of its own.
+    repeats = "rank" in results.roles or "repeated_docs" in settings.options
+    for table in labels:
+        fit.refuse_respelled_ids(db, results, table)
+        cautions += fit.check_matches(db, results, table, rankers, repeats)
+    if not labels and not repeats:
+        cautions += fit.check_matches(db, results, None, rankers, repeats)
+    notes = [note for table in [results, *labels] for it in table.parts for note in it.sheet.notes]
+    if own.parts and whole_rows.take_own_labels(db, results, own):
+        labels = []
+    for table in labels:
+        cautions += fit.conflicting_judgments(db, table)
+
+    tables = {table.name: table for table in [results, *labels]}
     columns = {
         name: {role: role for role in table.roles if not role.startswith(SEGMENT)}
         for name, table in tables.items()
     }
-    options = {}
-    if judgments and QRELS in judgments.formats:
-        options["min_grade"] = "1"  # trec_eval's -l
-    if judgments and results.formats & RUNS.keys():
-        options["population"] = "judgments"  # trec_eval's -c, and the rule of MS MARCO's script
-    in_order = "select ranker from results group by ranker order by min((_file, _row))"
+    _drop_working_copies(db)
     return Loaded(
         tables=tables,
-        notes=list(cautions(db, options | settings.options, tables)),
-        rankers=[ranker for (ranker,) in db.execute(in_order).fetchall()],
-        options=options,
+        notes=notes + cautions,
+        rankers=rankers,
+        options={"population": "judgments"} if labels and not is_log else {},
         columns=columns["results"],
         judgment_columns=columns.get("judgments"),
         trusted_columns=columns.get("trusted"),
         segments={name: SEGMENT + name for name in settings.segments},
         is_trec_run=TREC_RUN in results.formats,
-        description=list(_description(tables)),
+        description=description,
     )
 
 
-def _description(tables: dict[str, Table]) -> Iterator[str]:
-    for name, table in tables.items():
-        lines = [line for roles, files in table.files.items() for line in [*files, f"  {roles}"]]
-        for index, line in enumerate(lines):
-            yield f"{'' if index else name.capitalize():<11}{line}"
+def _drop_working_copies(db: DuckDBPyConnection) -> None:
+    """They would hold on to memory, and to the user's frames."""
+    db.unregister(FRAME)
+    for (name,) in db.execute("select table_name from duckdb_tables() where temporary").fetchall():
+        db.execute(f"drop table {identifier(name)}")
+
+
+def _rankers(db: DuckDBPyConnection, results: Table) -> list[str]:
+    found: list[tuple[str]] = []
+    for part in results.parts:
+        select = f"select ranker from {part.table} group by ranker order by min(rowid)"
+        found += db.execute(select).fetchall() if part.ranker is None else [(part.ranker,)]
+    return list(dict.fromkeys(ranker for (ranker,) in found))

@@ -18,7 +18,7 @@ EXTENSION = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    content: Any  # a Path, a frame or a nested dict
+    content: Any  # a Path, a frame, a nested dict or a list of records
     label: str  # what messages call it
     name: str  # its ranker, if no column names one
     is_named: bool = False  # by the user, whose word comes before a column's
@@ -41,7 +41,7 @@ def find_sources(given: Any, table: str) -> list[Source]:
             for ranker, each in given.items()
             for source in _sources(each, f"{table}[{ranker!r}]", "")
         ]
-    if not isinstance(given, list | tuple):
+    if not isinstance(given, list | tuple) or _holds_records(given):
         return _name_files(_sources(given, table, table))
     if not given:
         raise InputError(f"The list of {table} is empty.")
@@ -51,21 +51,31 @@ def find_sources(given: Any, table: str) -> list[Source]:
 
 def is_frame(content: Any) -> bool:
     """pandas, Polars and Arrow, none of which need be installed."""
-    return hasattr(content, "__arrow_c_stream__") or hasattr(content, "iloc")
+    is_table = hasattr(content, "__arrow_c_stream__") or hasattr(content, "iloc")
+    return is_table and hasattr(content, "columns")
+
+
+def _holds_records(content: Any) -> bool:
+    """A record has a field such as the query's id, where a nested dict has only lists and dicts."""
+    first = content[0] if isinstance(content, list | tuple) and content else None
+    return isinstance(first, Mapping) and not all(map(is_collection, first.values()))
+
+
+def is_collection(value: Any) -> bool:
+    return hasattr(value, "__len__") and not isinstance(value, str)
 
 
 def _is_input(value: Any) -> bool:
     """Under a query stand ids or numbers. Under a ranker stands a path, a frame or more levels."""
     if isinstance(value, Mapping):
-        first = next(iter(value.values()), None)
-        return hasattr(first, "__len__") and not isinstance(first, str)
-    return isinstance(value, str | os.PathLike) or (is_frame(value) and hasattr(value, "columns"))
+        return bool(value) and all(map(is_collection, value.values()))
+    return isinstance(value, str | os.PathLike) or is_frame(value)
 
 
 def _sources(content: Any, label: str, name: str) -> list[Source]:
     if isinstance(content, str | os.PathLike):
         return [Source(file, str(file), str(file)) for file in _find_files(os.fspath(content))]
-    if isinstance(content, Mapping) or is_frame(content):
+    if isinstance(content, Mapping) or is_frame(content) or _holds_records(content):
         return [Source(content, label, name)]
     raise InputError(
         f"{label} is of the type {type(content).__name__}, but must be a path, a pandas, Polars "

@@ -1,26 +1,29 @@
 """CSV and its kin: a header, perhaps under a title, and rows of the same width."""
 
 import csv
-import itertools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
-
-from duckdb import DuckDBPyConnection
+from functools import partial
 
 from ranking_metrics.errors import InputError, counted, shown
-from ranking_metrics.evaluation.reading.formats import grid, headerless
-from ranking_metrics.evaluation.reading.inputs import Input
-from ranking_metrics.evaluation.reading.sheet import Sheet, name_key
-from ranking_metrics.sql import literal, trimmed
+from ranking_metrics.evaluation.reading.formats import headerless
+from ranking_metrics.evaluation.reading.formats.copies import PADDED_QUOTE, Text
+from ranking_metrics.evaluation.reading.formats.records import (
+    Records,
+    columns,
+    place_among,
+    read_direct,
+    read_rewritten,
+)
+from ranking_metrics.evaluation.reading.inputs import Input, Job
+from ranking_metrics.evaluation.reading.sheet import NOT_ASCII, Sheet, name_key
+from ranking_metrics.sql import trimmed
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 HEADER_WITHIN = 100
-NUMBER = r"[-+]?[\d.]*\d([eE][-+]?\d+)?"
-TOTAL = r"(?i)(grand |sub)?(totals?|sum|average|mean|count):?"
-
-csv.field_size_limit(2**31 - 1)
+TOTAL = r"(grand |sub)?(totals?|sum|average|mean|count):?"
+BLANKS = " \t\xa0"
 
 
 @dataclass(frozen=True)
@@ -64,128 +67,147 @@ def find_header(lines: list[str], names: set[str]) -> Header:
 
 def has_header(first: list[str], header: Header, given: Input) -> bool:
     """Unknown words are a header, to be listed in a message, unless columns go by their places."""
-    has_number = any(re.fullmatch(NUMBER, cell.strip(' "')) for cell in first + header.names)
+    has_number = any(headerless.NUMBER.fullmatch(cell.strip(' "')) for cell in first + header.names)
     return header.is_known or not (has_number or given.numbered_roles)
 
 
-def read(
-    db: DuckDBPyConnection, file: Path, copy: Path, given: Input, lines: list[str], header: Header
-) -> Sheet:
+def read(job: Job, text: Text, lines: list[str], header: Header, is_direct: bool) -> Sheet:
     start, first = next((n, line.strip("\n")) for n, line in enumerate(lines, 1) if line.strip())
     delimiter = header.delimiter
     if not header.is_known:
         delimiter = next((each for each in DELIMITERS if each in first), delimiter)
     cells = first.split(None if delimiter == " " else delimiter)
     kind = f"table with {DELIMITERS[delimiter]}"
-    if not has_header(cells, header, given):
-        _fill_grid(db, file, copy, delimiter, 0, len(cells))
-        return headerless.name_columns(from_grid(db, file, kind, None, delimiter), given)
-    if delimiter == " ":
-        header = Header(cells, 0, delimiter, [], start)
-    _fill_grid(db, file, copy, header.delimiter, header.n_lines, len(header.names))
-    return from_grid(db, file, kind, header, header.delimiter)
+    found = None
+    if has_header(cells, header, job.given):
+        found = Header(cells, 0, delimiter, [], start) if delimiter == " " else header
+        delimiter, cells = found.delimiter, found.names
+    skip = found.n_lines if found else 0
+    records = partial(_records, job, text, delimiter, skip, len(cells))
+    is_direct = is_direct and skip <= 1 and _is_regular(text, delimiter)
+    sheet = from_records(job, kind, found, records, delimiter, text if is_direct else None)
+    has_break = f"contains(concat({', '.join(columns(len(sheet.headers)))}), chr(10))"
+    if '"' in text.marks and (broken := sheet.first(has_break, "null")):
+        sheet.notes.append(
+            f"{broken[0]}: a quoted cell runs over several lines. If those are rows of their own, "
+            "remove the stray quotes."
+        )
+    return sheet if found else headerless.name_columns(sheet, job.given)
 
 
-def _fill_grid(
-    db: DuckDBPyConnection, file: Path, copy: Path, delimiter: str, skip: int, width: int
-) -> None:
-    grid.split_lines(db, copy, delimiter)
-    ((has_quotes, is_ragged),) = db.execute(
-        f"""
-        select bool_or(contains(line, '"')), bool_or(len(fields) <> {width} and trim(line) <> '')
-        from (select fields, array_to_string(fields, '') as line from grid where _row > {skip})
-        """
-    ).fetchall()
-    if has_quotes and delimiter == "\t" and not is_ragged:
+def _is_regular(text: Text, delimiter: str) -> bool:
+    """Whether DuckDB will either split the lines as _records does, or fail."""
+    unsure = {" ": {*'"\t\v\f', NOT_ASCII}, "\t": {'"'}}.get(delimiter, {PADDED_QUOTE})
+    may_be_total = re.match(rf'[\s"{delimiter}]*{TOTAL}', text.last_line(), re.IGNORECASE)
+    return text.marks.isdisjoint(unsure) and not may_be_total
+
+
+def _records(
+    job: Job, text: Text, delimiter: str, skip: int, width: int
+) -> Iterator[tuple[int, list[str]]]:
+    """The rows below the header that are not blank."""
+    has_quotes = '"' in text.marks
+    if delimiter == " " and not has_quotes:
+        rows = ((number, line.split()) for number, line in text.lines() if number > skip)
+    elif delimiter == "\t" and has_quotes and _has_whole_lines(text, skip, width):
         # Most tools write TSV without quoting. So while each line is one whole row, a quote is
         # text, unless it stands around a whole cell.
-        db.execute(
-            """
-            create or replace temp table grid as
-            select _row, list_transform(fields, lambda cell: if(
-                regexp_full_match(cell, '"([^"]|"")*"'), replace(cell[2:-2], '""', '"'), cell
-            )) as fields
-            from grid
-            """
+        rows = (
+            (number, [_unquoted(cell) for cell in line.rstrip("\n").split("\t")])
+            for number, line in text.lines()
+            if number > skip
         )
-    elif has_quotes:
-        grid.load_records(db, copy, _quoted_records(file, copy, delimiter, skip))
+    else:
+        rows = _quoted_rows(job, text, delimiter, skip)
+    return (row for row in rows if "".join(row[1]).strip(BLANKS))
 
 
-def _quoted_records(
-    file: Path, copy: Path, delimiter: str, skip: int
+def _has_whole_lines(text: Text, skip: int, width: int) -> bool:
+    lines = (line for number, line in text.lines() if number > skip and line.strip())
+    return all(line.count("\t") + 1 == width for line in lines)
+
+
+def _unquoted(cell: str) -> str:
+    is_quoted = cell.startswith('"') and re.fullmatch('"([^"]|"")*"', cell)
+    return cell[1:-1].replace('""', '"') if is_quoted else cell
+
+
+def _quoted_rows(
+    job: Job, text: Text, delimiter: str, skip: int
 ) -> Iterator[tuple[int, list[str]]]:
-    """Python's reader, unlike DuckDB's, knows the line on which each row starts."""
-    line = skip + 1
-    with copy.open(encoding="utf-8") as text:
-        lines = itertools.islice(text, skip, None)
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-        try:
-            for cells in reader:
-                yield line, cells
-                line = skip + reader.line_num + 1
-        except csv.Error:
-            raise InputError(
-                f"{file}, line {line}: a cell opens with a double quote but does not end with one. "
-                'Put quotes around the whole cell, and write each quote inside it as "".'
-            ) from None
+    lines = (line for number, line in text.lines() if number > skip)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    start = skip + 1
+    try:
+        for cells in reader:
+            yield start, cells
+            start = skip + reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f"{job.source}, line {start}: a cell opens with a double quote but does not end with "
+            'one. Put quotes around the whole cell, and write each quote inside it as "".'
+        ) from None
 
 
-def from_grid(
-    db: DuckDBPyConnection,
-    file: Path,
+def from_records(
+    job: Job,
     kind: str,
     header: Header | None,
-    delimiter: str | None,
+    records: Records,
+    delimiter: str | None = None,
+    regular: Text | None = None,
 ) -> Sheet:
-    """The rows below the header. Without one, the columns are column1, column2 and so on."""
-    joined = "array_to_string({}, '')".format
-    body = (
-        f"grid where _row > {header.n_lines if header else 0} and {trimmed(joined('fields'))} <> ''"
-    )
-    if header:
-        names = header.names
+    """Without a header, the columns are column1, column2 and so on."""
+    names = header.names if header else [f"column{i + 1}" for i in range(_width(records))]
+    cells = columns(len(names))
+    if not (regular and regular.marks.isdisjoint(BLANKS.replace(delimiter or "", ""))):
+        cells = [f"nullif({trimmed(cell)}, '')" for cell in cells]
+    if regular and delimiter:
+        # An empty first cell may be that of a blank row, and two spaces hold no cell between them.
+        doubts = [f"{cell} is null" for cell in (cells if delimiter == " " else cells[:1])]
+        quote = '"' if '"' in regular.marks else ""
+        rows = read_direct(regular.path, len(names), delimiter, doubts, int(bool(header)), quote)
     else:
-        # A delimiter at the end of every line makes no column.
-        ((width,),) = db.execute(
-            f"select arg_min(len(fields), _row) - bool_and(trim(fields[-1]) = '')::int from {body}"
-        ).fetchall()
-        names = [f"column{i + 1}" for i in range(width or 1)]
-    width, filled = len(names), max((i for i, name in enumerate(names, 1) if name), default=0)
-    place = ("line {}" if delimiter else "row {}").format
+        evened = partial(_evened, job, records, names, header, delimiter)
+        rows = read_rewritten(job, evened, len(names))
+    place = place_among(records, "line" if delimiter else "row")
+    sheet = Sheet(job.db, job.source, kind, names, rows, cells, place, decimal=job.given.decimal)
+    sheet.delimiter, sheet.has_header = delimiter, header is not None
+    if header and header.title:
+        sheet.notes.append(
+            f"{job.source}: skipped {counted(len(header.title), 'line')} above the header, "
+            f"starting with {shown(header.title[0])}."
+        )
+    return sheet
 
+
+def _width(records: Records) -> int:
+    """A delimiter at the end of every line makes no column."""
+    _, first = next(records(), (0, [""]))
+    return max(1, len(first) - all(not cells[-1].strip() for _, cells in records()))
+
+
+def _evened(
+    job: Job, records: Records, names: list[str], header: Header | None, delimiter: str | None
+) -> Iterator[tuple[int, list[str]]]:
+    """The rows, each as wide as the header."""
+    width, filled = len(names), max((i for i, name in enumerate(names, 1) if name), default=0)
+    at = f"{job.source}, {'line' if delimiter else 'row'}"
     advice = f" A cell that holds {delimiter!r} needs double quotes around it." * bool(delimiter)
     if not header:
         advice = " No header was found, and a file without one can have no title."
-    Sheet(db, file, kind, names, f"(from {body})", place).refuse(
-        f"len(fields) < {filled} or {trimmed(joined(f'fields[{width + 1}:]'))} <> ''",
-        "fields",
-        lambda cells: (
-            f"{shown((delimiter or ',').join(cells))} has {counted(len(cells), 'cell')}, but the "
-            f"{'header' if header else 'first row'} has {width}. Mend or delete it.{advice}"
-        ),
-    )
-    columns = [f"c{i}" for i in range(width)]
-    cells = [f"nullif({trimmed(f'fields[{i + 1}]')}, '') as c{i}" for i in range(width)]
-    db.execute(f"create or replace temp table cells as select _row, {', '.join(cells)} from {body}")
-    sheet = Sheet(db, file, kind, names, "cells", place, None, delimiter, header is not None)
-
-    if header and header.title:
-        sheet.notes.append(
-            f"{file}: skipped {counted(len(header.title), 'line')} above the header, "
-            f"starting with {shown(header.title[0])}."
+    line, cells = 0, [""]
+    for line, cells in records():
+        if len(cells) < filled or "".join(cells[width:]).strip(BLANKS):
+            raise InputError(
+                f"{at} {line}: {shown((delimiter or ',').join(cells))} has "
+                f"{counted(len(cells), 'cell')}, but the {'header' if header else 'first row'} "
+                f"has {width}. Mend or delete it.{advice}"
+            )
+        yield line, cells[:width] + [""] * (width - len(cells))
+    words = [word for cell in cells if (word := cell.strip(BLANKS))]
+    if 0 < len(words) < width and re.fullmatch(TOTAL, words[0], re.IGNORECASE):
+        raise InputError(
+            f"{at} {line}: the last row starts with {shown(words[0])}, as a row of totals does. "
+            "Delete it."
         )
-    has_break = f"contains(concat({', '.join(columns)}), chr(10))"
-    if delimiter and (found := sheet.first(has_break, "null")):
-        sheet.notes.append(
-            f"{found[0]}: a quoted cell runs over several lines. If those are rows of their own, "
-            "remove the stray quotes."
-        )
-    first_cell, has_gap = f"coalesce({', '.join(columns)})", " is null or ".join(columns)
-    sheet.refuse(
-        f"_row = (select max(_row) from cells) and ({has_gap} is null) "
-        f"and regexp_full_match({first_cell}, {literal(TOTAL)})",
-        first_cell,
-        lambda word: f"the last row starts with {shown(word)}, as a row of totals does. Delete it.",
-    )
-    return sheet

@@ -2,15 +2,23 @@
 
 import dataclasses
 import re
-from pathlib import Path
-
-from duckdb import DuckDBPyConnection
+from collections.abc import Iterator
 
 from ranking_metrics.errors import InputError, counted, shown
-from ranking_metrics.evaluation.reading.formats import grid
-from ranking_metrics.evaluation.reading.inputs import Input
-from ranking_metrics.evaluation.reading.sheet import Sheet
+from ranking_metrics.evaluation.reading.formats.copies import Text
+from ranking_metrics.evaluation.reading.formats.records import (
+    Records,
+    columns,
+    place_among,
+    read_direct,
+    read_rewritten,
+)
+from ranking_metrics.evaluation.reading.inputs import Input, Job
+from ranking_metrics.evaluation.reading.sheet import HEAD, NOT_ASCII, Sheet
+from ranking_metrics.sql import literal
 
+FIELD = re.compile(r"[^ \t\v\f\xa0\n]+")
+NUMBER = re.compile(r"[-+]?[\d.]*\d([eE][-+]?\d+)?")
 TREC_RUN, QRELS = "TREC run", "TREC qrels"
 RUNS = {
     TREC_RUN: ["query_id", "iteration", "doc_id", "rank", "score", "tag"],
@@ -36,50 +44,76 @@ def is_trec(first: str, given: Input, is_table: bool) -> bool:
     return bool(re.fullmatch(rf"(\S+\s+){{3}}{rest}", first))
 
 
-def read_trec(db: DuckDBPyConnection, file: Path, copy: Path, given: Input) -> Sheet:
-    kind = QRELS if given.is_judgments else TREC_RUN
+def read_trec(job: Job, text: Text, first: str, is_direct: bool) -> Sheet:
+    kind = QRELS if job.given.is_judgments else TREC_RUN
     headers = (RUNS | JUDGMENTS)[kind]
-    width = len(headers)
-    grid.split_lines(db, copy, " ")
-    cells = ", ".join(f"fields[{i + 1}] as c{i}" for i in range(width))
-    db.execute(
-        f"""
-        create or replace temp table cells as
-        select _row, {cells}, len(fields) as width, fields[{width + 1}:] as extra
-        from grid where not starts_with(fields[1], '#')
-        """
-    )
-    sheet = Sheet(db, file, kind, headers, "cells", "line {}".format)
+    cells = columns(len(headers))
+    # str.split would also part an id at a space of another script.
+    split = FIELD.findall if NOT_ASCII in text.marks else str.split
 
-    # trec_eval ignores what follows the tag. But the same look comes of two lines run together,
-    # or of an id with a space in it, and then the sixth field is not a tag of the whole lines.
-    shifted = f"""width > {width} and (
-        list_contains(extra, 'Q0') or try_cast(c3 as double) is null
-        or c5 <> all (select c5 from cells where width = 6)
-            and exists (from cells where width = 6)
-    )"""
-    sheet.refuse(
-        f"width < {width} or ({shifted if kind == TREC_RUN else f'width > {width}'})",
-        f"list_filter([{', '.join(f'c{i}' for i in range(width))}] || extra, lambda f: f <> '')",
-        lambda fields: (
-            f"{shown(' '.join(fields))} has {counted(len(fields), 'field')}, but a line of a "
-            f"{kind} file has {width}: {' '.join(headers)}. Mend the line, or start it with # to "
-            f"skip it. If the file is a table with a header, set {given.option('format')}=csv."
-        ),
-    )
-    if found := sheet.first(f"width > {width}", "null"):
-        sheet.notes.append(
-            f"{found[0]}: text after the tag is ignored, here and on any later line."
+    def records() -> Iterator[tuple[int, list[str]]]:
+        for number, line in text.lines():
+            if (fields := split(line)) and fields[0][0] != "#":
+                yield number, fields
+
+    sheet = Sheet(job.db, job.source, kind, headers, "", cells, place_among(records))
+    sheet.decimal = job.given.decimal
+    blanks = text.marks & {*" \t\v\f", NOT_ASCII}
+    if is_direct and first and blanks in ({" "}, {"\t"}):
+        doubts = [f"{cell} is null" for cell in cells]
+        doubts += ["starts_with(c0, '#')"] * ("#" in text.marks)
+        doubts += [f"c5 <> {literal(first.split()[-1])}"] * (kind == TREC_RUN)
+        sheet.rows = read_direct(text.path, len(cells), blanks.pop(), doubts)
+    else:
+        sheet.rows = read_rewritten(
+            job, lambda: _whole_lines(sheet, job.given, records), len(cells)
         )
     return sheet
+
+
+def _whole_lines(sheet: Sheet, given: Input, records: Records) -> Iterator[tuple[int, list[str]]]:
+    """trec_eval ignores what follows a run's tag.
+
+    But the same look comes of two lines run together, or of an id with a space in it, and then the
+    sixth field is not a tag of the other lines.
+    """
+    width, tags = len(sheet.headers), set()
+    longer: dict[str, tuple[int, list[str]]] = {}  # the first such line of each tag
+
+    def refusal(line: int, fields: list[str]) -> InputError:
+        return InputError(
+            f"{sheet.source}, line {line}: {shown(' '.join(fields))} has "
+            f"{counted(len(fields), 'field')}, but a line of a {sheet.format} file has {width}: "
+            f"{' '.join(sheet.headers)}. Mend the line, or start it with # to skip it. If the "
+            f"file is a table with a header, set {given.option('format')}=csv."
+        )
+
+    for line, fields in records():
+        if len(fields) == width:
+            tags.add(fields[-1])
+        elif len(fields) < 6 or width < 6 or "Q0" in fields[6:] or not NUMBER.fullmatch(fields[3]):
+            raise refusal(line, fields)
+        else:
+            longer.setdefault(fields[5], (line, fields))
+        yield line, fields[:width]
+    for tag in longer:
+        if tags and tag not in tags:
+            raise refusal(*longer[tag])
+    if longer:
+        line, _ = min(longer.values())
+        sheet.notes.append(
+            f"{sheet.source}, line {line}: text after the tag is ignored, here and on any later "
+            "line."
+        )
+    sheet.has_several_tags = sheet.format == TREC_RUN and len(tags or longer) > 1
 
 
 def refuse_times(sheet: Sheet, given: Input) -> None:
     """MovieLens's user, item, rating and time have the shape of qrels."""
     if sheet.format == QRELS and "grade" not in given.columns:
         sheet.refuse(
-            "try_cast(c3 as double) >= 1e8",
-            "c3",
+            f"try_cast({sheet.cells[3]} as double) >= 1e8",
+            sheet.cells[3],
             lambda cell: (
                 f"{shown(cell)} stands where qrels have the grade, but looks like a time. Map the "
                 f"columns by their places, as in {given.option('columns')}="
@@ -93,12 +127,13 @@ def name_columns(sheet: Sheet, given: Input) -> Sheet:
     if given.columns.keys() & {"query_id", "query_key"}:
         return dataclasses.replace(sheet, format=f"{sheet.format} and no header")
     layouts = JUDGMENTS if given.is_judgments else RUNS
-    if kind := _layout(sheet, given):
+    head = dataclasses.replace(sheet, rows=f"(from {sheet.rows} limit {HEAD})")
+    if kind := _layout(head, given) or _layout(sheet, given):
         return dataclasses.replace(sheet, format=kind, headers=layouts[kind])
     known = "; ".join(f"{kind}: {' '.join(names)}" for kind, names in layouts.items())
     example = "query_key=1,doc_id=2,grade=3" if given.is_judgments else "query_id=1,doc_id=2,rank=3"
     raise InputError(
-        f"{sheet.file} has no header, and with {counted(len(sheet.headers), 'column')} on its "
+        f"{sheet.source} has no header, and with {counted(len(sheet.headers), 'column')} on its "
         "first line it is in no known layout "
         f"of {'judgments' if given.is_judgments else 'results'} ({known}). Add a header, or map "
         f"the columns by their places, as in {given.option('columns')}={example}."
@@ -107,7 +142,8 @@ def name_columns(sheet: Sheet, given: Input) -> Sheet:
 
 def _layout(sheet: Sheet, given: Input) -> str | None:
     width = len(sheet.headers)
-    has_iteration = width > 3 and sheet.one("bool_and(c1 in ('0', 'Q0'))") == (True,)
+    query, second, third = [*sheet.cells, "null", "null"][:3]
+    has_iteration = sheet.one(f"bool_and({second} in ('0', 'Q0'))") == (True,) and width > 3
     if given.is_judgments:
         if width == 4 and (has_iteration or sheet.delimiter == "\t"):
             return QRELS
@@ -124,9 +160,13 @@ def _layout(sheet: Sheet, given: Input) -> str | None:
                 case when count(*) > 1
                     then list(number order by _row) = list(number order by number desc)
                 end as falls,
-                bool_and(regexp_full_match(c2, '-?\\d+([.,]0+)?')) as are_whole,
-                min(number) in (0, 1) and count(distinct c2) = count(*) as are_ranks
-            from (select *, try_cast(c2 as int) as number from {sheet.rows}) group by c0
+                bool_and(regexp_full_match(cell, '-?\\d+([.,]0+)?')) as are_whole,
+                min(number) in (0, 1) and count(distinct cell) = count(*) as are_ranks
+            from (
+                select _row, {query} as query, {third} as cell, try_cast(cell as int) as number
+                from {sheet.rows}
+            )
+            group by query
         )
         """
     ).fetchall()

@@ -1,29 +1,87 @@
-"""JSON and JSON Lines: a record for each row, or one object with an entry for each query."""
+"""JSON, JSON Lines and dicts, as a record for each row."""
 
+import itertools
+import json
 import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Set
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
-from ranking_metrics.errors import InputError, cause
-from ranking_metrics.evaluation.reading.inputs import Input
-from ranking_metrics.evaluation.reading.sheet import Sheet, name_key
+from ranking_metrics.errors import InputError, cause, shown
+from ranking_metrics.evaluation.reading.formats import nested
+from ranking_metrics.evaluation.reading.inputs import Job
+from ranking_metrics.evaluation.reading.sheet import Sheet
 from ranking_metrics.sql import literal, trimmed
 
-MOST_FIELDS = 1000
+
+def read(job: Job, path: Path) -> Sheet:
+    sheet = _read_records(job, path, "JSON", "record")
+    if sheet.one("count(*)") != (1,) and nested.is_record(job, sheet.headers):
+        return sheet
+
+    def once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(found := dict(pairs)) < len(pairs):
+            ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+            raise InputError(f"{job.source}: an object has the key {shown(key)} twice. Keep one.")
+        return found
+
+    texts = job.db.execute("select json from records").fetchall()
+    objects = (json.loads(text, object_pairs_hook=once_each) for (text,) in texts)
+    return _read_nested(job, objects, "nested JSON") or sheet
 
 
-def read(
-    db: duckdb.DuckDBPyConnection, file: Path, copy: Path, given: Input, names: set[str]
-) -> Sheet:
+def read_dict(job: Job) -> Sheet:
+    content = job.source.content
+    records = [content] if isinstance(content, Mapping) else content
+    return _read_nested(job, records, "dict") or _read_objects(job, records, "dict", "record")
+
+
+def _read_nested(job: Job, objects: Iterable[Mapping[Any, Any]], kind: str) -> Sheet | None:
+    """Unless the objects are records themselves."""
+    tables: dict[str, list[Iterable[Any]]] = {}
+    for each in objects:
+        if not (found := nested.tables(job, each)):
+            return None
+        for path, records in found.items():
+            tables.setdefault(path, []).append(records)
+        kind = nested.MTEB if "mteb_model_meta" in each else kind
+    path = "" if [*tables] == [""] else job.choose_sheet([*tables], [*tables])
+    return _read_objects(job, itertools.chain(*tables[path]), kind, "entry")
+
+
+def _read_objects(job: Job, records: Iterable[Any], kind: str, noun: str) -> Sheet:
+    def plain(value: Any) -> Any:
+        """For what `json` does not know, such as NumPy's numbers."""
+        if isinstance(value, Set) and job.given.is_judgments:
+            return list(value)
+        if hasattr(value, "tolist") and not hasattr(value, "iloc"):
+            return value.tolist()
+        if isinstance(value, Iterable):
+            raise TypeError(f"a {type(value).__name__} stands where a list or a dict should")
+        return str(value)
+
+    path = job.copy.with_suffix(".jsonl")
+    with path.open("w", encoding="utf-8") as target:
+        try:
+            target.writelines(json.dumps(record, default=plain) + "\n" for record in records)
+        except TypeError as error:
+            raise InputError(f"{job.source} cannot be read: {error}.") from None
+    return _read_records(job, path, kind, noun)
+
+
+def _read_records(job: Job, path: Path, kind: str, noun: str) -> Sheet:
+    db, file = job.db, job.source
     # As plain objects, because guessing types would turn some ids into dates or numbers.
     try:
         db.execute(
             f"""
             create or replace temp table records as
             select row_number() over () as _row, json from read_json_objects(
-                {literal(copy)}, format = 'auto', hive_partitioning = false,
-                maximum_object_size = {min(copy.stat().st_size + (1 << 20), 1 << 30)}
+                {literal(path)}, format = 'auto', hive_partitioning = false,
+                maximum_object_size = {min(path.stat().st_size + (1 << 20), 1 << 30)}
             )
             """
         )
@@ -32,7 +90,7 @@ def read(
         place = re.search(r"in (line|record)\S* (\d+): (.*)", cause(error))
         reason = f"near {place[1]} {place[2]}: {place[3]}" if place else cause(error)
         raise InputError(f"{file} is not valid JSON, {reason.strip()}") from None
-    records = Sheet(db, file, "JSON", [], "records", "record {}".format, decimal="point")
+    records = Sheet(db, file, kind, [], "records", [], f"{noun} {{}}".format)
     records.refuse("json_type(json) <> 'OBJECT'", "null", lambda _: "it must be a JSON object.")
     keys = [
         key
@@ -48,46 +106,11 @@ def read(
     ]
     if not keys:
         raise InputError(f"{file} has no rows.")
-    n_known = len({name_key(name) for name in names} & set(map(name_key, keys)))
-    (is_nested,) = records.one(
-        "bool_and(list_has_all(['OBJECT', 'ARRAY'], json_type(json, '$.*')))"
-    )
-    if is_nested and n_known < 2:
-        return _by_query(records, "relevant" if given.is_judgments else "retrieved")
-    if is_nested and records.one("count(*)") == (1,):
-        raise InputError(
-            f"{file} has an entry for each column, but must have a record for each row. "
-            "In pandas, write it with orient='records'."
-        )
-    if len(keys) > MOST_FIELDS:
-        raise InputError(f"{file} has {len(keys):,} fields, but at most {MOST_FIELDS:,} are read.")
-
-    pointers = ", ".join(literal("/" + key.replace("~", "~0").replace("/", "~1")) for key in keys)
-    cells = ", ".join(f"{_as_text(f'fields[{i + 1}]')} as c{i}" for i in range(len(keys)))
-    db.execute(
-        f"""
-        create or replace temp table cells as
-        select _row, {cells} from (select _row, json -> [{pointers}] as fields from records)
-        """
-    )
-    return Sheet(db, file, "JSON", keys, "cells", records.place, decimal="point")
+    cells = [field("json", key) for key in keys]
+    return Sheet(db, file, kind, keys, "records", cells, records.place, decimal="point")
 
 
-def _as_text(value: str) -> str:
-    """pandas stores whole numbers as floats once one is missing, and the id 7.0 must match 7."""
-    text = f"({value} ->> '$')"
-    whole = rf"regexp_replace({text}, '\.0$', '')"
-    return f"if(json_type({value}) = 'DOUBLE', {whole}, nullif({trimmed(text)}, ''))"
-
-
-def _by_query(records: Sheet, role: str) -> Sheet:
-    records.db.execute(
-        """
-        create or replace temp table cells as
-        select row_number() over () as _row, nullif(c0, '') as c0, c1 from (
-            select unnest(json_keys(json)) as c0, unnest(json ->> '$.*') as c1 from records
-        )
-        """
-    )
-    headers, place = ["query_id", role], "entry {}".format
-    return Sheet(records.db, records.file, "nested JSON", headers, "cells", place, decimal="point")
+def field(record: str, key: str) -> str:
+    """SQL for the text of one field of a JSON object."""
+    pointer = literal("/" + key.replace("~", "~0").replace("/", "~1"))
+    return f"nullif({trimmed(f'({record} ->> {pointer})')}, '')"

@@ -2,40 +2,34 @@
 
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
-from python_calamine import CalamineError, CalamineWorkbook
-
 from ranking_metrics.errors import InputError, cause, shown
-from ranking_metrics.evaluation.reading.formats import delimited, grid, headerless
-from ranking_metrics.evaluation.reading.inputs import Input
+from ranking_metrics.evaluation.reading.formats import delimited, headerless
+from ranking_metrics.evaluation.reading.inputs import Job
 from ranking_metrics.evaluation.reading.sheet import Sheet
+from ranking_metrics.evaluation.reading.sources import Source
 
 
-def read(db: DuckDBPyConnection, file: Path, copy: Path, given: Input, names: set[str]) -> Sheet:
-    sheets = _filled_sheets(file, copy)
+def read(job: Job, path: Path) -> Sheet:
+    sheets, given = _filled_sheets(job.source, path), job.given
     headers = {
-        name: delimited.best_header(rows[: delimited.HEADER_WITHIN], names, ",")
+        name: delimited.best_header(rows[: delimited.HEADER_WITHIN], job.names, ",")
         for name, rows in sheets.items()
     }
     tables = [name for name in sheets if headers[name].is_known] or list(sheets)
-    if given.sheet is not None:
-        tables = [name for name in sheets if name == given.sheet]
-    if len(tables) != 1:
-        raise InputError(
-            f"{file} has the sheets {', '.join(map(shown, sheets))}. "
-            f"Name the one to read with {given.option('sheet')}."
-        )
-    (name,) = tables
-    grid.load_records(db, copy, sheets[name])
-    kind, first = f"sheet {shown(name)}", next(cells for _, cells in sheets[name] if any(cells))
-    if delimited.has_header(first, headers[name], given):
-        return delimited.from_grid(db, file, kind, headers[name], None)
-    return headerless.name_columns(delimited.from_grid(db, file, kind, None, None), given)
+    name = job.choose_sheet(list(sheets), tables)
+    first = next(cells for _, cells in sheets[name] if any(cells))
+    header = headers[name] if delimited.has_header(first, headers[name], given) else None
+    body = sheets[name][header.n_lines if header else 0 :]
+    rows = [row for row in body if "".join(row[1]).strip(delimited.BLANKS)]
+    sheet = delimited.from_records(job, f"sheet {shown(name)}", header, lambda: iter(rows))
+    return sheet if header else headerless.name_columns(sheet, given)
 
 
-def _filled_sheets(file: Path, copy: Path) -> dict[str, list[tuple[int, list[str]]]]:
+def _filled_sheets(file: Source, path: Path) -> dict[str, list[tuple[int, list[str]]]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
     try:
-        with copy.open("rb") as source, CalamineWorkbook.from_filelike(source) as book:
+        with path.open("rb") as source, CalamineWorkbook.from_filelike(source) as book:
             sheets = {
                 name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
                 for name in book.sheet_names

@@ -30,6 +30,7 @@ RETRIEVED = [
     "retrieved_ids retrieved_doc_ids retrieved_context_ids doc_ids predicted_ids result_ids",
     "retrieved retrieved_docs prediction predictions predicted recommendations recommended results",
     "retrieved_contexts",
+    "ctxs contexts hits",
 ]
 RELEVANT = [
     "relevant_ids relevant_doc_ids reference_context_ids expected_ids ground_truth_ids gold_ids"
@@ -37,7 +38,12 @@ RELEVANT = [
     "relevant relevant_docs relevant_id expected_id gold_id actual",
     "reference_contexts",
     "ground_truth expected",
+    "ratings",
 ]
+
+# Further names, for the fields of the records in such a cell.
+ENTRY_ID = ["id"]
+ENTRY_LABEL = ["has_answer"]
 
 ALL = [QUERY, DOCUMENT, RANK, SCORE, GRADE, RETRIEVED, RELEVANT]
 KNOWN = {name for tiers in ALL for tier in tiers for name in tier.split()}

@@ -6,7 +6,7 @@ import re
 import duckdb
 
 from ranking_metrics.errors import InputError, cause
-from ranking_metrics.evaluation.reading import values
+from ranking_metrics.evaluation.reading.columns import values
 from ranking_metrics.evaluation.reading.inputs import Input
 from ranking_metrics.evaluation.reading.sheet import Sheet
 from ranking_metrics.sql import identifier
@@ -37,23 +37,26 @@ def compute(
     inputs = {}
     for name in names_in(expression):
         if column := sheet.column(name):
-            if ids is not None and column not in as_text and values.holds_numbers(sheet, column):
+            if column in as_text:
+                column = values.plain_id(column)
+            elif ids is not None and values.holds_numbers(sheet, column):
                 column = values.number(sheet, column, name, given.option("decimal"), values.FLAGS)
             inputs[name.lower()] = f"{column} as {identifier(name)}"
 
-    table = identifier(f"computed_{role}")
+    table, count = identifier(f"computed_{role}"), sheet.one("count(*)")
+    inner = ", ".join(["_row", f"{sheet.record} as _record", *inputs.values()])
     try:
-        sheet.db.execute(
+        stored = sheet.db.execute(
             f"create or replace temp table {table} as "
-            f"select _row, cast(({expression}) as varchar) as value "
-            f"from (select {', '.join(['_row', *inputs.values()])} from {sheet.rows})"
-        )
+            f"select _row, _record, cast(({expression}) as varchar) as value "
+            f"from (select {inner} from {sheet.rows}) order by _row"
+        ).fetchone()
     except duckdb.Error as error:
         raise InputError(
-            f"{sheet.file}: {role} is mapped to {expression!r}, which is neither a column nor SQL "
-            f"that works on the file. {sheet.describe_columns()} DuckDB says: {cause(error)}"
+            f"{sheet.source}: {role} is mapped to {expression!r}, which is neither a column nor "
+            f"SQL that works on it. {sheet.describe_columns()} DuckDB says: {cause(error)}"
         ) from None
-    computed = dataclasses.replace(sheet, rows=table, decimal="point")
-    if computed.one("count(*)") != sheet.one("count(*)"):
+    if stored != count:
         raise InputError(f"{role} is mapped to {expression!r}, but must give one value a row.")
+    computed = dataclasses.replace(sheet, rows=table, record="_record", decimal="point", marks=None)
     return computed, f"{table}.value"

@@ -1,8 +1,8 @@
 """Which column, or SQL expression, plays which of the package's roles."""
 
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluation.reading import headers
-from ranking_metrics.evaluation.reading.expressions import names_in
+from ranking_metrics.evaluation.reading.columns import headers
+from ranking_metrics.evaluation.reading.columns.expressions import names_in
 from ranking_metrics.evaluation.reading.formats.headerless import RUNS, TREC_RUN
 from ranking_metrics.evaluation.reading.inputs import LABELS, Input
 from ranking_metrics.evaluation.reading.sheet import Sheet
@@ -36,7 +36,7 @@ def mapped_roles(sheet: Sheet, given: Input) -> dict[str, str]:
         for role in numbered:
             if not 1 <= int(roles[role]) <= len(sheet.headers):
                 raise InputError(
-                    f"{option} maps {role} to column {roles[role]}, but those of {sheet.file} "
+                    f"{option} maps {role} to column {roles[role]}, but those of {sheet.source} "
                     f"count from 1 to {len(sheet.headers)}."
                 )
             roles[role] = sheet.headers[int(roles[role]) - 1]
@@ -49,8 +49,9 @@ def find(sheet: Sheet, given: Input, role: str, tiers: list[str]) -> str | None:
         names = [name for name in tier.split() if sheet.column(name)]
         if len(names) > 1:
             raise InputError(
-                f"{sheet.file}: {' and '.join(map(sheet.header, names))} could each be the {role}. "
-                f"Choose one, as in {given.option('columns')}='{role}={sheet.header(names[0])}'."
+                f"{sheet.source}: {' and '.join(map(sheet.header, names))} could each be the "
+                f"{role}. Choose one, as in "
+                f"{given.option('columns')}='{role}={sheet.header(names[0])}'."
             )
         if names:
             return sheet.header(names[0])
@@ -74,7 +75,7 @@ def result_roles(
         )
     if sheet.format in RUNS and not has_judgments and not any(map(mapped.get, LABELS)):
         raise InputError(
-            f"{sheet.file} is a {sheet.format}, which holds no labels. Set --judgments too."
+            f"{sheet.source} is a {sheet.format}, which holds no labels. Set --judgments too."
         )
     roles = {role: source for role, source in mapped.items() if source}
 
@@ -118,7 +119,7 @@ def result_roles(
     for role in ("unit", "weight"):
         if role not in mapped and sheet.column(role):
             sheet.notes.append(
-                f"{sheet.file}: the column {role} is not used. --columns={role}={role} uses it."
+                f"{sheet.source}: the column {role} is not used. --columns={role}={role} uses it."
             )
     if given.grades and "is_relevant" in roles:
         roles["grade"] = roles.pop("is_relevant")
@@ -149,6 +150,6 @@ def judgment_roles(
 
 def _missing(sheet: Sheet, given: Input, names: list[str], hint: str, role: str = "") -> InputError:
     return InputError(
-        f"{sheet.file} has no column {' or '.join(names)}. {sheet.describe_columns()} Map one, as "
-        f"in {given.option('columns')}='{role or names[0]}=<column>'.{hint}"
+        f"{sheet.source} has no column {' or '.join(names)}. {sheet.describe_columns()} Map one, "
+        f"as in {given.option('columns')}='{role or names[0]}=<column>'.{hint}"
     )
