@@ -11,7 +11,6 @@ from ranking_metrics.evaluation.reading.formats.headerless import TREC_RUN
 from ranking_metrics.evaluation.reading.formats.typed import FRAME
 from ranking_metrics.evaluation.reading.parts import Reader
 from ranking_metrics.evaluation.reading.table import SEGMENT, Table
-from ranking_metrics.sql import identifier
 
 if TYPE_CHECKING:
     from ranking_metrics.evaluation.settings import Settings
@@ -36,7 +35,7 @@ class Loaded:
 
 def load(db: DuckDBPyConnection, settings: "Settings", scratch: Path) -> Loaded:
     """Makes the views in `db`. `scratch` is an empty folder, which is not needed afterwards."""
-    db.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
+    db.execute("set TimeZone = 'UTC'; set enable_progress_bar = false; create schema working")
     reader = Reader(db, scratch, settings.segments)
     results, own = reader.results(settings.results, has_judgments=bool(settings.judgments))
     labels = [own] if own.parts else []
@@ -68,7 +67,7 @@ def load(db: DuckDBPyConnection, settings: "Settings", scratch: Path) -> Loaded:
         name: {role: role for role in table.roles if not role.startswith(SEGMENT)}
         for name, table in tables.items()
     }
-    _drop_working_copies(db)
+    db.unregister(FRAME).execute("drop schema working cascade")
     return Loaded(
         tables=tables,
         notes=notes + cautions,
@@ -81,13 +80,6 @@ def load(db: DuckDBPyConnection, settings: "Settings", scratch: Path) -> Loaded:
         is_trec_run=TREC_RUN in results.formats,
         description=description,
     )
-
-
-def _drop_working_copies(db: DuckDBPyConnection) -> None:
-    """They would hold on to memory, and to the user's frames."""
-    db.unregister(FRAME)
-    for (name,) in db.execute("select table_name from duckdb_tables() where temporary").fetchall():
-        db.execute(f"drop table {identifier(name)}")
 
 
 def _rankers(db: DuckDBPyConnection, results: Table) -> list[str]:

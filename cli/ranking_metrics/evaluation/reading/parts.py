@@ -10,6 +10,7 @@ from ranking_metrics.errors import InputError, cause, counted
 from ranking_metrics.evaluation.reading.checks import order
 from ranking_metrics.evaluation.reading.columns import lists, roles, tidy
 from ranking_metrics.evaluation.reading.formats import ways_to_open
+from ranking_metrics.evaluation.reading.formats.headerless import refuse_times
 from ranking_metrics.evaluation.reading.inputs import Input, Job
 from ranking_metrics.evaluation.reading.sheet import Sheet
 from ranking_metrics.evaluation.reading.table import SEGMENT, Part, Table
@@ -108,6 +109,7 @@ def _labels_part(
 def _store(sheet: Sheet, given: Input, found: dict[str, str], index: int) -> Part:
     table = f"{given.table}_{index}"
     stored, n_records = tidy.store(sheet, given, found, table)
+    refuse_times(stored, given)
     about = f"{sheet.source} ({sheet.format}, {counted(n_records, 'row')})"
     return Part(sheet, table, stored.rows, found, about)
 

@@ -43,11 +43,11 @@ def compute(
                 column = values.number(sheet, column, name, given.option("decimal"), values.FLAGS)
             inputs[name.lower()] = f"{column} as {identifier(name)}"
 
-    table, count = identifier(f"computed_{role}"), sheet.one("count(*)")
+    table, count = "working." + identifier(f"computed_{role}"), sheet.one("count(*)")
     inner = ", ".join(["_row", f"{sheet.record} as _record", *inputs.values()])
     try:
         stored = sheet.db.execute(
-            f"create or replace temp table {table} as "
+            f"create or replace table {table} as "
             f"select _row, _record, cast(({expression}) as varchar) as value "
             f"from (select {inner} from {sheet.rows}) order by _row"
         ).fetchone()

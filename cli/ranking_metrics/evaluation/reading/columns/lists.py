@@ -75,9 +75,9 @@ def _spread(sheet: Sheet, given: Input, role: str, source: str) -> tuple[Sheet, 
     cells, column = sheet, sheet.column(source)
     if column is None:
         cells, column = compute(sheet, given, role, source, None)
-    table = f"cells_of_{role}"
+    table = f"working.{role}"
     sheet.db.execute(
-        f"create or replace temp table {table} as select *, {SHAPE} as shape "
+        f"create or replace table {table} as select *, {SHAPE} as shape "
         f"from (select _row, {column} as cell from {cells.rows})"
     )
     cells = dataclasses.replace(sheet, rows=table)
@@ -96,7 +96,7 @@ def _spread(sheet: Sheet, given: Input, role: str, source: str) -> tuple[Sheet, 
     # A query with no document keeps one row, which has neither an id nor a value.
     numbers = "cell ->> '$.*'" if shape == "objects" else "null::varchar[]"
     sheet.db.execute(
-        f"create or replace temp table {table} as "
+        f"create or replace table {table} as "
         f"select {ENTRIES} as _entries, {numbers} as _numbers from {table}"
     )
     rows = f"""(

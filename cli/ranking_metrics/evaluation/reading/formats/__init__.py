@@ -64,7 +64,6 @@ def ways_to_open(job: Job) -> list[Callable[[], Sheet]]:
             sheet = headerless.read_trec(job, text, first, is_direct)
         else:
             sheet = delimited.read(job, text, lines, header, is_direct)
-        headerless.refuse_times(sheet, given)
         return dataclasses.replace(sheet, marks=text.marks)
 
     return [partial(read_text, True), partial(read_text, False)]

@@ -22,6 +22,7 @@ from ranking_metrics.sql import trimmed
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 HEADER_WITHIN = 100
+LONGEST_NAME = 1000
 TOTAL = r"(grand |sub)?(totals?|sum|average|mean|count):?"
 BLANKS = " \t\xa0"
 
@@ -47,7 +48,7 @@ def best_header(rows: Iterable[tuple[int, list[str]]], names: set[str], delimite
     above: list[str] = []
     for line, row in rows:
         cells = [cell.strip() for cell in row]
-        n_known = len(keys & {name_key(cell) for cell in cells})
+        n_known = len(keys & {name_key(cell) for cell in cells if len(cell) < LONGEST_NAME})
         candidates.append(Header(cells, n_known, delimiter, above, line))
         above = above + [" ".join(filter(None, cells))] * any(cells)
     return max(candidates, key=_merit)

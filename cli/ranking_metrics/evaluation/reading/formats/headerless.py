@@ -108,14 +108,14 @@ def _whole_lines(sheet: Sheet, given: Input, records: Records) -> Iterator[tuple
     sheet.has_several_tags = sheet.format == TREC_RUN and len(tags or longer) > 1
 
 
-def refuse_times(sheet: Sheet, given: Input) -> None:
+def refuse_times(stored: Sheet, given: Input) -> None:
     """MovieLens's user, item, rating and time have the shape of qrels."""
-    if sheet.format == QRELS and "grade" not in given.columns:
-        sheet.refuse(
-            f"try_cast({sheet.cells[3]} as double) >= 1e8",
-            sheet.cells[3],
-            lambda cell: (
-                f"{shown(cell)} stands where qrels have the grade, but looks like a time. Map the "
+    if stored.format == QRELS and "grade" not in given.columns:
+        stored.refuse(
+            "grade >= 1e8",
+            "grade",
+            lambda grade: (
+                f"{grade:.0f} stands where qrels have the grade, but looks like a time. Map the "
                 f"columns by their places, as in {given.option('columns')}="
                 "query_key=1,doc_id=2,grade=3."
             ),

@@ -28,7 +28,7 @@ def read(job: Job, path: Path) -> Sheet:
             raise InputError(f"{job.source}: an object has the key {shown(key)} twice. Keep one.")
         return found
 
-    texts = job.db.execute("select json from records").fetchall()
+    texts = job.db.execute("select json from working.records").fetchall()
     objects = (json.loads(text, object_pairs_hook=once_each) for (text,) in texts)
     return _read_nested(job, objects, "nested JSON") or sheet
 
@@ -48,7 +48,11 @@ def _read_nested(job: Job, objects: Iterable[Mapping[Any, Any]], kind: str) -> S
         for path, records in found.items():
             tables.setdefault(path, []).append(records)
         kind = nested.MTEB if "mteb_model_meta" in each else kind
-    path = "" if [*tables] == [""] else job.choose_sheet([*tables], [*tables])
+    if "" in tables and len(tables) == 1:
+        return _read_objects(job, itertools.chain(*tables[""]), kind, "entry")
+    # Settings such as {"dcg": {"k": 5}} have the shape of a run, but never that of a list.
+    listed = [path for path in tables if isinstance(tables[path][0], list)]
+    path = job.choose_sheet([*tables], listed or [*tables])
     return _read_objects(job, itertools.chain(*tables[path]), kind, "entry")
 
 
@@ -78,7 +82,7 @@ def _read_records(job: Job, path: Path, kind: str, noun: str) -> Sheet:
     try:
         db.execute(
             f"""
-            create or replace temp table records as
+            create or replace table working.records as
             select row_number() over () as _row, json from read_json_objects(
                 {literal(path)}, format = 'auto', hive_partitioning = false,
                 maximum_object_size = {min(path.stat().st_size + (1 << 20), 1 << 30)}
@@ -90,7 +94,7 @@ def _read_records(job: Job, path: Path, kind: str, noun: str) -> Sheet:
         place = re.search(r"in (line|record)\S* (\d+): (.*)", cause(error))
         reason = f"near {place[1]} {place[2]}: {place[3]}" if place else cause(error)
         raise InputError(f"{file} is not valid JSON, {reason.strip()}") from None
-    records = Sheet(db, file, kind, [], "records", [], f"{noun} {{}}".format)
+    records = Sheet(db, file, kind, [], "working.records", [], f"{noun} {{}}".format)
     records.refuse("json_type(json) <> 'OBJECT'", "null", lambda _: "it must be a JSON object.")
     keys = [
         key
@@ -98,7 +102,7 @@ def _read_records(job: Job, path: Path, kind: str, noun: str) -> Sheet:
             """
             select key from (
                 select _row, unnest(keys) as key, generate_subscripts(keys, 1) as place
-                from (select _row, json_keys(json) as keys from records)
+                from (select _row, json_keys(json) as keys from working.records)
             )
             group by key order by min((_row, place))
             """
@@ -107,7 +111,7 @@ def _read_records(job: Job, path: Path, kind: str, noun: str) -> Sheet:
     if not keys:
         raise InputError(f"{file} has no rows.")
     cells = [field("json", key) for key in keys]
-    return Sheet(db, file, kind, keys, "records", cells, records.place, decimal="point")
+    return Sheet(db, file, kind, keys, "working.records", cells, records.place, decimal="point")
 
 
 def field(record: str, key: str) -> str:
