@@ -8,7 +8,7 @@ import pytest
 from harness import REPO
 from harness.docs import example, examples
 from ranking_metrics.evaluation.arguments import PARAMETERS
-from ranking_metrics.evaluation.reading import headers
+from ranking_metrics.evaluation.reading.columns import headers
 
 PAGE = "evaluate.md"
 TEXT = (REPO / "docs" / PAGE).read_text(encoding="utf-8")
