@@ -1,4 +1,4 @@
-"""The examples and the tables of docs/evaluate.md."""
+"""The examples and the tables of docs/evaluate.md and docs/files.md."""
 
 import re
 import shlex
@@ -10,7 +10,7 @@ from harness.docs import example, examples
 from ranking_metrics.evaluation.arguments import PARAMETERS
 from ranking_metrics.evaluation.reading.columns import headers
 
-PAGE = "evaluate.md"
+PAGE, FILES_PAGE = "evaluate.md", "files.md"
 TEXT = (REPO / "docs" / PAGE).read_text(encoding="utf-8")
 FILES = {
     "results.csv": "ranker,query_id,rank,is_relevant",
@@ -18,6 +18,7 @@ FILES = {
     "runs/dense.txt": "Q0 d2 1 0.91 dense",
     "qrels.txt": "q1 0 d1",
     "rag.jsonl": "retrieved_ids",
+    "dpr.json": "has_answer",
     "log.csv": "Search;",
     "recommended.csv": "user,item,distance",
     "held_out.csv": "user,item\n",
@@ -25,7 +26,8 @@ FILES = {
 
 
 def arguments(holding):
-    (command,) = [code for code in examples(PAGE, "sh") if holding in code]
+    commands = examples(PAGE, "sh") + examples(FILES_PAGE, "sh")
+    (command,) = [code for code in commands if holding in code]
     program, name, *rest = shlex.split(command.replace("\\\n", " "))
     assert (program, name) == ("ranking-metrics", "evaluate")
     return rest
@@ -34,7 +36,7 @@ def arguments(holding):
 @pytest.fixture
 def files(write):
     for name, holding in FILES.items():
-        write(name, example(PAGE, holding))
+        write(name, example(PAGE if name == "results.csv" else FILES_PAGE, holding))
 
 
 def test_the_first_example_prints_what_the_page_shows(files, evaluate):
@@ -52,13 +54,14 @@ def test_the_first_example_prints_what_the_page_shows(files, evaluate):
         ("runs/*.txt", ["bm25 0.2500", "dense 1.0000"]),
         # One of two, and one of one.
         ("rag.jsonl", ["rag 0.7500"]),
+        ("dpr.json", ["dpr 0.5000"]),
         ("log.csv", ["queries log 0.7500", "phone log 0.5000"]),
         # The nearest item is one of the user's two.
         ("recommended.csv", ["recommended 0.5000"]),
     ],
 )
 def test_the_other_examples(files, evaluate, holding, expected):
-    assert len(examples(PAGE, "sh")) == 5
+    assert len(examples(FILES_PAGE, "sh")) == 5
     ran = evaluate(*arguments(holding))
     assert ran.exit_code == 0, ran.output
     for line in expected:
@@ -71,5 +74,6 @@ def test_every_option_is_described():
 
 
 def test_the_headers_are_those_that_are_known():
-    rows = re.findall(r"^\| `\w+` \| (.*) \|$", TEXT, re.MULTILINE)
+    text = (REPO / "docs" / FILES_PAGE).read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `\w+` \| (.*) \|$", text, re.MULTILINE)
     assert [re.sub("[`,]", "", row).split("; ") for row in rows] == headers.ALL
