@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from datetime import date
+from functools import partial
 from typing import Any
 
 from scipy import optimize, stats
@@ -19,17 +20,19 @@ def evidence(t: float, df: float, r: float) -> float:
     return math.exp(stats.t.logpdf(t / spread, df) - stats.t.logpdf(t, df)) / spread
 
 
-def look(delta: float, error: float, df: float, progress: float | None, share: float) -> Row:
-    """The interval and p-value at a look. The last one has no `progress`."""
+def look(
+    delta: float, error: float, df: float, progress: float | None, share: float, factor: float = 1
+) -> Row:
+    """The interval and p-value at a look. The last one has no `progress`. `factor` is Holm's."""
     rate = ALPHA * share
     if progress is None:
-        bound, tail = stats.t.isf(rate / 2, df), 2 * stats.t.sf(abs(delta) / error, df)
+        bound, tail = stats.t.isf(rate / factor / 2, df), 2 * stats.t.sf(abs(delta) / error, df)
     else:
         r = (-2 * math.log(rate) + math.log(1 - 2 * math.log(rate))) * 2 * progress
         tail = 1 / evidence(delta / error, df, r)
-        if evidence(1e6, df, r) <= 1 / rate:
+        if evidence(1e6, df, r) <= factor / rate:
             return {"ci_low": None, "ci_high": None, "p_value": min(tail / share, 1)}
-        bound = optimize.brentq(lambda t: math.log(evidence(t, df, r) * rate), 0, 1e6)
+        bound = optimize.brentq(lambda t: math.log(evidence(t, df, r) * rate / factor), 0, 1e6)
     interval = {"ci_low": delta - bound * error, "ci_high": delta + bound * error}
     return reference.cut(interval, -1, 1) | {"p_value": min(tail / share, 1)}
 
@@ -76,12 +79,21 @@ def answers(
                     {"experiment": experiment["name"], "arm": arm, "metric": metric}
                     | {"segment": segment, "segment_value": value or "(none)", "srm_p": split_p}
                     | means
-                    | look(means["delta"], error, df, progress, 0.5 if end else 1)
+                    | {
+                        "look": (
+                            at := partial(
+                                look, means["delta"], error, df, progress, 0.5 if end else 1
+                            )
+                        )
+                    }
+                    | at()
                 )
     for tests in reference.grouped(rows, ["metric", "segment"]).values():
-        is_shown = True  # Holm's steps. statsmodels collects garbage at each call, which is slow.
-        for place, row in enumerate(sorted(tests, key=lambda test: test["p_value"])):
-            is_shown = is_shown and row["p_value"] < ALPHA / (len(tests) - place)
+        for row, factor in zip(
+            tests, reference.holm([row["p_value"] for row in tests]), strict=True
+        ):
+            row |= row.pop("look")(factor)
+            is_shown = row["p_value"] * factor < ALPHA
             shown = "better" if row["delta"] > 0 else "worse"
             is_broken = split_p is not None and split_p < 0.001
             row["verdict"] = "invalid" if is_broken else shown if is_shown else "inconclusive"

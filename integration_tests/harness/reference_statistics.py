@@ -1,16 +1,16 @@
-"""summarize and compare in plain Python, with `resamples=0`. Slow on purpose: each unit really is
-left out in turn. Student's distribution is scipy's, and Holm's correction is statsmodels'."""
+"""summarize, with `resamples=0`, and compare in plain Python. Slow on purpose: each unit really is
+left out in turn. Student's distribution is scipy's."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import permutations
+from functools import partial
+from itertools import chain, permutations
 from typing import Any, NamedTuple
 
 import numpy as np
 import pytest
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 from harness.engines import Row
 from harness.reference import column_name
@@ -161,6 +161,37 @@ def by_key(lists: Sequence[Row], metric: str) -> dict[Any, Score]:
     }
 
 
+def on_shared_days(lists: Sequence[Row], base: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+    """Two rankers' lists of the days on which both ran or, if there are none, all as one day."""
+    days = {row.get("query_date") for row in lists} & {row.get("query_date") for row in base}
+    own, other = (
+        [row for row in side if row.get("query_date") in days]
+        or [row | {"query_date": None} for row in side]
+        for side in (lists, base)
+    )
+    return own, other
+
+
+def pairs(lists: Sequence[Row], base: Sequence[Row], metric: str) -> dict[Any, tuple[Score, Score]]:
+    """Each key's two means over the days on which both scored it, a day weighing its traffic."""
+    days = defaultdict(list)
+    for day in {row.get("query_date") for row in lists}:
+        new, old = (
+            by_key([row for row in side if row.get("query_date") == day], metric)
+            for side in (lists, base)
+        )
+        for key in new.keys() & old.keys() - {None}:
+            traffic = new[key].weight + old[key].weight
+            days[key].append([Score(key, traffic, side[key].value) for side in (new, old)])
+    return {
+        key: (
+            Score(key, traffic := sum(new.weight for new, _ in both), mean([n for n, _ in both])),
+            Score(key, traffic, mean([old for _, old in both])),
+        )
+        for key, both in days.items()
+    }
+
+
 def sign_flip_p_value(deltas: Sequence[Score]) -> float:
     """The t-test on weighted differences, averaged over both signs of the largest one's excess."""
     n, terms = len(deltas), [delta.weight * delta.value for delta in deltas]
@@ -175,28 +206,40 @@ def sign_flip_p_value(deltas: Sequence[Score]) -> float:
 def paired(
     lists: Sequence[Row], base: Sequence[Row], metric: str, average_over: str, confidence: float
 ) -> Row:
-    new, old = by_key(lists, metric), by_key(base, metric)
-    weights = {
-        key: new[key].weight + old[key].weight if average_over == "list" else 1
-        for key in new
-        if key in old and key is not None
-    }
-    deltas = [Score(key, w, new[key].value - old[key].value) for key, w in weights.items()]
+    both = pairs(lists, base, metric)
+    new, old = (
+        [
+            pair[side] if average_over == "list" else pair[side]._replace(weight=1)
+            for pair in both.values()
+        ]
+        for side in (0, 1)
+    )
+    deltas = [
+        own._replace(value=own.value - other.value) for own, other in zip(new, old, strict=True)
+    ]
     test, top = UNTESTED, upper_bound(metric)
     if len(deltas) > 1 and (error := math.hypot(*shifts(deltas).values())) > TIE:
-        test = cut(student(mean(deltas), error, freedom(deltas), confidence), -top, top)
+        test = student(mean(deltas), error, freedom(deltas), confidence)
+        # Fieller's term, on the side away from 0. A shift here is the move without the unit.
+        moves = shifts(deltas)
+        lean = mean([delta._replace(value=moves[delta.unit]) for delta in deltas])
+        if lean * mean(deltas) > 0:
+            t = stats.t.isf((1 - confidence) / 2, freedom(deltas))
+            test["ci_high" if lean > 0 else "ci_low"] += t**2 * lean
+        test = cut(test, -top, top)
         if len(deltas) >= 10:
             test["p_value"] = min(test["p_value"], sign_flip_p_value(deltas))
     elif len(deltas) > 1:
         test = cut(sign_test(mean(deltas), len(deltas), confidence), -top, top)
+    keys, base_keys = by_key(lists, metric).keys(), by_key(base, metric).keys()
     return test | {
-        "value": mean([new[key]._replace(weight=w) for key, w in weights.items()]),
-        "baseline_value": mean([old[key]._replace(weight=w) for key, w in weights.items()]),
+        "value": mean(new),
+        "baseline_value": mean(old),
         "delta": mean(deltas),
         "n_pairs": len(deltas),
         "n_units": len(deltas),
-        "n_unmatched": len(new | old) - len(deltas),
-        "n_missing": len(old.keys() - new.keys()),
+        "n_unmatched": len(keys | base_keys) - len(deltas),
+        "n_missing": len(base_keys - keys),
         "wins": sum(delta.value >= TIE for delta in deltas),
         "ties": sum(abs(delta.value) < TIE for delta in deltas),
         "losses": sum(delta.value <= -TIE for delta in deltas),
@@ -223,8 +266,11 @@ def day_by_day(
     return weighted, {unit: shift / total for unit, shift in moved.items()}
 
 
-def arms(scores: Sequence[Score], base: Sequence[Score]) -> tuple[Row, Any, Any, Any]:
-    """Two arms' means, their difference's error, and Welch's and the smaller arm's freedom."""
+def arms(
+    scores: Sequence[Score], base: Sequence[Score], long_tailed: bool = False
+) -> tuple[Row, Any, Any, Any]:
+    """Two arms' means, their difference's error, and Welch's and the smaller arm's freedom.
+    A user's own measure is `long_tailed`."""
     (new, own), (old, other) = day_by_day(scores, base), day_by_day(base, scores)
     means = {"value": mean(new), "baseline_value": mean(old)}
     means |= {"delta": mean(new) - mean(old) if new else None}
@@ -233,10 +279,13 @@ def arms(scores: Sequence[Score], base: Sequence[Score]) -> tuple[Row, Any, Any,
         return means, None, None, None
     a, b = (math.hypot(*moved.values()) ** 2 for moved in (own, other))
     variance = sum((own.get(unit, 0) - other.get(unit, 0)) ** 2 for unit in own | other)
+    m, n = effective_units(new), effective_units(old)
+    pooled = variance - a - b + (a * m**2 + b * n**2) / (m + n) * (1 / m + 1 / n)
     if a < TIE**2:
-        variance += (a := b * effective_units(old) / effective_units(new))
+        variance += (a := b * n / m)
     if b < TIE**2:
-        variance += (b := a * effective_units(new) / effective_units(old))
+        variance += (b := a * m / n)
+    variance = max(variance, pooled) if long_tailed else variance
     welch = (a + b) ** 2 / (a**2 / freedom(new) + b**2 / freedom(old))
     return means, math.sqrt(variance), welch, min(freedom(new), freedom(old))
 
@@ -251,6 +300,13 @@ def unpaired(
     return test | means | dict.fromkeys(PAIR_COUNTS)
 
 
+def holm(p_values: Sequence[float]) -> list[float]:
+    """The factor by which Holm's correction raises each p-value, before it is cut at 1."""
+    ordered = np.sort(p_values)
+    raised = np.maximum.accumulate(ordered * np.arange(len(ordered), 0, -1))
+    return [raised[np.searchsorted(ordered, p)] / p if p else len(ordered) for p in p_values]
+
+
 def compare(
     lists: Sequence[Row],
     baseline: str | None,
@@ -260,38 +316,46 @@ def compare(
     average_over: str = "list",
     confidence: float = 0.95,
     family: Sequence[str] = (),
+    n_looks: int = 1,
 ) -> list[Row]:
-    """`family` names the columns that, with the metric, make a family for Holm's correction."""
-    rows, runs = [], grouped(lists, ["ranker"])
-    for ((ranker,), own), ((rival,), base) in permutations(runs.items(), 2):
+    """`family` names the columns that, with the metric, make a family for Holm's correction.
+    Not for sides that skip keys, or that are unpaired and share no day."""
+    rows, alpha = [], 1 - confidence
+    for ((ranker,), own), ((rival,), base) in permutations(grouped(lists, ["ranker"]).items(), 2):
         if baseline not in (None, rival):
             continue
-        both = own + base
-        if design == "unpaired":
-            days = {r.get("query_date") for r in own} & {r.get("query_date") for r in base}
-            both = [row for row in both if row.get("query_date") in days]
-        for group, members in grouped(both, group_by).items():
+        for group, members in grouped(chain(*on_shared_days(own, base)), group_by).items():
             sides = grouped(members, ["ranker"])
             new, old = sides.get((ranker,), []), sides.get((rival,), [])
-            test = paired if design == "paired" else unpaired
-            rows += [
-                {"baseline": rival, "ranker": ranker, "metric": metric, "design": design}
-                | dict(zip(group_by, group, strict=True))
-                | {"n_invalid": sum(row["status"] == "invalid" for row in members)}
-                | test(new, old, metric, average_over, confidence)
-                | {"p_adjusted": None, "verdict": "inconclusive"}
-                for metric in metrics
-            ]
+            for metric in metrics:
+                test = partial(
+                    paired if design == "paired" else unpaired, new, old, metric, average_over
+                )
+                rows.append(
+                    {"baseline": rival, "ranker": ranker, "metric": metric, "design": design}
+                    | dict(zip(group_by, group, strict=True))
+                    | {"n_invalid": sum(row["status"] == "invalid" for row in members)}
+                    | test(confidence)
+                    | {
+                        "p_adjusted": None,
+                        "verdict": "inconclusive",
+                        "n_looks": n_looks,
+                        "test": test,
+                    }
+                )
     if baseline is None:
         rows = [r for r in rows if (r["delta"] or 0, r["baseline"]) > (0, r["ranker"])]
     tested = [row for row in rows if row["p_value"] is not None]
     for tests in grouped(tested, ["metric", *family]).values():
-        adjusted = multipletests([row["p_value"] for row in tests], method="holm")[1]
-        for row, p_adjusted in zip(tests, adjusted, strict=True):
-            row["p_adjusted"] = p_adjusted
-            if p_adjusted < 1 - confidence:
+        for row, factor in zip(tests, holm([row["p_value"] for row in tests]), strict=True):
+            row |= row["test"](1 - alpha / factor / n_looks**0.75)
+            row["p_adjusted"] = p = min(row["p_value"] * factor * n_looks**0.75, 1)
+            if p < alpha:
                 row["verdict"] = "better" if row["delta"] > 0 else "worse"
-    return rows
+            if p < alpha and row["ci_low"] <= 0 <= row["ci_high"]:
+                nearer = row["delta"] * (1 - math.sqrt(math.log(alpha) / math.log(p)))
+                row["ci_low" if row["delta"] > 0 else "ci_high"] = nearer
+    return [{name: row[name] for name in row.keys() - {"test"}} for row in rows]
 
 
 def assert_same(

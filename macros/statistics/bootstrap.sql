@@ -10,8 +10,7 @@
     {%- set bucket = 'mod(' ~ ranking_metrics._hash_integer(dbt.hash('coalesce(' ~ sql.text.format('unit') ~ ", '')") | trim, 1) ~ ', 64)' %}
     {%- set peers = 'partition by ' ~ study.cell[:-1] | join(', ') if study.cell | length > 1 else '' %}
     {%- set is_crowded = 'case when count(*) over (' ~ peers ~ ') > 6400 then 1 else 0 end' %}
-    {%- set counts = study.counts | list + (ranking_metrics._each('n_values_{0}', range(1, study.measures | length + 1)) if study.design == 'mean' else []) %}
-    {%- set error = 'sum(times * {side}bucket_residual_{m}) / nullif(sum(times * {side}bucket_weight_{m}), 0)' %}
+    {%- set counts = study.counts | list + ranking_metrics._each('n_values_{0}', range(1, study.measures | length + 1)) %}
 {{ ranking_metrics._draw_ctes(study) | trim }},
 
 {% call ranking_metrics._cte('rm_dealt_units', 'A unit in a cell, dealt into a bucket by its hash.') %}
@@ -19,7 +18,7 @@
         rm_unit_shifts.*,
         {{ bucket }} as bucket
     from rm_unit_shifts
-    {%- if sql.reruns_ctes and counts %}
+    {%- if sql.reruns_ctes %}
     {#- Always true. Spark adds up the units once for both uses of rm_unit_shifts only if they read the same columns. #}
     where {{ counts | join(' + ') }} >= 0
     {%- endif %}
@@ -28,7 +27,7 @@
 {% call ranking_metrics._cte('rm_buckets', 'A bucket of a cell. The cells are numbered as in rm_cells.') %}
     select
         {{ lines(['dense_rank() over (order by ' ~ cell ~ ') as cell', 'bucket', is_crowded ~ ' as is_crowded'] + for_measures(study, {
-            '{side}bucket_residual': 'sum({side}residual_{m})', '{side}bucket_weight': 'sum({side}weight_{m})',
+            'bucket_residual': 'sum(residual_{m})', 'bucket_weight': 'sum(weight_{m})',
         })) }}
     from rm_dealt_units
     group by {{ cell }}, bucket
@@ -36,9 +35,7 @@
 
 {% call ranking_metrics._cte('rm_resampled_cells', 'A cell in a resample: how far each estimate moves.', 'stored') %}
     select
-        {{ lines(['buckets.cell'] + for_measures(study, {
-            'moved': ranking_metrics._for_sides({'{side}': error}, ranking_metrics._sides(study)).values() | join(' - ')
-        })) }}
+        {{ lines(['buckets.cell'] + for_measures(study, {'moved': 'sum(times * bucket_residual_{m}) / nullif(sum(times * bucket_weight_{m}), 0)'})) }}
     from rm_buckets as buckets
     inner join rm_draws as draws on buckets.bucket = draws.bucket and buckets.is_crowded = draws.is_crowded
     group by buckets.cell, draws.resample

@@ -22,11 +22,19 @@
 {% macro _cell_totals(study) %}
     {% set terms = ranking_metrics._unit_terms(study) %}
     {% set totals = dict(zip(terms, ranking_metrics._each('sum({0})', terms.values()))) %}
-    {% do return(totals if study.design != 'paired' else dict(
-        dict(dict(totals, **ranking_metrics._pair_counts()), **ranking_metrics._sign_flip_totals()),
-        paired_total='sum(weight_{m} * mean_{m})',
-        base_paired_total='sum(weight_{m} * base_mean_{m})'
-    )) %}
+    {% set long_tailed = ranking_metrics._long_tailed(study) %}
+    {% if study.design == 'paired' %}
+        {% do totals.update(ranking_metrics._pair_counts()) %}
+        {% do totals.update(ranking_metrics._sign_flip_totals()) %}
+        {% do totals.update({
+            'paired_total': 'sum(weight_{m} * mean_{m})', 'base_paired_total': 'sum(weight_{m} * base_mean_{m})',
+            'weighted_shifts': 'sum(weight_{m} * shift_{m})',
+        }) %}
+        {% do totals.update({'pooled_squares': 'sum(weight_{m} * weight_{m} * pooled_{m})'} if long_tailed and study.answered else {}) %}
+    {% elif study.design == 'mean' and long_tailed %}
+        {% do totals.update({'cubed_shifts': 'sum(shift_{m} * shift_{m} * shift_{m})'}) %}
+    {% endif %}
+    {% do return(totals) %}
 {% endmacro %}
 
 
@@ -36,6 +44,7 @@
         {{ ranking_metrics._lines(
             study.cell + ['row_number() over (order by ' ~ study.cell | join(', ') ~ ') as cell']
             + ranking_metrics._each('sum(units.{0}) as {0}', study.counts) + ranking_metrics._for_measures(study, ranking_metrics._cell_totals(study))
+            + ranking_metrics._aliased(ranking_metrics._answer_facts(study))
         ) }}
     from rm_unit_shifts{{ ' as units' if study.counts }}
     group by {{ study.cell | join(', ') }}

@@ -4,8 +4,8 @@
         {% do return(ranking_metrics._proxied_columns(study)) %}
     {% endif %}
     {% do return(['estimate', 'standard_error', 'root_n', 'mean', 'n_units', 'effective_units'] + study.counts | list + {
-        'mean': ['n_values', 'total', 'total_weight'],
-        'paired': ['base_mean'] + ranking_metrics._pair_counts() | list,
+        'mean': ['n_values', 'total', 'total_weight'] + (['skew'] if ranking_metrics._long_tailed(study) else []),
+        'paired': ['base_mean', 'lean'] + ranking_metrics._pair_counts() | list + ranking_metrics._answer_facts(study) | list,
         'unpaired': ['base_mean', 'base_n_units', 'base_effective_units', 'n_shared_units'],
     }[study.design]) %}
 {% endmacro %}
@@ -19,11 +19,12 @@
 
 {% macro _estimate_ctes(study) %}
     {%- set lines, totals, noise = ranking_metrics._lines, ranking_metrics._cell_totals(study), ranking_metrics._rounding_noise() %}
+    {%- set long_tailed = ranking_metrics._long_tailed(study) %}
     {%- set total = 'paired_total' if study.design == 'paired' else 'total' %}
     {%- set variance = '{side}squared_shifts / nullif(power({side}total_weight, 2), 0)' %}
 {% call ranking_metrics._cte('rm_totals_by_measure', 'A cell and a measure, with the same totals.') %}
     select
-        {{ lines(study.cell + ['cell', 'measures.n as measure'] + study.counts | list) }}
+        {{ lines(study.cell + ['cell', 'measures.n as measure'] + study.counts | list + ranking_metrics._answer_facts(study) | list) }}
         {%- for name in totals %},
         {{ ranking_metrics._of_measure(study, name ~ '_{m}') }} as {{ name }}
         {%- endfor %}
@@ -43,19 +44,28 @@
         }, ranking_metrics._sides(study)).items() %},
         {{ formula }} as {{ name }}
         {%- endfor %}
+        {%- if 'pooled_squares' in totals %},
+        coalesce(case when {{ long_tailed }} then pooled_squares / nullif(power(total_weight, 2), 0) end, 0) as pooled_variance
+        {%- endif %}
     from rm_totals_by_measure
 {% endcall %},
     {%- if study.design == 'unpaired' %}
 
 {{ ranking_metrics._arm_variance_cte() | trim }},
-        {%- set estimate, error = 'mean - base_mean', 'sqrt(squared_gaps / nullif(power(total_weight, 2), 0) + lent_variance + base_lent_variance)' %}
+        {#- A small arm often shows none of a long tail, so the variance is at least what both arms' spread together gives. #}
+        {%- set lent, ratio = 'lent_variance + base_lent_variance', 'effective_units / base_effective_units' %}
+        {%- set if_pooled = 'mean_variance * ({0} - 1) + base_mean_variance * (1 / ({0}) - 1)'.format(ratio) %}
+        {%- set added = 'case when {0} and {1} > {2} then {1} else {2} end'.format(long_tailed, if_pooled, lent) if long_tailed else lent %}
+        {%- set estimate, error = 'mean - base_mean', 'sqrt(squared_gaps / nullif(power(total_weight, 2), 0) + ' ~ added ~ ')' %}
         {#- Welch and Satterthwaite's, from each arm's part of the variance. #}
         {%- set both = '(mean_variance + lent_variance + base_mean_variance + base_lent_variance)' %}
         {%- set part = '(mean_variance + lent_variance) / ' ~ both %}
         {%- set freedom = 'case when ' ~ both ~ ' > ' ~ ranking_metrics._rounding_noise(24) ~ ' then 1 / (power(greatest(' ~ part ~ ', ' ~ noise
             ~ '), 2) / greatest(effective_units - 1, 1) + power(1 - ' ~ part ~ ', 2) / greatest(base_effective_units - 1, 1)) else 1 end' %}
     {%- else %}
-        {%- set estimate, error, freedom = 'total / nullif(total_weight, 0)', 'sqrt(mean_variance)', 'greatest(coalesce(effective_units, 0) - 1, 1)' %}
+        {%- set estimate, freedom = 'total / nullif(total_weight, 0)', 'greatest(coalesce(effective_units, 0) - 1, 1)' %}
+        {%- set error = 'sqrt(case when pooled_variance > mean_variance then pooled_variance else mean_variance end)'
+            if 'pooled_squares' in totals else 'sqrt(mean_variance)' %}
     {%- endif %}
 
 {# Past a million degrees of freedom nothing changes but the rounding error, which grows. -#}
@@ -64,9 +74,18 @@
         moments.*,
         {%- if study.design == 'paired' %}
         {{ lines(ranking_metrics._sign_flip_columns(study)) }},
+        -weighted_shifts / nullif(power(total_weight, 2), 0) as lean,
+        {%- elif 'cubed_shifts' in totals %}
+        cubed_shifts / nullif(power(squared_shifts, 1.5), 0) as skew,
         {%- endif %}
         {{ 'mean' if study.design == 'mean' else 'case when abs({0}) < {1} * greatest(abs(mean), 1) then 0 else {0} end'.format(estimate, noise) }} as estimate,
-        case when {{ ranking_metrics._is_noise(error, 'mean') }} then 0 else {{ error }} end as standard_error,
+        case
+            {%- if study.answered %}
+            when {{ ranking_metrics._is_invalid(study) }} then null
+            {%- endif %}
+            when {{ ranking_metrics._is_noise(error, 'mean') }} then 0
+            else {{ error }}
+        end as standard_error,
         sqrt(least({{ freedom }}, 1000000)) as root_n
     from {{ 'rm_arm_moments' if study.design == 'unpaired' else 'rm_moments' }} as moments
 {% endcall %}

@@ -1,52 +1,101 @@
 {#
     A plain percentile interval is too short with few or uneven units. So the width is the jackknife's, with Student's t
     on the effective number of units, and the bootstrap percentiles say how that width is shared between the two sides.
+    With a long tail, the side that the estimate is skewed to reaches further still; calibration.py measures the result.
 #}
-{% macro _interval_ctes(study) %}
-    {%- set estimates, t, tail = ('rm_look_bounds', 't_look', 'look_tail') if study.look_keys else ('rm_t_quantiles', 't_fixed', 'fixed_tail') %}
-    {%- set is_mean, width = study.design == 'mean', '2 * ' ~ t ~ ' * standard_error' %}
-    {%- set p_value = 'least({0} / error_share, 1)' if study.look_keys else 'least({0}, 1)' %}
-    {%- set unanimous = ranking_metrics._if_unanimous(study) %}
-    {%- set lowest, highest = ('lower_bound', 'upper_bound') if is_mean else ('lower_bound - upper_bound', 'upper_bound - lower_bound') %}
+{% macro _mean_interval_ctes(study) %}
+    {%- set unanimous, long_tailed = ranking_metrics._if_unanimous(study), ranking_metrics._long_tailed(study) %}
+    {%- set stretch = ' * case when ' ~ long_tailed ~ ' and skew {0} 0 then 1 + 10 * skew * skew else 1 end' if long_tailed else '' %}
 {% call ranking_metrics._cte('rm_leaning_estimates', "An estimate, with its measure's bounds and the share of its interval that lies below it.") %}
     select
         estimates.*,
-        {{ ranking_metrics._measure_bound(study, 0, 'estimates.measure') }} as lower_bound,
-        {{ ranking_metrics._measure_bound(study, 1, 'estimates.measure') }} as upper_bound,
+        {{ ranking_metrics._lines(ranking_metrics._bound_columns(study)) }},
         {%- if study.resamples %}
         case
             when percentiles.high - percentiles.low > {{ ranking_metrics._rounding_noise() }}
                 then least(greatest(percentiles.low / (percentiles.low - percentiles.high), 0), 1)
             else 0.5
         end as share_below
-    from {{ estimates }} as estimates
+    from rm_t_quantiles as estimates
     {{ study.sql.lookup_join }} rm_percentiles as percentiles on estimates.cell = percentiles.cell and estimates.measure = percentiles.measure
         {%- else %}
         0.5 as share_below
-    from {{ estimates }} as estimates
+    from rm_t_quantiles as estimates
         {%- endif %}
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_uncut_intervals', 'The same, with its interval. Units that all agree get exact bounds, as they show no spread.') %}
     select
         rm_leaning_estimates.*,
-        {%- if not is_mean %}
-        case
-            when standard_error is null then null
-            when estimate = 0 then 1
-            when standard_error = 0 then {{ p_value.format(unanimous.p_value) }}
-            else {{ p_value.format(tail) }}
-        end as p_value,
-        case
-            when standard_error > 0 then ({{ t }} + t_power) * standard_error
-            when standard_error = 0 and {{ unanimous.below }} = 0 and {{ unanimous.above }} = 0 then 0
-        end as min_detectable_delta,
-        {%- endif %}
-        estimate - case when standard_error = 0 then {{ unanimous.below }} else {{ width }} * share_below end as low,
-        estimate + case when standard_error = 0 then {{ unanimous.above }} else {{ width }} * (1 - share_below) end as high
+        estimate - case when standard_error = 0 then {{ unanimous.below }} else 2 * t_fixed * standard_error * share_below{{ stretch.format('<') }} end as low,
+        estimate + case when standard_error = 0 then {{ unanimous.above }} else 2 * t_fixed * standard_error * (1 - share_below){{ stretch.format('>') }} end as high
     from rm_leaning_estimates
 {% endcall %},
 
+{{ ranking_metrics._cut_interval_cte('lower_bound', 'upper_bound') | trim }}
+{% endmacro %}
+
+
+{#
+    A difference's interval is its t-test's, at the error rate of rm_adjusted_tests, so it leaves out 0 when the verdict says so.
+    Where a second test gave the p-value and the two part, the end nearer to 0 follows the p-value: ln p grows about as t squared.
+    The other end of a paired interval adds Fieller's term for uneven weights, as heavy units that tie hide how far it may lie.
+#}
+{% macro _delta_interval_ctes(study) %}
+    {%- set unanimous, is_shown = ranking_metrics._if_unanimous(study), ranking_metrics._is_shown(study) %}
+    {%- set leans = study.design == 'paired' and not study.proxied %}
+{% call ranking_metrics._cte('rm_bounded_estimates', "An estimate, with its measure's bounds and the t that its test asks for.") %}
+    select
+        estimates.*,
+        {{ ranking_metrics._lines(ranking_metrics._bound_columns(study)) }},
+        {{ ranking_metrics._t_of_look() if study.look_keys else 't_fixed' }} as t_needed
+    from rm_t_quantiles as estimates
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_reaches', 'The same, with how far its interval reaches. Units that all agree get exact bounds, as they show no spread.') %}
+    select
+        rm_bounded_estimates.*,
+        {%- for end, sign in [('below', '<'), ('above', '>')] %}
+        case
+            when standard_error = 0 then {{ unanimous[end] }}
+            {%- if leans %}
+            when estimate {{ sign }} 0 and lean {{ sign }} 0 then t_needed * (standard_error + t_needed * abs(lean))
+            {%- endif %}
+            else t_needed * standard_error
+        end as {{ end }},
+        {%- endfor %}
+        case
+            when standard_error > 0 then (t_needed + t_power) * standard_error
+            when standard_error = 0 and {{ unanimous.below }} = 0 and {{ unanimous.above }} = 0 then 0
+        end as min_detectable_delta,
+        case when {{ is_shown }} then sqrt(ln({{ study.sql.double.format(ranking_metrics._error_rate(study)) }}) / ln(p_adjusted)) end as share_in_doubt
+    from rm_bounded_estimates
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_uncut_intervals', 'The same, with its interval.') %}
+    select
+        rm_reaches.*
+        {%- for name, end, sign in [('low', 'estimate - below', '>'), ('high', 'estimate + above', '<')] %},
+        case
+            when estimate {{ sign }} 0 and {{ is_shown }} and not coalesce({{ end }}, 0) {{ sign }} 0 then estimate * (1 - share_in_doubt)
+            when {{ end }} {{ sign }} 0 and not {{ is_shown }} then 0
+            else {{ end }}
+        end as {{ name }}
+        {%- endfor %}
+    from rm_reaches
+{% endcall %},
+
+{{ ranking_metrics._cut_interval_cte('lower_bound - upper_bound', 'upper_bound - lower_bound') | trim }}
+{% endmacro %}
+
+
+{% macro _bound_columns(study) %}
+    {% set bound = ranking_metrics._measure_bound %}
+    {% do return([bound(study, 0, 'estimates.measure') ~ ' as lower_bound', bound(study, 1, 'estimates.measure') ~ ' as upper_bound']) %}
+{% endmacro %}
+
+
+{% macro _cut_interval_cte(lowest, highest) %}
 {% call ranking_metrics._cte('rm_intervals', 'A cell and a measure: the estimate, and its interval cut to what is possible.') %}
     select
         rm_uncut_intervals.*,
@@ -65,7 +114,7 @@
 #}
 {% macro _if_unanimous(study) %}
     {% set double = study.sql.double %}
-    {% set rate = 'error_rate' if study.look_keys else double.format(ranking_metrics._error_rate(study)) %}
+    {% set rate = double.format(ranking_metrics._error_rate(study)) if study.design == 'mean' else 'error_rate' %}
     {% set unseen = '(1 - power(' ~ rate ~ ' / 2, 1 / nullif({0}, 0)))' %}
     {% set reach = ranking_metrics._for_sides({
         '{side}below': unseen.format('{side}effective_units') ~ ' * ({side}mean - lower_bound)',

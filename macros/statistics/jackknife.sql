@@ -7,11 +7,12 @@
 {% macro _jackknife_ctes(study) %}
     {%- set lines, for_measures = ranking_metrics._lines, ranking_metrics._for_measures %}
     {%- set units = 'rm_pairs' if study.design == 'paired' else 'rm_unit_sums' %}
-    {%- set peers = ' over (partition by ' ~ (study.cell + (['observed_on'] if study.by_day else [])) | join(', ') ~ ')' %}
+    {%- set by_day = study.by_day and study.design != 'paired' %}
+    {%- set peers = ' over (partition by ' ~ (study.cell + (['observed_on'] if by_day else [])) | join(', ') ~ ')' %}
     {%- set residual = '({side}sum_{m} - {side}peer_mean_{m} * {side}weight_{m})' %}
     {%- set shift = residual ~ ' / nullif(sqrt(power({side}peer_weight_{m} - {side}weight_{m}, 2)'
         ~ ' + abs({side}peer_squares_{m} - {side}weight_{m} * {side}weight_{m})), 0)' %}
-{% call ranking_metrics._cte('rm_units_with_peers', 'The same, beside the totals of its cell' ~ (' that day.' if study.by_day else '.')) %}
+{% call ranking_metrics._cte('rm_units_with_peers', 'The same, beside the totals of its cell' ~ (' that day.' if by_day else '.')) %}
     select
         {{ lines([units ~ '.*'] + for_measures(study, {
             '{side}peer_mean': 'sum({side}sum_{m})' ~ peers ~ ' / nullif(sum({side}weight_{m})' ~ peers ~ ', 0)',
@@ -23,7 +24,7 @@
 
 {% call ranking_metrics._cte('rm_unit_shifts', 'A unit in a cell: how far it lies from the mean, and how far the mean moves without it.') %}
     {%- if study.design == 'unpaired' %}
-    {{ ranking_metrics._arm_shifts(study, residual, shift) | trim }}
+    {{ ranking_metrics._arm_shifts(study, shift) | trim }}
     {%- else %}
     select
         {{ lines(['rm_units_with_peers.*'] + for_measures(study, {'residual': residual, 'shift': 'peer_weight_{m} * ' ~ shift})) }}
@@ -38,7 +39,7 @@
     a regression with a term for each day. Otherwise a ramp would pass drift off as an effect.
     A unit that is alone in its arm that day has no peers to differ from, so it is set against the other arm.
 #}
-{% macro _arm_shifts(study, residual, shift) %}
+{% macro _arm_shifts(study, shift) %}
     {%- set scaled = 'coalesce(sum({other}peer_weight_{m} / nullif(peer_weight_{m} + base_peer_weight_{m}, 0) * {0}), 0)' %}
     {%- set if_alone = '({side}peer_mean_{m} - {other}peer_mean_{m}) / sqrt(1 + {other}peer_squares_{m} / nullif(power({other}peer_weight_{m}, 2), 0))' %}
     {%- set keys = study.cell + ['unit'] + (['observed_on'] if study.running else []) %}
@@ -47,7 +48,6 @@
             keys + ranking_metrics._each('sum(units.{0}) as {0}', study.counts) + ranking_metrics._for_measures(study, {
                 '{side}sum': scaled.replace('{0}', 'units.{side}sum_{m}'),
                 '{side}weight': scaled.replace('{0}', 'units.{side}weight_{m}'),
-                '{side}residual': scaled.replace('{0}', residual),
                 '{side}shift': scaled.replace(
                     '{0}', '{side}peer_weight_{m} * case when {side}weight_{m} < {side}peer_weight_{m} then ' ~ shift ~ ' else ' ~ if_alone ~ ' end'
                 ),

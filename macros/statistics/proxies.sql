@@ -7,7 +7,7 @@
     y and f are the unit's differences from the baseline.
 
     The caller writes rm_proxied_units, with a row for each unit of a cell and each measure. It has the cell's columns, measure
-    (its number), the columns that the study's counts add up, and:
+    (its number), the columns that the study's counts add up, those of _answer_totals if paired, and:
 
     is_unit, is_sampled     whether the row is one of the N, and one of the n
     proxy, truth            f, and y if the unit is sampled; in a paired study also base_proxy and base_truth
@@ -24,6 +24,9 @@
         dense_rank() over (order by {{ study.cell | join(', ') }}) as cell,
         {%- for name, term in study.counts.items() %}
         sum({{ term }}) as {{ name }},
+        {%- endfor %}
+        {%- for name, fact in ranking_metrics._answer_facts(study).items() %}
+        {{ fact }} as {{ name }},
         {%- endfor %}
         count({{ of_all.format(1) }}) as n_population,
         count({{ sampled_y }}) as n_units,
@@ -85,7 +88,7 @@
         rm_residuals.*,
         {{ 'case when abs(mean - base_mean) < ' ~ noise ~ ' then 0 else mean - base_mean end' if is_paired else 'mean' }} as estimate,
         case
-            when no_interval is not null then null
+            when no_interval is not null{{ ' or ' ~ ranking_metrics._is_invalid(study) if study.answered }} then null
             when slope is null then sqrt(sample_variance / n_units)
             else sqrt(
                 residual_variance * (n_population - n_units) / n_population / n_units * (n_units - 2) / (n_units - 3)
@@ -114,7 +117,8 @@
     {% do return([
         'estimate', 'standard_error', 'root_n', 'mean', 'n_units', 'effective_units', 'n_population', 'n_gaps', 'no_interval',
         'proxy_mean', 'sample_mean', 'proxy_gap', 'proxy_variance',
-    ] + study.counts | list + (['base_mean', 'base_proxy_mean', 'base_sample_mean', 'proxy_estimate', 'sample_estimate'] if study.design == 'paired' else [])) %}
+    ] + study.counts | list + ranking_metrics._answer_facts(study) | list
+    + (['base_mean', 'base_proxy_mean', 'base_sample_mean', 'proxy_estimate', 'sample_estimate'] if study.design == 'paired' else [])) %}
 {% endmacro %}
 
 

@@ -3,44 +3,43 @@
     the density of x is proportional to cosh(x / sqrt(n))^-n, which is smooth and log-concave. So few nodes integrate its tail,
     and from a close guess, two steps of Halley's method on the log of the tail find a quantile to ten digits.
 #}
-{% macro _student_t_ctes(study) %}
-    {%- set tail = ranking_metrics._t_tail %}
-    {#- Two-sided tails. The last of several looks has half the error rate. A tail of 0.4 leaves 20% on one side: 80% power. #}
-    {%- set quantiles = dict({'t_fixed': ranking_metrics._error_rate(study) / (2 if study.look_keys else 1)}, **({} if study.design == 'mean' else {'t_power': 0.4})) %}
+{% macro _quantile_ctes(study) %}
+    {%- set tail, is_mean = ranking_metrics._t_tail, study.design == 'mean' %}
     {%- set keys = (study.cell + ['cell', 'measure']) | join(', ') %}
-    {%- set found = dict({'half_area': tail('0', 'guesses.root_n')}, **({} if study.design == 'mean' else {'fixed_tail': ranking_metrics._observed_tail(study)})) %}
-{{ ranking_metrics._nodes_cte() | trim }},
+    {#- Two-sided tails. One of 0.4 leaves 20% on one side: 80% power. #}
+    {%- set quantiles = {'t_fixed': study.sql.double.format(ranking_metrics._error_rate(study))} if is_mean
+        else {'t_fixed': 'guesses.error_rate', 't_power': study.sql.double.format(0.4)} %}
+    {%- set kept = ranking_metrics._estimate_columns(study)
+        + ([] if is_mean else ['p_value', 'p_adjusted', 'error_rate']) + (['freedom', 'r'] if study.look_keys else []) %}
     {%- for step in [1, 2] %}
 
 {# Few keys, and the step in a CTE of its own: ClickHouse takes seconds to plan a long formula over many keys. -#}
 {% call ranking_metrics._cte('rm_t_tails_' ~ step, "An estimate, with a guess at each quantile and the area beyond it under Student's curve.") %}
     select
         {{ keys }},
-        {{ ranking_metrics._each('max(guesses.{0}) as {0}', ranking_metrics._estimate_columns(study)) | join(', ') }}
-        {%- for name, area in found.items() %},
-        {{ area if step == 1 else 'max(guesses.' ~ name ~ ')' }} as {{ name }}
-        {%- endfor %}
+        {{ ranking_metrics._each('max(guesses.{0}) as {0}', kept) | join(', ') }},
+        {{ tail('0', 'guesses.root_n') if step == 1 else 'max(guesses.half_area)' }} as half_area
         {%- for name, area in quantiles.items() %},
         {%- set guess = ranking_metrics._t_guess(area, 'guesses.root_n') if step == 1 else 'guesses.' ~ name ~ '_1' %}
         max({{ guess }}) as {{ name }}_guess,
         {{ tail(guess, 'guesses.root_n') }} as {{ name }}_tail
         {%- endfor %}
-    from {{ 'rm_estimates' if step == 1 else 'rm_t_guesses_1' }} as guesses
+    from {{ 'rm_t_guesses_1' if step == 2 else 'rm_estimates' if is_mean else 'rm_adjusted_tests' }} as guesses
     cross join rm_nodes
     group by {{ keys }}
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_t_guesses_' ~ step, "The same, after a step of Halley's method.", 'stored') %}
     select
-        rm_t_tails_{{ step }}.*
+        guesses.*
         {%- for name, area in quantiles.items() %},
-        {%- set x, miss = name ~ '_guess', 'ln(' ~ name ~ '_tail / half_area / ' ~ study.sql.double.format(area) ~ ')' %}
+        {%- set x, miss = name ~ '_guess', 'ln(' ~ name ~ '_tail / half_area / ' ~ area ~ ')' %}
         {{ x }} + 2 * {{ miss }} / (
             (2 + {{ miss }}) * {{ ranking_metrics._t_density(x, 'root_n') }} / {{ name }}_tail
             - {{ miss }} * root_n * (1 - 2 / (exp(2 * {{ x }} / root_n) + 1))
         ) as {{ name }}_{{ step }}
         {%- endfor %}
-    from rm_t_tails_{{ step }}
+    from rm_t_tails_{{ step }} as guesses
 {% endcall %},
     {%- endfor %}
 
@@ -55,22 +54,36 @@
 {% endmacro %}
 
 
-{# The x of a two-sided tail, roughly: the normal quantile in Polya's form, widened for few degrees of freedom. Jinja has no ln. #}
+{# The x of a two-sided tail, roughly: the normal quantile in Polya's form, widened for few degrees of freedom. #}
 {% macro _t_guess(area, root_n) %}
-    {% set z_squared = 1.7 * 1000 * (1 - (area * (2 - area)) ** 0.001) %}
-    {% do return('sqrt(' ~ z_squared | round(4) ~ ' + ' ~ (z_squared * (z_squared + 2) / 4) | round(4) ~ ' / power(' ~ root_n ~ ', 2))') %}
+    {% set z_squared = '-1.7 * ln({0} * (2 - {0}))'.format(area) %}
+    {% do return('sqrt({0} * (1 + (2 + {0}) / 4 / power({1}, 2)))'.format('(' ~ z_squared ~ ')', root_n)) %}
 {% endmacro %}
 
 
-{# An aggregate over rm_nodes: a comparison's p-value. pairs.sql explains the second test. #}
-{% macro _observed_tail(study) %}
-    {% set tail = ranking_metrics._two_sided_tail %}
-    {% set observed = tail('abs(guesses.estimate) / greatest(guesses.standard_error, ' ~ ranking_metrics._rounding_noise(24) ~ ')', 'guesses.root_n') %}
-    {% if study.design != 'paired' or study.proxied %}
-        {% do return(observed) %}
-    {% endif %}
-    {% set flipped = '(' ~ tail('near_t', 'flip_root_n') ~ '\n            + ' ~ tail('far_t', 'flip_root_n') ~ ') / 2' %}
-    {% do return('least(\n            ' ~ ranking_metrics._lines([observed, flipped], 12) ~ '\n        )') %}
+{# pairs.sql explains the second test. #}
+{% macro _observed_tail_cte(study) %}
+    {%- set tail, keys = ranking_metrics._two_sided_tail, (study.cell + ['cell', 'measure']) | join(', ') %}
+    {%- set observed = tail('abs(found.estimate) / greatest(found.standard_error, ' ~ ranking_metrics._rounding_noise(24) ~ ')', 'found.root_n') %}
+{% call ranking_metrics._cte('rm_observed_tails', "An estimate, with the area beyond it under Student's curve.", 'stored') %}
+    select
+        {{ keys }},
+        {{ ranking_metrics._each('max(found.{0}) as {0}', ranking_metrics._estimate_columns(study)) | join(', ') }},
+        {%- if study.design == 'paired' and not study.proxied %}
+        least(
+            {{ observed }},
+            (
+                {{ tail('near_t', 'flip_root_n') }}
+                + {{ tail('far_t', 'flip_root_n') }}
+            ) / 2
+        ) as fixed_tail
+        {%- else %}
+        {{ observed }} as fixed_tail
+        {%- endif %}
+    from rm_estimates as found
+    cross join rm_nodes
+    group by {{ keys }}
+{% endcall %}
 {% endmacro %}
 
 

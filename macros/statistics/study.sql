@@ -4,13 +4,16 @@
     measures    each has a column, a name, a label, bounds (a pair; none is no bound) and a direction (higher or lower is better)
     cell        the columns whose values make one estimate
     design      mean; paired, for a difference within each unit; or unpaired, for a difference between two arms
-    by_day      whether arms are compared within each day
+    by_day      whether the sides are compared within each day
     per_item    whether each item counts once, whatever its rows weigh
     counts      rows to count in each cell, as a mapping of name to condition
     family      the columns of the cell that, with the measure, make one family of tests
     untested    SQL for how many more tests, which were never made, each test stands for in its family
     running     by day, whether to give each estimate as it stood after every day; observed_on then joins the cell
     look_keys   for a comparison that is read again and again, the columns by which it finds its row of rm_looks (see looks.sql)
+    n_looks     for one that has no start, the number of daily looks that it must allow for (see looks.sql)
+    answered    if paired, the condition on which a row counts as an answer of its side (see answers.sql)
+    either_may_skip     whether the baseline is held to answer the other side's units too
     proxied     whether the measures are known for a sample of the units only, and a proxy for all (see proxies.sql)
 
     rm_observed_rows has the cell's columns, unit, weight and the columns of _measure_columns. A comparison adds is_baseline
@@ -18,11 +21,12 @@
 #}
 {% macro _study(
     measures, cell, design='mean', by_day=false, per_item=false, counts={}, family=[], untested=none, running=false, look_keys=[],
-    proxied=false, confidence=0.95, resamples=0, seed=0
+    n_looks=1, answered=none, either_may_skip=false, proxied=false, confidence=0.95, resamples=0, seed=0
 ) %}
     {% do return({
         'measures': measures, 'cell': cell, 'design': design, 'by_day': by_day, 'per_item': per_item, 'counts': counts,
-        'family': family, 'untested': untested, 'running': running, 'look_keys': look_keys, 'proxied': proxied,
+        'family': family, 'untested': untested, 'running': running, 'look_keys': look_keys,
+        'n_looks': n_looks, 'answered': answered, 'either_may_skip': either_may_skip, 'proxied': proxied,
         'confidence': confidence, 'resamples': resamples, 'seed': seed, 'sql': ranking_metrics._dialect(),
     }) %}
 {% endmacro %}
@@ -30,7 +34,7 @@
 
 {#
     From rm_observed_rows to rm_intervals, which has a row for each cell and measure.
-    Only the bootstrap branches off, because an engine that inlines CTEs runs everything before a branch twice.
+    Only the bootstrap of a mean branches off, because an engine that inlines CTEs runs everything before a branch twice.
 #}
 {% macro _inference_ctes(study) %}
     {% do ranking_metrics._allow_depth(study.sql) %}
@@ -42,11 +46,19 @@
         ranking_metrics._running_cell_ctes(study) if study.running else ranking_metrics._cells_cte(study),
         ranking_metrics._estimate_ctes(of_cells),
     ] %}
+    {% if study.design == 'mean' %}
+        {% set bootstrap = ranking_metrics._bootstrap_ctes(study) if study.resamples else '' %}
+        {% do return(estimates + [
+            ranking_metrics._nodes_cte(), ranking_metrics._quantile_ctes(of_cells), bootstrap, ranking_metrics._mean_interval_ctes(study)
+        ]) %}
+    {% endif %}
     {% do return(estimates + [
-        ranking_metrics._student_t_ctes(of_cells),
+        ranking_metrics._nodes_cte(),
+        ranking_metrics._observed_tail_cte(of_cells),
         ranking_metrics._look_ctes(study) if study.look_keys else '',
-        ranking_metrics._bootstrap_ctes(study) if study.resamples else '',
-        ranking_metrics._interval_ctes(study),
+        ranking_metrics._test_ctes(study),
+        ranking_metrics._quantile_ctes(of_cells),
+        ranking_metrics._delta_interval_ctes(study),
     ]) %}
 {% endmacro %}
 
@@ -54,6 +66,16 @@
 {# The prefixes of the means that an estimate is made from. A paired comparison has one, the mean of the differences. #}
 {% macro _sides(study) %}
     {% do return(['', 'base_'] if study.design == 'unpaired' else ['']) %}
+{% endmacro %}
+
+
+{# A measure without bounds may have a long tail, as revenue has, of which a sample tends to show too little. #}
+{% macro _long_tailed(study) %}
+    {% set numbers = [] %}
+    {% for measure in study.measures %}
+        {% do numbers.extend([loop.index] if measure.bounds[0] is none else []) %}
+    {% endfor %}
+    {% do return('measure in (' ~ numbers | join(', ') ~ ')' if numbers and not study.proxied else none) %}
 {% endmacro %}
 
 

@@ -9,6 +9,9 @@
         '{side}sum': total.replace('{0}', (weight if shares_weight else 'weight') ~ ' * measure_{m}'),
         '{side}weight': total.replace('{0}', weight),
     } %}
+    {%- if study.answered and ranking_metrics._long_tailed(study) %}
+        {%- do sums.update({'squares': 'coalesce(sum(weight * measure_{m} * measure_{m}), 0)'}) %}
+    {%- endif %}
     {%- set keys = study.cell + (['observed_on'] if study.by_day else []) + ['unit'] %}
     {%- if shares_weight %}
         {%- set item = (study.cell + ([] if is_mean else ['is_baseline']) + ['item']) | join(', ') %}
@@ -23,6 +26,9 @@
         {{ lines(keys + (for_measures(study, dict(sums, n_values='count(measure_{m})')) if is_mean else for_measures(study, sums, ['', 'base_']))) }}
         {%- for name, condition in study.counts.items() %},
         count(case when {{ condition }} then 1 end) as {{ name }}
+        {%- endfor %}
+        {%- for name, total in (ranking_metrics._answer_sums(study) if study.answered else {}).items() %},
+        {{ total }} as {{ name }}
         {%- endfor %}
     from {{ 'rm_weighted_rows' if shares_weight else 'rm_observed_rows' }}
     group by {{ keys | join(', ') }}

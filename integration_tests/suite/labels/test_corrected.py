@@ -61,6 +61,10 @@ def situations():
     for name, new in {"tied": [*ALL_HIT[:-5], *[0.0] * 5], "identical": ALL_HIT}.items():
         cheap[name] = lists(name, new) + lists(name, ALL_HIT, "old's")
         gold[name] = of_all_rankers(name, {"new": ALL_HIT, "old's": ALL_HIT}, GOLD)
+    name = "null column"
+    cheap[name], gold[name] = of_all_rankers(name, CHEAP), of_all_rankers(name, TRUTH, GOLD)
+    for ranker in SKILL:
+        gold[name] += lists(name, [0.0] * (KEYS - GOLD), ranker, "no_relevant", first=GOLD)
     name = "missing"
     cheap[name] = lists(name, CHEAP["new"][:50]) + lists(name, CHEAP["old's"], "old's")
     gold[name] = of_all_rankers(name, {key: TRUTH[key] for key in ("new", "old's")}, GOLD)
@@ -123,8 +127,9 @@ def test_deltas(deltas):
     for situation in ["plain", None, "messy"]:
         for ranker, verdict in {"new": "better", "bad": "worse"}.items():
             cheap, gold = CHEAP[ranker] - CHEAP["old's"], (TRUTH[ranker] - TRUTH["old's"])[:GOLD]
-            expected = reference_labels.corrected(cheap, gold)
             row = deltas[situation, ranker, "ndcg@10"]
+            level = 1 - 0.05 * row["p_value"] / row["p_adjusted"]
+            expected = reference_labels.corrected(cheap, gold, level)
             assert figures(row, "delta", "ci_low", "ci_high", "p_value") == pytest.approx(
                 [*vars(expected).values()], abs=1e-8
             )
@@ -172,8 +177,7 @@ def test_the_trusted_keys_stand_alone(means):
         row = means[situation, "new", "ndcg@10"]
         assert figures(row, "ci_low", "ci_high") == pytest.approx(t_interval(gold, 0.9))
     assert "trusted keys alone" in row["reason"]
-    # A column of trusted labels that is null for most keys looks like this.
-    assert "the others were scored as 0" in means["all", "new", "ndcg@10"]["reason"]
+    assert "nothing was corrected" in means["all", "new", "ndcg@10"]["reason"]
     backwards = means["backwards", "new", "ndcg@10"]
     assert backwards["value"] == pytest.approx(TRUTH["new"][:GOLD].mean())
 
@@ -202,8 +206,17 @@ def test_a_value_stays_within_the_bounds_of_its_metric(means):
     assert means["past 1", "new", "dcg"]["value"] == pytest.approx(7 * (0.95 + 0.91 - 0.55))
 
 
-def test_keys_that_a_ranker_lacks_are_counted(deltas):
-    assert figures(deltas["missing", "new", "dcg"], "n_keys", "n_missing") == [50, 10]
+def test_a_ranker_that_lacks_keys_gets_no_verdict(deltas):
+    row = deltas["missing", "new", "dcg"]
+    assert figures(row, "n_keys", "n_missing", "verdict", "ci_low") == [50, 10, "invalid", None]
+    assert row["reason"].startswith("new has no valid list")
+
+
+def test_keys_whose_trusted_labels_are_null_give_no_number(means, deltas):
+    for rows in (means, deltas):
+        row = rows["null column", "new", "ndcg@10"]
+        assert figures(row, "value", "gold_value", "ci_low") == [None] * 3
+        assert "Give the trusted labels as judgments" in row["reason"]
 
 
 @pytest.mark.only_on("duckdb")

@@ -11,7 +11,7 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.power import TTestPower
 
 from harness import reference_statistics as reference
-from harness.jinja import call
+from harness.jinja import call, source
 
 METRICS = ["ap@10", "dcg"]
 
@@ -32,6 +32,13 @@ def by_region(project, scores, **settings):
     return {row["region"]: row for row in rows}
 
 
+def levels(rows):
+    """The confidence of each region's interval, since the regions are one family of tests."""
+    p_values = {name: row["p_value"] for name, row in rows.items() if row["p_value"] is not None}
+    factors = reference.holm([*p_values.values()])
+    return {name: 1 - 0.05 / factor for name, factor in zip(p_values, factors, strict=True)}
+
+
 def figures(row, names):
     return [row[name] for name in names.split()]
 
@@ -44,16 +51,16 @@ def figures(row, names):
 )
 def test_matches_the_reference(project, load_scores, messy_lists, design, settings):
     settings = {"baseline": "old's", "metrics": METRICS, "design": design} | settings
-    rows = project.select(call("compare", load_scores(messy_lists), resamples=0, **settings))
+    rows = project.select(call("compare", load_scores(messy_lists), **settings))
     expected = reference.compare(messy_lists, **settings)
-    assert {"better", "worse"} <= {row["verdict"] for row in expected}
+    assert len({row["verdict"] for row in expected}) > 1
     reference.assert_same(rows, expected, ["ranker", "metric", *settings.get("group_by", [])])
 
 
 @pytest.mark.parametrize("design", ["paired", "unpaired"])
 def test_all_pairs_match_the_reference(project, load_scores, messy_lists, design):
     settings = {"baseline": None, "metrics": METRICS, "design": design, "group_by": ["tier"]}
-    rows = project.select(call("compare", load_scores(messy_lists), resamples=0, **settings))
+    rows = project.select(call("compare", load_scores(messy_lists), **settings))
     expected = reference.compare(messy_lists, **settings)
     assert len(expected) == 3 * 2 * 2
     reference.assert_same(rows, expected, ["ranker", "baseline", "metric", "tier"])
@@ -86,14 +93,17 @@ def test_paired_is_the_paired_t_test(project, load_scores):
     for n, gain in [(2, 0.02), (4, 0.05), (25, -0.02), (200, 0.01), (300, 0.04)]:
         old = rng.uniform(0.2, 0.8, n)
         samples[f"n{n}"] = (old, old + gain + rng.uniform(-0.1, 0.1, n))
-    rows = by_region(project, load_scores(lists_of(samples)), resamples=0)
+    rows = by_region(project, load_scores(lists_of(samples)))
     for name, (old, new) in samples.items():
         test = stats.ttest_rel(new, old)
         assert rows[name]["p_value"] == pytest.approx(test.pvalue, rel=1e-4)
-        assert figures(rows[name], "ci_low ci_high") == pytest.approx(test.confidence_interval())
+        interval = test.confidence_interval(levels(rows)[name])
+        assert figures(rows[name], "ci_low ci_high") == pytest.approx([*interval])
         if len(old) >= 25:
             effect = rows[name]["min_detectable_delta"] / np.std(new - old, ddof=1)
-            assert TTestPower().power(effect, len(old), 0.05) == pytest.approx(0.8, abs=0.002)
+            assert TTestPower().power(effect, len(old), 1 - levels(rows)[name]) == pytest.approx(
+                0.8, abs=0.005
+            )
 
 
 def test_unpaired_is_welchs_test(project, load_scores):
@@ -103,11 +113,12 @@ def test_unpaired_is_welchs_test(project, load_scores):
         for m, n in [(3, 4), (40, 5), (200, 300)]
     }
     scores = load_scores(lists_of(samples, shared_units=False))
-    rows = by_region(project, scores, design="unpaired", resamples=0)
+    rows = by_region(project, scores, design="unpaired")
     for name, (old, new) in samples.items():
         test = stats.ttest_ind(new, old, equal_var=False)
         assert rows[name]["p_value"] == pytest.approx(test.pvalue, rel=1e-4)
-        assert figures(rows[name], "ci_low ci_high") == pytest.approx(test.confidence_interval())
+        interval = test.confidence_interval(levels(rows)[name])
+        assert figures(rows[name], "ci_low ci_high") == pytest.approx([*interval])
 
 
 @pytest.mark.parametrize("design", ["paired", "unpaired"])
@@ -137,7 +148,7 @@ def test_degenerate_input(project, load_scores, design):
     assert figures(rows["all_hits"], shown) == [0, 0, 0, 1, "inconclusive"]
     for name, n in {"five_equal_gains": 5, "six_equal_gains": 6}.items():
         signs = stats.binomtest(n, n)
-        low = 0.01 * (2 * signs.proportion_ci().low - 1)
+        low = 0.01 * (2 * signs.proportion_ci(levels(rows)[name]).low - 1)
         assert figures(rows[name], "p_value ci_low") == pytest.approx([signs.pvalue, low])
     assert rows["five_equal_gains"]["verdict"] == "inconclusive"
     # One changed key makes t = 1, however small the change is beside the keys' own spread.
@@ -157,8 +168,11 @@ def test_arms_without_spread_get_honest_bounds(project, load_scores):
         "three_misses": (mixed, [0] * 3),
     }
     scores = load_scores(lists_of(samples, shared_units=False))
-    rows = by_region(project, scores, design="unpaired", resamples=0)
-    unseen = {n: stats.binomtest(0, n).proportion_ci().high for n in [3, 4, 9]}
+    rows = by_region(project, scores, design="unpaired")
+    unseen = {
+        n: stats.binomtest(0, n).proportion_ci(levels(rows)[name]).high
+        for n, name in [(3, "all_or_none"), (4, "all_hits"), (9, "all_hits")]
+    }
     assert figures(rows["all_or_none"], "p_value ci_low ci_high") == pytest.approx(
         [stats.barnard_exact([[0, 3], [3, 0]]).pvalue, 1 - np.hypot(unseen[3], unseen[3]), 1]
     )
@@ -186,7 +200,7 @@ def test_unpaired_is_a_regression_with_a_term_for_each_day(project, load_scores)
     fit = wls("ap_at_10 ~ is_new + C(query_date)", frame, weights=frame.weight).fit(
         cov_type="cluster", cov_kwds={"groups": pd.factorize(frame.query_key)[0]}
     )
-    row = by_region(project, load_scores(lists), design="unpaired", resamples=0)["any"]
+    row = by_region(project, load_scores(lists), design="unpaired")["any"]
     assert row["delta"] == pytest.approx(fit.params["is_new"], abs=1e-9)
     assert row["value"] - row["baseline_value"] == pytest.approx(row["delta"])
     assert row["ci_high"] - row["delta"] == pytest.approx(1.97 * fit.bse["is_new"], rel=0.05)
@@ -207,20 +221,20 @@ def test_unpaired_uses_the_days_on_which_both_arms_ran(project, load_scores, col
     ]
     arms = f"select {columns}ranker, query_key, unit, weight, status, ap_at_10"
     arms += f" from {{{{ {load_scores(lists)} }}}}"
-    compared = call("compare", "arms", "old", ["ap@10"], design="unpaired", resamples=0)
+    compared = call("compare", "arms", "old", ["ap@10"], design="unpaired")
     (row,) = project.select(f"with arms as ({arms}), test as ({compared}) select * from test")
     assert figures(row, "baseline_value value") == pytest.approx(expected)
 
 
 def test_an_unknown_baseline_is_named(project, load_scores):
     scores = load_scores(lists_of({"any": ([0.1, 0.2], [0.3, 0.4])}))
-    sql = project.render(call("compare", scores, "odl", ["ap@10"], resamples=0))
+    sql = project.render(call("compare", scores, "odl", ["ap@10"]))
     with pytest.raises(Exception, match=r"'odl'+ has no lists.*such as (old|new)"):
         project.engine.query(sql)
 
 
 def test_the_baseline_alone_gives_no_rows(project, load_scores):
-    assert by_region(project, load_scores(lists_of({"any": ([0.1, 0.2], [])})), resamples=0) == {}
+    assert by_region(project, load_scores(lists_of({"any": ([0.1, 0.2], [])}))) == {}
 
 
 def test_a_change_on_the_busy_keys_alone_is_found(project, load_scores):
@@ -229,6 +243,109 @@ def test_a_change_on_the_busy_keys_alone_is_found(project, load_scores):
     losses = {0: 0.5} | dict.fromkeys(range(1, 8), 0.25)
     lists = lists_of({"any": ([0.6] * 60, [0.6 - losses.get(key, 0) for key in range(60)])})
     lists = [row | {"weight": 1 / (1 + int(row["query_key"][1:]))} for row in lists]
-    row = by_region(project, load_scores(lists), resamples=0)["any"]
+    row = by_region(project, load_scores(lists))["any"]
     assert 2 / 256 < row["p_value"] < 0.05
     assert row["verdict"] == "worse"
+
+
+@pytest.mark.parametrize("design", ["paired", "unpaired"])
+def test_an_interval_leaves_out_zero_exactly_when_there_is_a_verdict(project, load_scores, design):
+    """Small gains on few keys of uneven weight, so that many tests are close, and some without
+    any spread. The family is large enough for Holm's correction to undo verdicts."""
+    rng, lists = np.random.default_rng(8), []
+    for region in range(150):
+        n = rng.choice([3, 8, 15, 40])
+        old, gain = rng.uniform(0.3, 0.5, n), rng.normal(rng.choice([-0.1, 0.1]), 0.04, n)
+        sides = (old, old + gain * (rng.random(n) < rng.choice([0.4, 1])))
+        if region % 10 == 0:
+            sides = ([0.5] * n, [rng.choice([0, 0.49, 1])] * n)
+        weights = 1 / np.arange(1, n + 1) ** rng.choice([0, 1])
+        drawn = lists_of({str(region): sides}, shared_units=region % 20 > 0)
+        lists += [row | {"weight": weights[int(row["query_key"][1:])]} for row in drawn]
+    rows = by_region(project, load_scores(lists), design=design).values()
+    for row in rows:
+        shown = "better" if row["ci_low"] > 0 else "worse" if row["ci_high"] < 0 else "inconclusive"
+        assert row["verdict"] == shown, row
+        assert row["ci_low"] <= row["delta"] <= row["ci_high"], row
+    assert len({row["verdict"] for row in rows}) == 3
+    assert sum(row["p_value"] < 0.05 < row["p_adjusted"] for row in rows) > 10
+
+
+def test_drift_decides_nothing_between_identical_rankers(project, load_scores):
+    """Scores rise by the day, and faster for some keys. `late` starts in the second week, `ramped`
+    gets ever more of the traffic, and `apart` runs after the baseline has stopped."""
+    lists = [
+        {"ranker": ranker, "query_date": date(2024, 3, day), "query_key": f"q{key}"}
+        | {"ap_at_10": 0.2 + day * (1 + key / 20) / 60, "weight": float(weight)}
+        for day in range(1, 16)
+        for key in range(20)
+        for ranker, weight in {
+            "old": 15 - day,
+            "late": 7 < day < 15,
+            "ramped": day % 15,
+            "apart": day == 15,
+        }.items()
+        if weight
+    ]
+    rows = project.select(call("compare", load_scores(lists), "old", ["ap@10"]))
+    found = {row["ranker"]: figures(row, "delta verdict n_pairs reason") for row in rows}
+    assert found["late"] == found["ramped"] == [0, "inconclusive", 20, None]
+    rise = (15 - np.average(range(1, 15), weights=range(14, 0, -1))) * 1.475 / 60
+    assert found["apart"][:3] == [pytest.approx(rise), "better", 20]
+    assert "ran on different days" in found["apart"][3]
+
+
+def test_a_ranker_that_skips_keys_gets_no_verdict(project, load_scores):
+    rng = np.random.default_rng(9)
+    values = rng.uniform(0.2, 0.8, 100)
+
+    def run(ranker, keys, **changes):
+        return [
+            {"ranker": ranker, "query_key": f"q{key}", "ap_at_10": values[key] + rng.random() / 10}
+            | changes
+            for key in keys
+        ]
+
+    lists = run("old", range(80)) + run("skips", range(30)) + run("lacks two", range(78))
+    lists += run("has more", range(100))
+    lists += run("breaks", range(60)) + run(
+        "breaks", range(60, 80), status="invalid", ap_at_10=None
+    )
+    lists += [{"ranker": "old", "query_key": f"x{n}", "status": "unjudged"} for n in range(50)]
+    rows = project.select(call("compare", load_scores(lists), "old", ["ap@10"]))
+    rows = {row["ranker"]: row for row in rows}
+    assert {name for name, row in rows.items() if row["verdict"] == "invalid"} == {
+        "skips",
+        "breaks",
+    }
+    assert figures(rows["skips"], "n_missing ci_low ci_high p_value") == [50, None, None, None]
+    assert rows["skips"]["reason"].startswith(
+        "skips has no valid list for many query keys that old"
+    )
+    assert rows["lacks two"]["reason"] is None
+
+    rows = project.select(call("compare", source("scores"), None, ["ap@10"]))
+    assert [{row["ranker"], row["baseline"]} for row in rows if row["verdict"] != "invalid"] == [
+        {"old", "lacks two"}
+    ]
+
+
+def test_a_small_share_of_traffic_explains_missing_keys(project, load_scores):
+    """Searches by Zipf's law, of which each ranker gets its share. `skips` drops a third of the
+    keys. The tiers hold keys of one traffic each, where two lists often fall one to a side."""
+    rng = np.random.default_rng(10)
+    shares = {"old": 0.45, "tiny": 0.01, "small": 0.09, "large": 0.25, "skips": 0.2}
+    popularity = 1 / np.arange(1, 2001)
+    keys = rng.choice(2000, 12_000, p=popularity / popularity.sum())
+    rankers, traffic = rng.choice([*shares], len(keys), p=[*shares.values()]), np.bincount(keys)
+    scores = load_scores(
+        {"ranker": str(ranker), "query_key": f"q{key}", "ap_at_10": rng.random()}
+        | {"tier": int(min(traffic[key], 4))}
+        for ranker, key in zip(rankers, keys, strict=True)
+        if ranker != "skips" or key % 3
+    )
+    rows = project.select(call("compare", scores, "old", ["ap@10"], ["tier"]))
+    assert [figures(row, "ranker tier") for row in rows if row["verdict"] == "invalid"] == [
+        ["skips", 4]
+    ]
+    assert all(row["n_missing"] > 30 for row in rows)

@@ -151,7 +151,7 @@ def test_summary_follows_its_settings(tables):
 
 def test_comparison_is_unpaired_when_a_unit_is_mapped(tables):
     expected = reference.compare(
-        segmented(window(5)), "old", METRICS, KEYS[2:], "unpaired", family=["segment"]
+        segmented(window(5)), "old", METRICS, KEYS[2:], "unpaired", family=["segment"], n_looks=3
     )
     assert {row["verdict"] for row in expected} == {"better", "worse", "inconclusive"}
     reference.assert_same(tables["comparison"], dated(expected, 5), KEYS)
@@ -159,7 +159,7 @@ def test_comparison_is_unpaired_when_a_unit_is_mapped(tables):
 
 def test_comparison_follows_its_settings(tables):
     expected = reference.compare(
-        segmented(window(3)), "old", METRICS, KEYS[2:], "paired", "query_key", 0.9, ["segment"]
+        segmented(window(3)), "old", METRICS, KEYS[2:], "paired", "query_key", 0.9, ["segment"], 3
     )
     reference.assert_same(tables["changed_comparison"], dated(expected, 3), KEYS)
 
@@ -168,8 +168,9 @@ def test_comparison_follows_its_settings(tables):
 def test_movers_are_the_keys_that_add_most_to_the_delta(tables, table, last):
     runs, expected = reference.grouped(window(last), ["ranker"]), []
     for ranker, metric in [(ranker, metric) for ranker in ["new", "bad"] for metric in METRICS]:
-        old, new = (reference.by_key(runs[name,], metric) for name in ["old", ranker])
-        traffic = {key: old[key].weight + new[key].weight for key in old.keys() & new.keys()}
+        both = reference.pairs(runs[ranker,], runs["old",], metric)
+        new, old = ({key: pair[side] for key, pair in both.items()} for side in (0, 1))
+        traffic = {key: new[key].weight for key in both}
         shares = traffic if table == "movers" else dict.fromkeys(traffic, 1)
         keys = [
             {"baseline": "old", "ranker": ranker, "metric": metric, "query_key": key}

@@ -11,16 +11,18 @@
     {% set study = dict(
         ranking_metrics._as_comparison(of_scores, baseline, 'paired') if compares else of_scores,
         proxied=true,
-        counts=dict({'n_invalid': 'n_invalid'}, **({'n_missing': 'is_missing', 'n_extra': 'is_extra'} if compares else {})),
+        counts=dict({'n_invalid': 'n_invalid', 'n_apart': 'n_apart', 'n_unlabelled': 'has_unlabelled'}, **({
+            'n_missing': 'case when answers = 0 and base_answers > 0 then 1 else 0 end',
+            'n_extra': 'case when answers > 0 and base_answers = 0 then 1 else 0 end',
+        } if compares else {})),
     ) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
 
-    {% do ranking_metrics._inspect_scores(study, scores) %}
-    {% do ranking_metrics._inspect_scores(study, gold_scores) %}
+    {% set cheap, gold = ranking_metrics._checked_scores(study, scores), ranking_metrics._checked_scores(study, gold_scores) %}
     {% do return(ranking_metrics._statement(
-        ranking_metrics._labelled_key_ctes(study, scores, gold_scores)
+        ranking_metrics._labelled_key_ctes(study, cheap, gold)
         + (ranking_metrics._found_ctes(study) if compares else ranking_metrics._inference_ctes(study)),
         ranking_metrics._select_corrected(study)
     )) %}
@@ -51,11 +53,8 @@ select
     {%- if is_paired %}
     {{ sql.text.format("'paired'") }} as design,
     {%- endif %}
-    case
-        {%- for condition, words in ranking_metrics._corrected_reasons() %}
-        when {{ condition }} then {{ ranking_metrics._one_line(ranking_metrics._sentence(words)) }}
-        {%- endfor %}
-    end as reason
+    {%- set of_sides = ranking_metrics._side_reasons(study) if is_paired else [] %}
+    {{ ranking_metrics._first_reason((of_sides[:-1] if is_paired else []) + ranking_metrics._corrected_reasons() + (of_sides[-1:] if is_paired else [])) }} as reason
 from {{ 'rm_found' if is_paired else 'rm_intervals' }} as found
 {% endmacro %}
 
@@ -63,6 +62,11 @@ from {{ 'rm_found' if is_paired else 'rm_intervals' }} as found
 {# Why a row has no interval, or should be read with care. The last asks for a gap of four standard errors. #}
 {% macro _corrected_reasons() %}
     {% do return([
+        (
+            'found.n_unlabelled > 0',
+            'Every key has a trusted score, and many find nothing relevant, as keys without labels would. Give the trusted labels as judgments, '
+            ~ 'or score only the labelled keys. If all keys are labelled, there is nothing to correct: use the trusted scores as they are.',
+        ),
         (
             "found.no_interval = 'small_sample'",
             'An interval needs ' ~ ranking_metrics._smallest_sample()
@@ -72,11 +76,7 @@ from {{ 'rm_found' if is_paired else 'rm_intervals' }} as found
             "found.no_interval = 'tied_sample'",
             'The rankers tie on every trusted key, but the cheap labels show differences. Get trusted labels for more keys, drawn at random.',
         ),
-        (
-            'found.n_units = found.n_population',
-            'Every key has a trusted score, so nothing was corrected. If only some keys were labelled, the others were scored as 0: '
-            ~ 'leave them out of gold_scores.',
-        ),
+        ('found.n_units = found.n_population', 'Every key has a trusted score, so nothing was corrected.'),
         (
             'found.n_gaps > 0',
             'The metric has no value for some keys, and the labels may decide which. So this is the result of the trusted keys alone.',

@@ -2,13 +2,12 @@
     {% set study = ranking_metrics._as_comparison(
         ranking_metrics._call_study(scores, metrics, measures, group_by, average_over, resamples, confidence, seed, kwargs), baseline, design
     ) %}
+    {% do ranking_metrics._group_names(group_by, ['n_looks', 'reason']) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
 
-    {% set columns = ranking_metrics._inspect_scores(study, scores) %}
-    {% set study = dict(study, by_day=study.by_day and (columns is none or 'query_date' in columns)) %}
-    {% set dated = '(' ~ study.sql.with_optional_date.format(scores) ~ ') as scores' if study.by_day and columns is none else scores %}
+    {% set dated = ranking_metrics._checked_scores(study, scores) %}
     {% do return(ranking_metrics._statement(ranking_metrics._comparison_ctes(study, dated), 'select * from rm_comparison')) %}
 {% endmacro %}
 
@@ -25,10 +24,17 @@
         cell=(['n_rankers'] if baseline is none else []) + ['baseline'] + study.cell,
         untested=left_out if baseline is none else none,
         design=ranking_metrics._one_of('design', design, ['paired', 'unpaired']),
-        by_day=design == 'unpaired',
-        resamples=0,
-        counts={'n_invalid': "status = 'invalid'"}
+        by_day=true,
+        answered=ranking_metrics._is_answer() if design == 'paired' else none,
+        either_may_skip=baseline is none,
+        counts={'n_invalid': "status = 'invalid'", 'n_apart': 'shares_days = 0'}
     )) %}
+{% endmacro %}
+
+
+{# A list that could have a score. Nobody need answer a key without labels, unless those count as 0. #}
+{% macro _is_answer() %}
+    {% do return("item is not null and weight > 0 and status <> 'invalid' and (status <> 'unjudged' or measure_1 is not null)") %}
 {% endmacro %}
 
 
@@ -53,7 +59,9 @@
         {{ sql.integer.format(found(study, 'n_units')) }} as n_units,
         {{ sql.integer.format(found(study, 'n_units' if is_paired else 'base_n_units')) }} as n_baseline_units,
         found.min_detectable_delta,
-        {{ sql.text.format("'" ~ study.design ~ "'") }} as design
+        {{ sql.text.format("'" ~ study.design ~ "'") }} as design,
+        {{ sql.integer.format(ranking_metrics._n_looks(study)) }} as n_looks,
+        {{ ranking_metrics._first_reason(ranking_metrics._side_reasons(study)) }} as reason
     from rm_found as found
 {% endcall %}
     {% endset %}

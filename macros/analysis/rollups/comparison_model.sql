@@ -4,8 +4,9 @@
     {% endif %}
     {% do ranking_metrics._configure_table() %}
     {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
+    {% set days = ranking_metrics._whole_setting('window_days', surface, 1, 100000) %}
     {% set study = ranking_metrics._as_comparison(
-        dict(ranking_metrics._model_study(plan, ranking_metrics._segment_groups()), family=['group_1']),
+        dict(ranking_metrics._model_study(plan, ranking_metrics._segment_groups()), family=['group_1'], n_looks=days),
         ranking_metrics._setting('baseline', surface),
         ranking_metrics._model_design(plan),
     ) %}

@@ -76,6 +76,17 @@
 {% endmacro %}
 
 
+{# The scores as a relation for the study to read. By day, it has a query_date. #}
+{% macro _checked_scores(study, scores) %}
+    {% set columns = ranking_metrics._inspect_scores(study, scores) %}
+    {% if not study.by_day or (columns is not none and 'query_date' in columns) %}
+        {% do return(scores) %}
+    {% endif %}
+    {% set undated = 'select undated.*, ' ~ study.sql.date.format('null') ~ ' as query_date from {0} as undated' %}
+    {% do return('(' ~ (study.sql.with_optional_date if columns is none else undated.replace('{0}', '(select * from {0})')).format(scores) ~ ') as scores') %}
+{% endmacro %}
+
+
 {# The scores under the names that the statistics read. #}
 {% macro _list_rows_cte(study, scores, name='rm_observed_rows') %}
 {% call ranking_metrics._cte(name, 'A scored list, with its groups and measures numbered.', 'rescanned') %}

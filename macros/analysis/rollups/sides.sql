@@ -1,21 +1,22 @@
 {#
     From the scores to rm_observed_rows, for a comparison with study.baseline or, if that is none, of all pairs.
 
-    A run is a ranker or, by day, a ranker on one day. Of two rankers, the one with the earlier place is the baseline.
+    A run is a ranker on one day. Of two rankers, the one with the earlier place is the baseline. Only the days on which both ran
+    count. If there are none, a paired comparison takes all their days as one.
     `runs_from` has the same runs as the scores, and is cheaper to read. It serves only with a baseline.
 #}
 {% macro _side_ctes(study, scores, runs_from=none) %}
     {%- set sql, lines, has_baseline = study.sql, ranking_metrics._lines, study.baseline is not none %}
-    {%- set day = ['observed_on'] if study.by_day else [] %}
-    {%- set run_day = ['query_date' if runs_from else 'observed_on'] if study.by_day else [] %}
+    {%- set day, is_paired = 'query_date' if runs_from else 'observed_on', study.design == 'paired' %}
     {%- set is_named = 'max(case when ' ~ sql.text.format('ranker') ~ ' = ' ~ ranking_metrics._text(study.baseline) ~ ' then 1 else 0 end)' %}
     {%- set mean = 'sum(sum(weight * measure_1)){0} / nullif(sum(sum(case when measure_1 is not null then weight end)){0}, 0)'.format(' over (partition by ranker)') %}
     {%- set pair = ['baseline', 'ranker'] + ([] if has_baseline else ['n_rankers']) %}
 {{ ranking_metrics._list_rows_cte(study, scores, 'rm_list_rows') | trim }},
 
-{% call ranking_metrics._cte('rm_runs', 'A ranker' ~ (' on a day' if day else '') ~ ', with its claim to the first place.') %}
+{% call ranking_metrics._cte('rm_runs', 'A ranker on a day, with its claim to the first place.') %}
     select
-        {{ lines([sql.text.format('ranker') ~ ' as run_ranker'] + ranking_metrics._each('{0} as observed_on', run_day)) }},
+        {{ sql.text.format('ranker') }} as run_ranker,
+        {{ day }} as run_day,
         {%- if has_baseline %}
         max({{ is_named }}) over () as baseline_exists,
         {{ is_named }} as merit
@@ -24,12 +25,13 @@
         floor({{ '-' if study.measures[0].direction == 'lower' }}{{ mean }} * 1e9 + 0.5) as merit
         {%- endif %}
     from {{ runs_from or 'rm_list_rows' }}
-    group by {{ (['ranker'] + run_day) | join(', ') }}
+    group by ranker, {{ day }}
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_placed_runs', "The same, with the ranker's place.", 'stored') %}
     select
-        {{ lines(['run_ranker'] + day) }},
+        run_ranker,
+        run_day,
         dense_rank() over (order by merit desc nulls last, {{ sql.bytewise.format('run_ranker') }} asc) as place
     from rm_runs
     where {{ ranking_metrics._require_baseline(study.baseline, 'run_ranker') if has_baseline else 'run_ranker is not null' }}
@@ -46,12 +48,12 @@
 
 {% call ranking_metrics._cte('rm_sides', "A run in a comparison, as the ranker's side or as the baseline's.", 'stored') %}
     select
-        {{ lines(['run_ranker', 'n_rankers'] + day) }},
+        run_ranker,
+        run_day,
+        n_rankers,
         case when place < rival_place then run_ranker else rival end as baseline,
         case when place < rival_place then rival else run_ranker end as ranker,
-        {%- if day %}
-        count(*) over (partition by least(place, rival_place), greatest(place, rival_place), observed_on) - 1 as both_ran,
-        {%- endif %}
+        count(*) over (partition by least(place, rival_place), greatest(place, rival_place), run_day) - 1 as both_ran,
         case when place < rival_place then 1 else 0 end as is_baseline
     from rm_placed_runs
     cross join rm_rivals
@@ -59,31 +61,29 @@
         place <> rival_place
         and (least(place, rival_place) = 1{{ '' if has_baseline else ' or n_rankers <= ' ~ ranking_metrics._most_rankers() }})
 {% endcall %},
-    {%- if day %}
 
-{% call ranking_metrics._cte('rm_dated_sides', 'The same, and whether the two sides share any day.', 'stored') %}
+{% call ranking_metrics._cte('rm_dated_sides', "The same, with whether the two sides share any day, and the number of its side's days.", 'stored') %}
     select
         rm_sides.*,
-        max(both_ran) over (partition by baseline, ranker) as shares_days
+        max(both_ran) over (partition by baseline, ranker) as shares_days,
+        count(*) over (partition by baseline, ranker, is_baseline, both_ran) as n_days
     from rm_sides
 {% endcall %},
-    {%- endif %}
 
 {% call ranking_metrics._cte('rm_observed_rows', 'A list, once for each comparison that it is in.', 'rescanned') %}
     select
-        {{ lines(ranking_metrics._each('sides.{0} as {0}', pair + ['is_baseline'])) }},
-        lists.{{ 'item' if study.design == 'paired' else 'unit' }} as unit,
+        {{ lines(ranking_metrics._each('sides.{0} as {0}', pair + ['is_baseline', 'shares_days', 'n_days'])) }},
+        lists.{{ 'item' if is_paired else 'unit' }} as unit,
+        {{ 'case when sides.shares_days = 1 then sides.run_day end' if is_paired else 'sides.run_day' }} as observed_on,
         {{ lines(ranking_metrics._each(
             'lists.{0} as {0}',
-            ranking_metrics._each('group_{0}', range(1, study.groups | length + 1)) + day + ['item', 'weight', 'status']
+            ranking_metrics._each('group_{0}', range(1, study.groups | length + 1)) + ['item', 'weight', 'status']
             + ranking_metrics._each('measure_{0}', range(1, study.measures | length + 1))
         )) }}
     from rm_list_rows as lists
-    inner join {{ 'rm_dated_sides' if day else 'rm_sides' }} as sides
-        on {{ sql.text.format('lists.ranker') }} = sides.run_ranker
-    {%- if day %} and {{ ranking_metrics._on('lists', 'sides', day, day) }}
+    inner join rm_dated_sides as sides
+        on {{ sql.text.format('lists.ranker') }} = sides.run_ranker and {{ sql.null_safe_equals.format('lists.observed_on', 'sides.run_day') }}
     where sides.both_ran = sides.shares_days
-    {%- endif %}
 {% endcall %}
 {% endmacro %}
 
@@ -134,6 +134,33 @@
 {% endcall %}
     {% endset %}
     {% do return(ranking_metrics._inference_ctes(study) + [ranking_metrics._verdict_ctes(study), found]) %}
+{% endmacro %}
+
+
+{# Conditions on `found`, each with what a reader of the row should know then. #}
+{% macro _side_reasons(study) %}
+    {% set skipped = ' has no valid list for many query keys that {OTHER:text} answered, and the rest may be the easy ones. '
+        ~ "Run it on them, count them as 0 with population='judgments', or compare the shared keys alone." %}
+    {% set reasons = [('found.skips = 1', '{found.ranker:text}' ~ skipped.replace('OTHER', 'found.baseline'))] if study.answered else [] %}
+    {% if study.answered and study.either_may_skip %}
+        {% do reasons.append(('found.base_skips = 1', '{found.baseline:text}' ~ skipped.replace('OTHER', 'found.ranker'))) %}
+    {% endif %}
+    {% do return(reasons + [(
+        'found.n_apart > 0',
+        'The two rankers ran on different days, so ' ~ (
+            'a change over time would pass for a difference between them.' if study.design == 'paired' else 'an unpaired comparison has nothing to compare.'
+        ),
+    )]) %}
+{% endmacro %}
+
+
+{# The sentence of the first condition that holds. #}
+{% macro _first_reason(reasons) %}
+    {% set lines = ['case'] %}
+    {% for condition, words in reasons %}
+        {% do lines.append('when ' ~ condition ~ ' then ' ~ ranking_metrics._one_line(ranking_metrics._sentence(words))) %}
+    {% endfor %}
+    {% do return(ranking_metrics._dialect().text.format(lines | join('\n            ') ~ '\n        end')) %}
 {% endmacro %}
 
 

@@ -28,7 +28,9 @@
     ) %}
     {%- set compared %}
 {% call ranking_metrics._cte('rm_compared_runs', 'A ranker on a day, provided that the baseline has lists.') %}
-    select runs.ranker
+    select
+        runs.ranker,
+        runs.query_date
     from rm_day_tallies as runs
     cross join (
         select distinct tallies.ranker

@@ -1,0 +1,72 @@
+{#
+    What the two sides of a paired comparison answered, whatever they scored. It shows whether one side skipped units,
+    and whether these are offline runs, whose result does not change from day to day.
+
+    With study.answered, the cell has the columns baseline and ranker, and rm_observed_rows also has n_days, the number of days
+    that the row's side has in the comparison.
+#}
+
+{# Aggregates over the rows of a unit on a day. #}
+{% macro _answer_sums(study) %}
+    {% do return(ranking_metrics._for_sides({
+        '{side}answers': 'count(case when is_baseline = {is_baseline} and ' ~ study.answered ~ ' then 1 end)',
+        '{side}span': 'max(case when is_baseline = {is_baseline} then n_days else 0 end)',
+    }, ['', 'base_'])) %}
+{% endmacro %}
+
+
+{#
+    A unit is busy if chance would hardly give all its rows to one side: less than once in 100, from the sides' shares of each day.
+    It also takes ten rows, since a few may come from one user. This is how far a day takes the unit towards that, which is at 1.
+#}
+{% macro _busyness(peers) %}
+    {% set larger = 'greatest(sum(answers){0}, sum(base_answers){0})'.format(peers) %}
+    {% set share = ranking_metrics._dialect().double.format(larger) ~ ' / nullif(sum(answers + base_answers)' ~ peers ~ ', 0)' %}
+    {% do return('(answers + base_answers) * least(ln(coalesce(' ~ share ~ ', 1)) / -4.6, 0.101)') %}
+{% endmacro %}
+
+
+{# Aggregates over the days of a unit. #}
+{% macro _answer_totals() %}
+    {% do return({
+        'answers': 'sum(unit_days.answers)', 'base_answers': 'sum(unit_days.base_answers)',
+        'span': 'max(unit_days.span)', 'base_span': 'max(unit_days.base_span)',
+        'busyness': 'sum(unit_days.busyness)', 'shared_answers': 'sum(least(unit_days.answers, unit_days.base_answers))',
+    }) %}
+{% endmacro %}
+
+
+{#
+    Aggregates over the units of a cell, each 0 or 1. How the sides were run is judged from all their cells, as one may hold only
+    the keys of a certain traffic.
+
+    skips, base_skips   The side lacks over a twentieth of the units that it should have. If both were run on the same input,
+                        as they are where they answer units equally often, those are all the other's units. If traffic was
+                        split, they are the busy ones, and the side must lack more than the other beyond a chance of 1 in 1,000.
+    is_offline          Both sides answer the same units, once on each of their days.
+#}
+{% macro _answer_facts(study) %}
+    {% if not study.answered %}
+        {% do return({}) %}
+    {% endif %}
+    {% set count = 'count(case when {0} then 1 end)' %}
+    {% set overall = 'sum(' ~ count ~ ') over (partition by baseline, ranker)' %}
+    {% set most = '\n            > 0.8 * least(' ~ overall.format('answers > 0') ~ ', ' ~ overall.format('base_answers > 0') ~ ')' %}
+    {% set same_input = overall.format('answers > 0 and answers * base_span = base_answers * span and base_answers > 0') ~ most %}
+    {% set facts = {'is_offline': overall.format('answers > 0 and answers = span and base_answers = base_span and base_answers > 0') ~ most} %}
+    {% for side, other in [('', 'base_'), ('base_', '')] %}
+        {% set lacking = count.format(side ~ 'answers = 0 and ' ~ other ~ 'answers > 0') %}
+        {% set busy, others = count.format(side ~ 'answers = 0 and busyness >= 1'), count.format(other ~ 'answers = 0 and busyness >= 1') %}
+        {% do facts.update({side ~ 'skips': [
+            '(' ~ same_input, 'and ' ~ lacking ~ ' > greatest(0.05 * ' ~ count.format(other ~ 'answers > 0') ~ ', 2))',
+            'or ' ~ busy ~ ' - ' ~ others, '> greatest(0.05 * ' ~ count.format('busyness >= 1') ~ ', 3.29 * sqrt(' ~ busy ~ ' + ' ~ others ~ '))',
+        ] | join('\n            ')}) %}
+    {% endfor %}
+    {% do return(dict(zip(facts, ranking_metrics._each('case when {0} then 1 else 0 end', facts.values())))) %}
+{% endmacro %}
+
+
+{# Whether a row has no test, because it would be of the units that a side chose to answer. A baseline that was named may have fewer. #}
+{% macro _is_invalid(study) %}
+    {% do return('skips' ~ (' + base_skips' if study.either_may_skip else '') ~ ' > 0') %}
+{% endmacro %}
