@@ -16,6 +16,9 @@ macros:
   - {name: _allow_depth, config: {docs: {show: false}}}
   - {name: _announce_days, config: {docs: {show: false}}}
   - {name: _answer_ctes, config: {docs: {show: false}}}
+  - {name: _answer_facts, config: {docs: {show: false}}}
+  - {name: _answer_sums, config: {docs: {show: false}}}
+  - {name: _answer_totals, config: {docs: {show: false}}}
   - {name: _archives, config: {docs: {show: false}}}
   - {name: _arm_ctes, config: {docs: {show: false}}}
   - {name: _arm_shifts, config: {docs: {show: false}}}
@@ -34,10 +37,12 @@ macros:
   - {name: _belongs_to_one_column, config: {docs: {show: false}}}
   - {name: _beside_model, config: {docs: {show: false}}}
   - {name: _bootstrap_ctes, config: {docs: {show: false}}}
+  - {name: _bound_columns, config: {docs: {show: false}}}
   - {name: _broken_down_cte, config: {docs: {show: false}}}
   - {name: _broken_split, config: {docs: {show: false}}}
   - {name: _built_relation, config: {docs: {show: false}}}
   - {name: _busy_lists_ctes, config: {docs: {show: false}}}
+  - {name: _busyness, config: {docs: {show: false}}}
   - {name: _by_day, config: {docs: {show: false}}}
   - {name: _call_pattern, config: {docs: {show: false}}}
   - {name: _call_study, config: {docs: {show: false}}}
@@ -57,6 +62,7 @@ macros:
   - {name: _changed_types, config: {docs: {show: false}}}
   - {name: _checked_columns, config: {docs: {show: false}}}
   - {name: _checked_days_cte, config: {docs: {show: false}}}
+  - {name: _checked_scores, config: {docs: {show: false}}}
   - {name: _chi_squared_tail, config: {docs: {show: false}}}
   - {name: _choice, config: {docs: {show: false}}}
   - {name: _clash_ctes, config: {docs: {show: false}}}
@@ -85,6 +91,7 @@ macros:
   - {name: _contest_ctes, config: {docs: {show: false}}}
   - {name: _copy_days, config: {docs: {show: false}}}
   - {name: _corrected_reasons, config: {docs: {show: false}}}
+  - {name: _cost_of_looks, config: {docs: {show: false}}}
   - {name: _count_nonrelevant, config: {docs: {show: false}}}
   - {name: _count_relevant, config: {docs: {show: false}}}
   - {name: _counts_from_zero, config: {docs: {show: false}}}
@@ -93,6 +100,7 @@ macros:
   - {name: _cte, config: {docs: {show: false}}}
   - {name: _current_labels, config: {docs: {show: false}}}
   - {name: _curve_cte, config: {docs: {show: false}}}
+  - {name: _cut_interval_cte, config: {docs: {show: false}}}
   - {name: _cutoff, config: {docs: {show: false}}}
   - {name: _date_or_timestamp, config: {docs: {show: false}}}
   - {name: _day, config: {docs: {show: false}}}
@@ -117,6 +125,7 @@ macros:
   - {name: _defined_measures, config: {docs: {show: false}}}
   - {name: _definition_ctes, config: {docs: {show: false}}}
   - {name: _delete_days, config: {docs: {show: false}}}
+  - {name: _delta_interval_ctes, config: {docs: {show: false}}}
   - {name: _describe, config: {docs: {show: false}}}
   - {name: _dialect, config: {docs: {show: false}}}
   - {name: _digits, config: {docs: {show: false}}}
@@ -176,6 +185,7 @@ macros:
   - {name: _findings_cte, config: {docs: {show: false}}}
   - {name: _first_array_ctes, config: {docs: {show: false}}}
   - {name: _first_open_day, config: {docs: {show: false}}}
+  - {name: _first_reason, config: {docs: {show: false}}}
   - {name: _first_result_ctes, config: {docs: {show: false}}}
   - {name: _fits_mask, config: {docs: {show: false}}}
   - {name: _flag_value, config: {docs: {show: false}}}
@@ -226,18 +236,20 @@ macros:
   - {name: _inspect_roles, config: {docs: {show: false}}}
   - {name: _inspect_scores, config: {docs: {show: false}}}
   - {name: _integers, config: {docs: {show: false}}}
-  - {name: _interval_ctes, config: {docs: {show: false}}}
+  - {name: _is_answer, config: {docs: {show: false}}}
   - {name: _is_array, config: {docs: {show: false}}}
   - {name: _is_beyond_chance, config: {docs: {show: false}}}
   - {name: _is_configured, config: {docs: {show: false}}}
   - {name: _is_dated, config: {docs: {show: false}}}
   - {name: _is_deciding, config: {docs: {show: false}}}
   - {name: _is_in_ranges, config: {docs: {show: false}}}
+  - {name: _is_invalid, config: {docs: {show: false}}}
   - {name: _is_link, config: {docs: {show: false}}}
   - {name: _is_metric_name, config: {docs: {show: false}}}
   - {name: _is_nested, config: {docs: {show: false}}}
   - {name: _is_noise, config: {docs: {show: false}}}
   - {name: _is_past_expiry, config: {docs: {show: false}}}
+  - {name: _is_shown, config: {docs: {show: false}}}
   - {name: _is_sound_log, config: {docs: {show: false}}}
   - {name: _is_supported, config: {docs: {show: false}}}
   - {name: _is_total, config: {docs: {show: false}}}
@@ -283,6 +295,7 @@ macros:
   - {name: _list_tallies, config: {docs: {show: false}}}
   - {name: _logged_label_ctes, config: {docs: {show: false}}}
   - {name: _logged_rank, config: {docs: {show: false}}}
+  - {name: _long_tailed, config: {docs: {show: false}}}
   - {name: _look_ctes, config: {docs: {show: false}}}
   - {name: _lookback, config: {docs: {show: false}}}
   - {name: _loses_lists_unevenly, config: {docs: {show: false}}}
@@ -295,6 +308,7 @@ macros:
   - {name: _match_ctes, config: {docs: {show: false}}}
   - {name: _matchable, config: {docs: {show: false}}}
   - {name: _max_exponent, config: {docs: {show: false}}}
+  - {name: _mean_interval_ctes, config: {docs: {show: false}}}
   - {name: _meaning, config: {docs: {show: false}}}
   - {name: _means_cte, config: {docs: {show: false}}}
   - {name: _measure_bound, config: {docs: {show: false}}}
@@ -314,6 +328,7 @@ macros:
   - {name: _more_than_strays, config: {docs: {show: false}}}
   - {name: _most_rankers, config: {docs: {show: false}}}
   - {name: _mover_ctes, config: {docs: {show: false}}}
+  - {name: _n_looks, config: {docs: {show: false}}}
   - {name: _named_columns, config: {docs: {show: false}}}
   - {name: _names, config: {docs: {show: false}}}
   - {name: _names_in, config: {docs: {show: false}}}
@@ -324,7 +339,7 @@ macros:
   - {name: _nodes_cte, config: {docs: {show: false}}}
   - {name: _nulls_last, config: {docs: {show: false}}}
   - {name: _number, config: {docs: {show: false}}}
-  - {name: _observed_tail, config: {docs: {show: false}}}
+  - {name: _observed_tail_cte, config: {docs: {show: false}}}
   - {name: _obstacle_ctes, config: {docs: {show: false}}}
   - {name: _of_measure, config: {docs: {show: false}}}
   - {name: _on, config: {docs: {show: false}}}
@@ -355,6 +370,7 @@ macros:
   - {name: _plain_name, config: {docs: {show: false}}}
   - {name: _plan, config: {docs: {show: false}}}
   - {name: _policies, config: {docs: {show: false}}}
+  - {name: _pooled_pair_variance, config: {docs: {show: false}}}
   - {name: _portable_dialect, config: {docs: {show: false}}}
   - {name: _position_problems, config: {docs: {show: false}}}
   - {name: _pre_hook, config: {docs: {show: false}}}
@@ -369,6 +385,7 @@ macros:
   - {name: _proxied_sides, config: {docs: {show: false}}}
   - {name: _quality_effect, config: {docs: {show: false}}}
   - {name: _quality_metrics, config: {docs: {show: false}}}
+  - {name: _quantile_ctes, config: {docs: {show: false}}}
   - {name: _quoted, config: {docs: {show: false}}}
   - {name: _random_lists_ctes, config: {docs: {show: false}}}
   - {name: _rank_below_one, config: {docs: {show: false}}}
@@ -467,6 +484,7 @@ macros:
   - {name: _shown_setting, config: {docs: {show: false}}}
   - {name: _shown_totals, config: {docs: {show: false}}}
   - {name: _side_ctes, config: {docs: {show: false}}}
+  - {name: _side_reasons, config: {docs: {show: false}}}
   - {name: _sides, config: {docs: {show: false}}}
   - {name: _sign_flip_columns, config: {docs: {show: false}}}
   - {name: _sign_flip_totals, config: {docs: {show: false}}}
@@ -492,7 +510,6 @@ macros:
   - {name: _stored_value, config: {docs: {show: false}}}
   - {name: _stores_apart, config: {docs: {show: false}}}
   - {name: _stores_coverage, config: {docs: {show: false}}}
-  - {name: _student_t_ctes, config: {docs: {show: false}}}
   - {name: _study, config: {docs: {show: false}}}
   - {name: _subject_columns, config: {docs: {show: false}}}
   - {name: _sum_catalog, config: {docs: {show: false}}}
@@ -502,10 +519,12 @@ macros:
   - {name: _surface_models, config: {docs: {show: false}}}
   - {name: _t_density, config: {docs: {show: false}}}
   - {name: _t_guess, config: {docs: {show: false}}}
+  - {name: _t_of_look, config: {docs: {show: false}}}
   - {name: _t_tail, config: {docs: {show: false}}}
   - {name: _take_turn, config: {docs: {show: false}}}
   - {name: _tally_ctes, config: {docs: {show: false}}}
   - {name: _telling_metrics, config: {docs: {show: false}}}
+  - {name: _test_ctes, config: {docs: {show: false}}}
   - {name: _tests_own_table, config: {docs: {show: false}}}
   - {name: _text, config: {docs: {show: false}}}
   - {name: _threshold_ctes, config: {docs: {show: false}}}
@@ -523,6 +542,7 @@ macros:
   - {name: _unclaimed_roles, config: {docs: {show: false}}}
   - {name: _unfinished_ranges, config: {docs: {show: false}}}
   - {name: _unfinished_view, config: {docs: {show: false}}}
+  - {name: _unit_mean_ctes, config: {docs: {show: false}}}
   - {name: _unit_or_list, config: {docs: {show: false}}}
   - {name: _unit_sum_ctes, config: {docs: {show: false}}}
   - {name: _unit_terms, config: {docs: {show: false}}}
