@@ -10,6 +10,7 @@
         else ranking_metrics.default__dialect_overrides()
     ) %}
     {% do dialect.setdefault('given_double', dialect.double) %}
+    {% do dialect.setdefault('date_of_time', dialect.date.format(dialect.timestamp)) %}
     {% if not var('ranking_metrics__fast_paths', true) %}
         {% do dialect.update(ranking_metrics._without_fast_paths()) %}
     {% endif %}
@@ -19,7 +20,9 @@
 
 {#
     double, integer, text, date, timestamp
-                        casts that let a null through
+                        casts that let a null through. `timestamp` keeps an offset, and takes a time that has none to be in UTC
+                        (on Spark and ClickHouse, where any timestamp is an instant, in the session's zone)
+    date_of_time        `date` for text that has a time of day
     given_double        `double` for an input, if that one would turn text that is no number into null
     instant_as_text     a date or timestamp as text that, as a literal, compares equal to it
     time_literal        the quoted text {0} of a `day` or of an `instant`, as it can be compared with a date or timestamp
@@ -109,6 +112,12 @@
         'varies': 'count(distinct {0}) + max(case when {0} is null then 1 else 0 end) > 1',
         'reruns_ctes': false,
     }) %}
+{% endmacro %}
+
+
+{# A regular expression for the text of a time that ends in an offset or in the name of a zone, and not in AM or PM. #}
+{% macro _zone_pattern() %}
+    {% do return("':[0-9.]+ *([-+Zz]|[A-Za-z][A-Za-z][A-Za-z])'") %}
 {% endmacro %}
 
 

@@ -2,6 +2,9 @@
 {% macro duckdb__dialect_overrides() %}
     {% do return({
         'double': 'cast({0} as double)',
+        'timestamp': "case when typeof({0}) <> 'TIMESTAMP' and regexp_matches(cast({0} as varchar), " ~ ranking_metrics._zone_pattern()
+            ~ ") then timezone('UTC', cast({0} as timestamptz)) else cast({0} as timestamp) end",
+        'date_of_time': 'cast({0} as date)',
         'in_calendar': "{0} between '0001-01-01' and '9999-12-31'",
         'bytewise': '{0} collate "binary"',
         'cte_reuse': {'rescanned': 'not materialized ', 'filtered': 'not materialized '},

@@ -5,6 +5,9 @@
 {% macro postgres__dialect_overrides() %}
     {% do return({
         'text': 'cast({0} as text)',
+        'timestamp': "case when pg_typeof({0}) <> cast('timestamp' as regtype) and cast({0} as text) ~ " ~ ranking_metrics._zone_pattern()
+            ~ " then timezone('UTC', cast({0} as timestamptz)) else cast({0} as timestamp) end",
+        'date_of_time': 'cast({0} as date)',
         'in_calendar': "{0} between '0001-01-01' and '9999-12-31'",
         'bytewise': '{0} collate "C"',
         'null_safe_equals': 'array[{0}] = array[{1}]',

@@ -1,7 +1,11 @@
 {# A timestamp's own text has milliseconds at most, in a format that the account can change. #}
 {% macro snowflake__dialect_overrides() %}
+    {% set type = 'typeof(to_variant({0}))' %}
+    {% set has_no_zone = type ~ " in ('TIMESTAMP_NTZ', 'DATE') or (" ~ type ~ " = 'VARCHAR' and regexp_substr(cast({0} as varchar), "
+        ~ ranking_metrics._zone_pattern() ~ ') is null)' %}
+    {% set in_utc = "cast(to_varchar(cast({0} as timestamp_ntz), 'YYYY-MM-DD HH24:MI:SS.FF9') || ' +00:00' as timestamp_tz)" %}
     {% do return({
-        'timestamp': 'cast({0} as timestamp_tz)',
+        'timestamp': 'case when ' ~ has_no_zone ~ ' then ' ~ in_utc ~ ' else cast({0} as timestamp_tz) end',
         'instant_as_text': "to_varchar({0}, 'YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM')",
         'seconds_later': 'dateadd(second, {1}, {0})',
         'bytewise': "collate({0}, 'utf8')",

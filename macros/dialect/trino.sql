@@ -6,7 +6,8 @@
 {% macro trino__dialect_overrides() %}
     {% do return({
         'double': 'cast({0} as double)',
-        'timestamp': 'cast({0} as timestamp(6) with time zone)',
+        'timestamp': 'case when regexp_like(cast({0} as varchar), ' ~ ranking_metrics._zone_pattern()
+            ~ ") then cast({0} as timestamp(6) with time zone) else with_timezone(cast({0} as timestamp(6)), 'UTC') end",
         'time_literal': {'day': 'date {0}', 'instant': 'timestamp {0}'},
         'in_calendar': "{0} between date '0001-01-01' and date '9999-12-31'",
         'more_keywords': ['alter', 'cube', 'describe', 'escape', 'execute', 'extract', 'listagg', 'normalize', 'rollup', 'skip', 'trim', 'values'],

@@ -23,7 +23,7 @@
     {% for measure in ranking_metrics._own_measures(plan.metrics) %}
         {% do meaning.update({'measures.' ~ measure.name: ('total of ' if measure.total else '') ~ measure.sql}) %}
     {% endfor %}
-    {% do return(meaning) %}
+    {% do return(dict(meaning, **plan.get('event_settings', {}))) %}
 {% endmacro %}
 
 
@@ -38,7 +38,7 @@
 
 {# Such a setting comes and goes with its column. It stays on record while the column is out of use, in case it comes back. #}
 {% macro _belongs_to_one_column(name) %}
-    {% do return(name in ('max_grade', 'rbp_persistence') or name.split('.')[0] in ('segments', 'measures')) %}
+    {% do return(name in ('max_grade', 'rbp_persistence') or name.split('.')[0] in ('segments', 'measures', 'events')) %}
 {% endmacro %}
 
 

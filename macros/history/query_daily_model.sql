@@ -18,6 +18,7 @@
     {% endif %}
     {% set plan = ranking_metrics._prepare(plan) %}
     {% set stored = ranking_metrics._stored_history(none if should_full_refresh() and schedule.discards_history else relation) %}
+    {% set plan = dict(plan, event_settings=ranking_metrics._event_settings_of(plan, stored.days)) %}
     {% set labels = ranking_metrics._current_labels(plan) if stored.days and plan.has_judgments else none %}
     {% do ranking_metrics._guard_labels(plan, stored, labels) %}
     {% if not should_full_refresh() %}

@@ -34,11 +34,12 @@ def random_log(seed, n_searches=60):
 
     for query_id in range(1, n_searches + 1):
         at = START + timedelta(hours=rng.randrange(10, 34))
+        ids = rng.choice([None, *(rng.choices(range(8, 14), k=k) for k in range(1, 6))])
+        unit, place = rng.choice("aaB"), rng.choice(["home", "away"])
         for _ in range(rng.choice([1, 1, 1, 2, 3])):
-            ids = rng.choice([None, [], *(rng.choices(range(8, 14), k=k) for k in range(1, 6))])
             search = {"query_id": query_id, "searched_at": at, "loaded_at": arrival(at)}
-            search |= {"doc_ids": ids, "unit": rng.choice(["a", "a", "B", None])}
-            search |= {"place": rng.choice(["home", "away", None])}
+            search |= {"doc_ids": rng.choice([None, [], *[ids] * 7])}
+            search |= {"unit": rng.choice([unit] * 3 + [None]), "place": rng.choice([place, None])}
             searches += [search] * rng.choice([1, 1, 2])
             at += timedelta(hours=rng.choice([1, 3]))
 
@@ -70,12 +71,15 @@ def load_searches(project, searches, types=SEARCHES):
 
 
 def comparable(rows):
-    """In order, with ids as text and times without a zone, whatever the engine made of them."""
+    """The public columns in order, with ids as text and times without a zone."""
 
     def plain(name, value):
         if isinstance(value, datetime):
             return value.replace(tzinfo=None)
         return str(value) if name == "doc_id" and value is not None else value
 
-    rows = [{name: plain(name, value) for name, value in row.items()} for row in rows]
+    rows = [
+        {name: plain(name, value) for name, value in row.items() if not name.startswith("_")}
+        for row in rows
+    ]
     return sorted(rows, key=lambda row: (row["query_id"], row["rank"] or 0))

@@ -1,8 +1,10 @@
 """The models of docs/events.md, run as the page gives them."""
 
 import json
+import os
 from collections import defaultdict
 from datetime import datetime, timedelta
+from unittest.mock import patch
 
 import pytest
 import yaml
@@ -91,6 +93,47 @@ def test_a_daily_run_reads_recent_rows_and_takes_in_a_late_purchase(make_project
     assert len(project.rows("recent_results")) == 2 * len(expected)
 
 
+@pytest.mark.only_on("duckdb", "postgres")
+def test_a_changed_rule_is_kept_out_of_both_tables(make_project):
+    """The tables begin with no record of the rule, as earlier releases stored them."""
+    sql = model("recent_results").replace("7 * 24", "env_var('HOURS')")
+    sql = sql.replace("'click': 1", "'click': env_var('CLICK')")
+    project = make_project(
+        vars=VARS | {"ranking_metrics__results": "recent_results"}, models={"recent_results": sql}
+    )
+    project.load("searches", SEARCHES, [search(day, on(day)) for day in range(9)])
+    clicks = [(day, on(day, 14), on(day, 14), 71, "click", None, None) for day in range(9)]
+    project.load("events", EVENTS, clicks)
+    results, scores = "recent_results", "ranking_metrics__query_daily"
+
+    def run(*arguments, hours="24", click="1", accepted=()):
+        with patch.dict(os.environ, HOURS=hours, CLICK=click):
+            accept = {"ranking_metrics__accept_changes": [*accepted]}
+            return project.dbt("run", "--select", *arguments, vars=accept, reparse=False)
+
+    def hits():
+        return sorted(row["query_id"] for row in project.rows(scores) if row["hit_at_10"])
+
+    run(results).check()
+    project.engine.execute(f"alter table {project.table(results)} drop column _event_settings")
+    run(scores).check()
+    run(results, scores).check()
+    assert hits() == [*range(9)]
+
+    changes = ["within_hours was '24' and is now '1'", "grades was 'add_to_cart: 2, click: 1, "]
+    changed = {"hours": "1", "click": "2"}
+    refused = run(results, **changed)
+    assert not refused.success
+    assert all(change in refused.text for change in changes)
+    run(results, **changed, accepted=["events"]).check()
+    refused = run(results, scores, **changed)
+    assert refused.statuses == {results: "success", scores: "error"}
+    assert all(change in refused.text for change in changes)
+    assert hits() == [*range(9)]
+    run(results, scores, "--full-refresh", **changed).check()
+    assert hits() == []
+
+
 @pytest.mark.only_on("postgres")
 def test_postgres_builds_the_model_without_nested_loops(make_project):
     keep = """keep={'loops': "current_setting('enable_nestloop')"}"""
@@ -137,8 +180,16 @@ def test_user_behavior_insights(project, public_data):
         return row | {"searched_at": at, "occurred_at": at, "doc_id": doc_id}
 
     events = [plain(row) | {"action": row["action_name"]} for row in logs["ubi_events"]]
+
+    def by_text(row):
+        words = row.get("user_query")
+        query_id = (
+            None if words is None or not row.get("query_id") else f"{row['query_id']} {words}"
+        )
+        return row | {"query_id": query_id, "unit": row.get("client_id")}
+
     with_hits = [
-        plain(row) | {"doc_ids": row["query_response_hit_ids"], "unit": row["client_id"]}
+        by_text(plain(row)) | {"doc_ids": row["query_response_hit_ids"]}
         for row in logs["ubi_queries"]
         if "query_response_hit_ids" in row
     ]
@@ -152,9 +203,12 @@ def test_user_behavior_insights(project, public_data):
         doc_ids = [shown[ordinal] for ordinal in range(len(shown))]
         from_impressions.append(rows[0] | {"doc_ids": doc_ids, "unit": rows[0]["client_id"]})
 
-    for staged, labelled, searches in [
-        ("ubi_searches", "ubi_results", with_hits),
-        ("ubi_impressions", "ubi_impression_results", from_impressions),
+    distinct = reference.distinct_searches(with_hits).values()
+    assert (len(distinct), sum(not row["doc_ids"] for row in distinct)) == (91, 10)
+
+    for staged, labelled, searches, acts in [
+        ("ubi_searches", "ubi_results", with_hits, map(by_text, events)),
+        ("ubi_impressions", "ubi_impression_results", from_impressions, events),
     ]:
         project.engine.execute(
             f"create view {project.table(staged)} as {project.render(model(staged))}"
@@ -162,7 +216,7 @@ def test_user_behavior_insights(project, public_data):
         jinja = model(labelled).replace(f"ref('{staged}')", repr(project.table(staged)))
         expected = reference.from_events(
             searches,
-            events,
+            acts,
             {"click": 1, "add_to_cart": 2},
             24,
             ["unit", "application", "user_query"],

@@ -19,8 +19,9 @@ from suite.events.logs import (
 )
 
 OPTIONAL = {"unit": "unit", "loaded_at": "loaded_at"}
+EVERY_AMOUNT = "case when action = 'click' then amount else amount end"
 EVERY_ROLE = {
-    "event_columns": OPTIONAL | {"amount": "amount"},
+    "event_columns": OPTIONAL | {"amount": EVERY_AMOUNT},
     "grades": GRADES,
     "within_hours": WITHIN_HOURS,
     "keep": ["place"],
@@ -51,7 +52,7 @@ def test_a_random_log_follows_the_rules(project, form):
     arguments = EVERY_ROLE | {"search_columns": OPTIONAL | {"doc_ids": ids}}
     rows = project.select(over_sources("from_events", **arguments))
     assert comparable(rows) == expected_rows(searches, events)
-    assert list(rows[0]) == list(expected_rows(searches, events)[0])
+    assert list(rows[0]) == [*expected_rows(searches, events)[0], "_event_settings"]
 
 
 @pytest.mark.parametrize("form", ["array", "json"])
@@ -73,7 +74,7 @@ def test_inputs_of_unknown_types_give_the_same(project, form):
 
 
 def test_a_row_for_each_result_gives_the_same(project):
-    """Each impression has a time of its own, and is logged again later with another document."""
+    """Each impression has a time of its own, and is logged again later with less to it."""
     searches, events = random_log(3)
     searches = [
         row | {"loaded_at": START} for row in reference.distinct_searches(searches).values()
@@ -84,7 +85,7 @@ def test_a_row_for_each_result_gives_the_same(project):
         for rank, doc_id in enumerate(search["doc_ids"] or [], 1):
             at = search["searched_at"] + timedelta(hours=rank - 1)
             first = search | {"rank": rank, "doc_id": doc_id, "searched_at": at}
-            again = {"searched_at": at + timedelta(days=1), "doc_id": 77, "unit": "A", "place": "A"}
+            again = {"searched_at": at + timedelta(days=1), "unit": None, "place": None}
             results += [first | again, first, first]
     project.load("searches", SEARCHES | {"rank": "integer", "doc_id": "text"}, results)
     project.load("events", EVENTS, events)
@@ -124,7 +125,7 @@ def test_every_search_is_in_the_means(project):
     clicks = {"query_id": "text", "doc_id": "text", "action": "text", "occurred_at": "timestamp"}
     project.load("events", clicks, [("1", 'b "é"', "click", START + timedelta(hours=24))] * 2)
     results = over_sources("from_events", grades={"click": 1})
-    scores = call("query_metrics", "labelled", ["rr"], {"grade": "grade"})
+    scores = call("query_metrics", "labelled", ["rr"], {"grade": "grade", "query_date": None})
     rows = project.select(
         f"with labelled as ({results}), scores as ({scores}) select * from scores"
     )

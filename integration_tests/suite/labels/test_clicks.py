@@ -1,6 +1,7 @@
 """Propensities and click rates, by hand and against statsmodels' least squares."""
 
 from itertools import count
+from statistics import geometric_mean
 
 import numpy as np
 import pytest
@@ -72,6 +73,24 @@ def test_an_order_that_never_changes_gives_no_curve(project, lists):
     curve = curve_of(project, log, k=3)
     assert [curve[rank]["propensity"] for rank in (1, 2, 3)] == [1, None, None]
     assert "position cannot be told from relevance" in curve[2]["reason"]
+
+
+def test_a_bot_counts_for_ten_typical_units(project):
+    """People click 60% at rank 1 and 30% at rank 2. The bot clicks only, and always, at rank 1."""
+    people = shown("a", 1, 500, 300) + shown("a", 2, 500, 150)
+    bot = shown("a", 1, 500, 500) + shown("a", 2, 500, 0)
+    log = [(*row, f"user {row[0]}" if row[0] % 2 else None) for row in people]
+    project.load("results", COLUMNS | {"who": "text"}, log + [(*row, "bot") for row in bot])
+    roles = ROLES | {"unit": "who"}
+    at_each_rank = 10 * geometric_mean([1] * 1000 + [1000]) / 2
+
+    rows = project.select(call("position_bias", source("results"), roles, 2))
+    (second,) = [row["propensity"] for row in rows if row["rank"] == 2]
+    assert second == pytest.approx(150 / (300 + at_each_rank))
+    (row,) = project.select(call("judgments_from_clicks", source("results"), [1, 0.5], roles))
+    assert row["exposure"] == pytest.approx(1.5 * (500 + at_each_rank))
+    assert row["grade"] == pytest.approx((450 + at_each_rank) / row["exposure"])
+    assert row["n_clicks"] == 950
 
 
 def one_list(*results, key="boots"):

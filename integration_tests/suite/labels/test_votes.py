@@ -160,3 +160,11 @@ def test_the_sample_is_that_of_md5_on_every_engine(project):
 def test_wrong_arguments(project, macro, arguments, message):
     project.load("judgments", dict.fromkeys(["query_key", "doc_id", "grade"], "integer"), [])
     assert message in project.compile_error(call(macro, source("judgments"), **arguments))
+
+
+def test_the_latest_vote_is_found_across_offsets(project):
+    times = {1: "2026-03-02 12:00:00+02:00", 2: "2026-03-02 10:01:00+00:00"}
+    types = {"query_key": "text", "doc_id": "text", "grade": "integer", "judged_at": "text"}
+    project.load("judgments", types, [("q", "a", *vote) for vote in times.items()])
+    (row,) = project.select(call("judgments_from_votes", source("judgments"), rule="latest"))
+    assert row["grade"] == 2

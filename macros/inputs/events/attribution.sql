@@ -2,14 +2,14 @@
     Gives each event with no query_id the same unit's latest earlier search that showed the document.
     Joining such events to all of those searches would be quadratic for a bot. So both go on one timeline, which is sorted once.
 #}
-{% macro _attribution_ctes(plan, carried) %}
-    {%- set timeline, result = 'partition by unit_key, doc_key', ranking_metrics._result_of_search(plan) %}
+{% macro _attribution_ctes(plan, events, carried) %}
+    {%- set timeline, forms = 'partition by unit_key, doc_key', plan.id_forms %}
 {% call ranking_metrics._cte('rm_loose_moments', 'A moment at which a unit acted on a document, with no query_id.') %}
     select distinct
         unit_key,
         doc_key,
         occurred_at
-    from rm_logged_event_rows
+    from {{ events }}
     where query_key is null and grade is not null and occurred_at is not null
 {% endcall %},
 
@@ -20,14 +20,14 @@
     from rm_loose_moments
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_shown_rows', 'A document that a search showed to a unit.', 'rescanned') %}
+{% call ranking_metrics._cte('rm_showings', 'A document that a search showed to a unit.', 'rescanned') %}
     select
-        {{ result.unit_key }} as unit_key,
-        {{ result.doc_key }} as doc_key,
-        {{ result.query_key }} as query_key,
-        searches.searched_at
-    from rm_distinct_search_rows as searches{{ result.join }}
-    where searches.query_id is not null and searches.searched_at is not null
+        {{ forms.unit.format('shown.unit') }} as unit_key,
+        {{ ranking_metrics._shown_doc_key(plan) }} as doc_key,
+        {{ forms.query_id.format('shown.query_id') }} as query_key,
+        shown.searched_at
+    from rm_shown_rows as shown
+    where shown.query_id is not null and shown.searched_at is not null
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_timeline', 'A showing of such a document to its unit, or one of the moments.') %}
@@ -37,7 +37,7 @@
         shown.searched_at as happened_at,
         shown.query_key,
         0 as is_event
-    from rm_shown_rows as shown
+    from rm_showings as shown
     inner join rm_loose_pairs as pairs on shown.unit_key = pairs.unit_key and shown.doc_key = pairs.doc_key
     union all
     select
@@ -69,13 +69,13 @@
 {% call ranking_metrics._cte('rm_event_rows', 'An event, with the search that it names or that its unit gives it.', 'long') %}
     select
         {{ ranking_metrics._lines(['query_key'] + carried) }}
-    from rm_logged_event_rows
+    from {{ events }}
     where query_key is not null
     union all
     select
         owners.owner_key as query_key,
         {{ ranking_metrics._lines(ranking_metrics._each('events.{0}', carried)) }}
-    from rm_logged_event_rows as events
+    from {{ events }} as events
     left join rm_owners as owners
         on
             events.unit_key = owners.unit_key and events.doc_key = owners.doc_key

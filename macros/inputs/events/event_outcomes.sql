@@ -5,29 +5,21 @@
     {% endif %}
     {% set plan = ranking_metrics._prepare_events(given) %}
     {% do return(ranking_metrics._statement(
-        [ranking_metrics._search_ctes(plan), ranking_metrics._event_ctes(plan), ranking_metrics._outcome_ctes(plan)],
-        'select * from rm_outcome_rows'
+        [ranking_metrics._search_ctes(plan), ranking_metrics._event_ctes(plan), ranking_metrics._ambiguity_ctes(plan), ranking_metrics._outcome_ctes(plan)],
+        'select * from rm_outcome_rows\nwhere ' ~ ranking_metrics._is_unambiguous(plan)
     )) %}
 {% endmacro %}
 
 
 {% macro _outcome_ctes(plan) %}
-    {%- set result = ranking_metrics._result_of_search(plan) %}
     {#- BigQuery cannot partition by a float. #}
-    {%- set identity = ranking_metrics._each('events.{0}', ['query_key'] + ranking_metrics._event_identity() | reject('eq', 'amount') | list)
+    {%- set identity = ranking_metrics._each('events.{0}', ['query_key'] + ranking_metrics._event_identity(plan) | reject('eq', 'amount') | list)
         + [plan.sql.text.format('events.amount')] %}
-{% call ranking_metrics._cte('rm_search_times', 'A search, and when it began.') %}
+{% call ranking_metrics._cte('rm_shown_document_rows', 'A document that a search showed, at any rank.', 'long') %}
     select distinct
-        {{ result.query_key }} as query_key,
-        searches.searched_at
-    from rm_distinct_search_rows as searches
-{% endcall %},
-
-{% call ranking_metrics._cte('rm_shown_document_rows', 'A document that a search showed.', 'long') %}
-    select distinct
-        {{ result.query_key }} as query_key,
-        {{ result.doc_key }} as doc_key
-    from rm_distinct_search_rows as searches{{ result.join }}
+        {{ plan.id_forms.query_id.format('shown.query_id') }} as query_key,
+        {{ ranking_metrics._shown_doc_key(plan) }} as doc_key
+    from rm_shown_rows as shown
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_outcome_rows', 'An event: counted, or else the first reason to leave it out.', 'long') %}

@@ -4,8 +4,8 @@ macros:
   - name: from_events
     description: >
       A select that turns searches and events into results that the package can score: query_id, query_date, rank, doc_id,
-      grade, amount, loaded_at, unit if it is mapped, and the columns in keep. A search that showed nothing has one row, with
-      a null rank.
+      grade, amount, loaded_at, unit if it is mapped, the columns in keep, and the private _event_settings. A search that
+      showed nothing has one row, with a null rank.
     arguments:
       - &searches
         name: searches
@@ -22,7 +22,7 @@ macros:
       - &event_columns
         name: event_columns
         type: optional[dict[string, string]]
-        description: The same for the events. The roles are query_id, doc_id, action, occurred_at, and optionally unit, amount and loaded_at. With unit, an event needs no query_id.
+        description: The same for the events. The roles are query_id, doc_id, action, occurred_at, and optionally unit, amount, event_id and loaded_at. With unit, an event needs no query_id.
       - &grades
         name: grades
         type: any

@@ -11,8 +11,12 @@
     {% set newest = ranking_metrics._by_day(
         'select max(query_date) as newest_day from ' ~ this ~ ' where ' ~ ranking_metrics._in_ranges('query_date', [(none, ranking_metrics._today())])
     ) | list %}
-    {% set within_days = (plan.within_seconds + 86399) // 86400 %}
-    {% do return(ranking_metrics._add_days(newest[0], -(within_days + plan.late_days)) if newest else none) %}
+    {% if not newest %}
+        {% do return(none) %}
+    {% endif %}
+    {% do ranking_metrics._guard_event_settings(plan, newest[0]) %}
+    {% set within_days = (ranking_metrics._within_seconds(plan) + 86399) // 86400 %}
+    {% do return(ranking_metrics._add_days(newest[0], -(within_days + plan.late_days))) %}
 {% endmacro %}
 
 
@@ -36,11 +40,11 @@
     {% if plan.first_day is none %}
         {% do return('') %}
     {% endif %}
-    {% set column = ranking_metrics._day_column({'query_date': ranking_metrics._date_or_timestamp(plan.sql, time, family)}, {'query_date': family}) %}
+    {% set column = '(' ~ time ~ ')' if family in ('date', 'timestamp') else plan.sql.date_of_time.format(time) %}
     {% do return('\n    where ' ~ ranking_metrics._in_ranges(column, [(ranking_metrics._add_days(plan.first_day, -1), none)])) %}
 {% endmacro %}
 
 
 {% macro _from_first_day(plan, column) %}
-    {% do return('' if plan.first_day is none else '\nwhere ' ~ ranking_metrics._in_ranges(column, [(plan.first_day, none)])) %}
+    {% do return('' if plan.first_day is none else ' and ' ~ ranking_metrics._in_ranges(column, [(plan.first_day, none)])) %}
 {% endmacro %}

@@ -7,7 +7,7 @@
     search_roles, event_roles   the SQL over each input, by role
     keep                        the SQL over the searches, by name
     grades                      the grade of each action
-    within_seconds              how long after a search its events count
+    within_hours                how long after a search its events count
     late_days                   how late a row can arrive in an incremental model; none if every run reads everything
     by_unit                     whether events with no query_id are attributed
     may_lack_query_id           whether it is left to the events' columns to say if they have a query_id
@@ -28,7 +28,7 @@
     {% if 'unit' in event_roles and 'unit' not in search_roles %}
         {% do ranking_metrics._fail('event_columns maps unit, so search_columns must map unit too.') %}
     {% endif %}
-    {% set output = ['query_id', 'query_date', 'rank', 'doc_id', 'grade', 'amount', 'loaded_at'] + (['unit'] if 'unit' in search_roles else []) %}
+    {% set output = ['query_id', 'query_date', 'rank', 'doc_id', 'grade', 'amount', 'loaded_at', '_event_settings'] + (['unit'] if 'unit' in search_roles else []) %}
     {% do return({
         'searches': ranking_metrics._relation('searches', searches),
         'events': ranking_metrics._relation('events', events),
@@ -36,7 +36,7 @@
         'event_roles': event_roles,
         'keep': ranking_metrics._named_columns('keep', 'kept column', keep, output),
         'grades': ranking_metrics._action_grades(grades),
-        'within_seconds': (ranking_metrics._number('within_hours', within_hours, 0, 100000) * 3600) | round | int,
+        'within_hours': ranking_metrics._number('within_hours', within_hours, 0, 100000),
         'late_days': none if late_days is none else ranking_metrics._whole_number('late_days', late_days, 0, 100000),
         'by_unit': 'unit' in event_roles,
         'may_lack_query_id': 'unit' in event_roles and 'query_id' not in event_columns,
@@ -64,6 +64,11 @@
             ~ 'Give the searches a row for each result, and map doc_id and rank in search_columns.'
         ) %}
     {% endif %}
+    {# These roles change the scores, so the scoring must see their columns. #}
+    {% set keep, present = dict(plan.keep), ranking_metrics._column_families(plan.searches) if ranking_metrics._can_inspect(plan.searches) else [] %}
+    {% for name in ranking_metrics._unclaimed_roles(['ranker', 'query_key'], plan.keep, plan.keep) if name in present %}
+        {% do keep.update({name: name}) %}
+    {% endfor %}
     {% if plan.may_lack_query_id and ranking_metrics._can_inspect(plan.events) and 'query_id' not in ranking_metrics._column_families(plan.events) %}
         {% do event_roles.pop('query_id') %}
     {% endif %}
@@ -86,7 +91,7 @@
 
     {% set id_forms = {} %}
     {% for role in ['query_id', 'doc_id', 'unit'] %}
-        {% do id_forms.update({role: ranking_metrics._comparable_form(sql, role, search_types.get(role), event_types.get(role))}) %}
+        {% do id_forms.update({role: ranking_metrics._id_form(sql, role, search_types.get(role), event_types.get(role))}) %}
     {% endfor %}
     {% do return(dict(
         plan,
@@ -94,7 +99,8 @@
         event_roles=event_roles,
         search_types=search_types,
         event_types=event_types,
-        kept_types=ranking_metrics._inspect_roles(plan.searches, 'keep', plan.keep, catalog={}) if plan.keep else {},
+        keep=keep,
+        kept_types=ranking_metrics._inspect_roles(plan.searches, 'keep', keep, catalog={}) if keep else {},
         id_forms=id_forms,
         first_day=ranking_metrics._first_open_day(plan),
     )) %}

@@ -17,6 +17,7 @@
             'occurred_at': {'type': 'time'},
             'unit': {'type': 'id'},
             'amount': {'type': 'number'},
+            'event_id': {'type': 'id'},
             'loaded_at': {'type': 'time'},
         },
     }) %}
@@ -51,12 +52,6 @@
         {% do ranking_metrics._fail('event_columns must map query_id or unit, or no event can find its search.') %}
     {% endif %}
     {% do return(roles) %}
-{% endmacro %}
-
-
-{# A time from which a date can be taken. BigQuery casts no text with a time of day to a date. #}
-{% macro _date_or_timestamp(sql, time, family) %}
-    {% do return(time if family in ('date', 'timestamp') else sql.timestamp.format(time)) %}
 {% endmacro %}
 
 

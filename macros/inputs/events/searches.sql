@@ -6,7 +6,7 @@
     {%- set sql, roles, has_arrays = plan.sql, plan.search_roles, 'doc_ids' in plan.search_roles %}
     {%- set columns = {
         'query_id': roles.query_id,
-        'query_date': sql.date.format(ranking_metrics._date_or_timestamp(sql, roles.searched_at, plan.search_types.get('searched_at'))),
+        'query_date': (sql.date if plan.search_types.get('searched_at') in ('date', 'timestamp') else sql.date_of_time).format(roles.searched_at),
         'searched_at': sql.timestamp.format(roles.searched_at),
         'loaded_at': ranking_metrics._arrival_time(sql, roles, 'searched_at'),
     } %}
@@ -25,27 +25,38 @@
     from {{ plan.searches }}{{ ranking_metrics._recent_rows_only(plan, roles.searched_at, plan.search_types.get('searched_at')) }}
 {% endcall %},
 
-{{ (ranking_metrics._first_array_ctes(plan, carried) if has_arrays else ranking_metrics._first_result_ctes(plan, carried)) | trim }}
+{{ (ranking_metrics._first_array_ctes(plan, carried) if has_arrays else ranking_metrics._first_result_ctes(plan, carried)) | trim }},
+    {%- set result = ranking_metrics._result_of_search(plan) %}
+
+{% call ranking_metrics._cte('rm_search_times', 'A search, and when it began.', 'rescanned') %}
+    select{{ ' distinct' if not has_arrays }}
+        query_id,
+        {{ plan.id_forms.query_id.format('query_id') }} as query_key,
+        searched_at
+    from rm_distinct_search_rows
+{% endcall %},
+
+{# Unless it holds these rows, Postgres joins first, and then unnests an array once for each event. -#}
+{% call ranking_metrics._cte('rm_shown_rows', 'A document that a search showed.', 'filtered') %}
+    select
+        {{ ranking_metrics._lines(ranking_metrics._each('searches.{0}', ['query_id', 'searched_at'] + (['unit'] if plan.by_unit else []))) }},
+        {{ ranking_metrics._lines(ranking_metrics._aliased({'rank': result.rank, 'doc_id': result.doc_id}, 'searches')) }}
+    from rm_distinct_search_rows as searches{{ result.join }}
+{% endcall %}
 {% endmacro %}
 
 
 {#
     How a select from `rm_distinct_search_rows as searches` gets a row for each result, or one with a null rank where there is
-    none: the SQL of its rank and doc_id, and what must end the from clause. The keys are the ids in the form that events have.
+    none: the SQL of its rank and doc_id, and what must end the from clause.
 #}
 {% macro _result_of_search(plan) %}
-    {% set arrays, forms = plan.sql.arrays, plan.id_forms %}
-    {% set result = {'rank': 'searches.rank', 'doc_id': 'searches.doc_id', 'join': ''} if 'doc_ids' not in plan.search_roles else {
+    {% set arrays = plan.sql.arrays %}
+    {% do return({'rank': 'searches.rank', 'doc_id': 'searches.doc_id', 'join': ''} if 'doc_ids' not in plan.search_roles else {
         'rank': plan.sql.integer.format(arrays.position.format('searches.doc_ids')),
         'doc_id': arrays.element.format('searches.doc_ids'),
         'join': ('' if arrays.join[:1] in ('', ',') else '\n    ') ~ arrays.join.format('searches.doc_ids'),
-    } %}
-    {% do return(dict(
-        result,
-        query_key=forms.query_id.format('searches.query_id'),
-        doc_key=forms.doc_id.format(result.doc_id),
-        unit_key=forms.unit.format('searches.unit'),
-    )) %}
+    }) %}
 {% endmacro %}
 
 
@@ -56,7 +67,6 @@
     {%- set order = [
         'case when ' ~ arrays.length.format('copies.doc_ids') ~ ' > 0 then 0 else 1 end',
         'copies.searched_at',
-        arrays.as_json.format('copies.doc_ids'),
     ] + ranking_metrics._tie_breaks(plan) %}
 {% call ranking_metrics._cte('rm_repeated_ids', 'A search that was logged more than once.') %}
     select query_id
@@ -120,11 +130,17 @@
 
 {# What settles which of two copies with the same time and results counts, so that every run picks the same. #}
 {% macro _tie_breaks(plan) %}
-    {% set columns = ['copies.unit'] if 'unit' in plan.search_roles else [] %}
+    {% do return(ranking_metrics._each('copies.{0}', ranking_metrics._plain_columns(plan).values() | list + ['loaded_at'])) %}
+{% endmacro %}
+
+
+{# The unit and the kept columns that can be compared, by the user's name for them. #}
+{% macro _plain_columns(plan) %}
+    {% set columns = {'unit': 'unit'} if 'unit' in plan.search_roles else {} %}
     {% for name in plan.keep if not ranking_metrics._is_nested(plan.kept_types.get(name, '')) %}
-        {% do columns.append('copies.kept_' ~ name) %}
+        {% do columns.update({name: 'kept_' ~ name}) %}
     {% endfor %}
-    {% do return(columns + ['copies.loaded_at']) %}
+    {% do return(columns) %}
 {% endmacro %}
 
 

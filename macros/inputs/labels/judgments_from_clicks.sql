@@ -68,7 +68,8 @@
         counts.query_key,
         counts.doc_id,
         sum(case when counts.problem is null then counts.n_shown * curve.propensity end) as exposure,
-        sum(case when counts.problem is null and curve.propensity is not null then counts.n_clicked end) as n_clicks
+        sum(case when counts.problem is null and curve.propensity is not null then counts.n_clicked end) as n_clicked,
+        sum(case when counts.problem is null and curve.propensity is not null then counts.n_clicks end) as n_clicks
     from rm_click_counts as counts
     left join rm_propensities as curve on counts.rank = curve.rank
     group by counts.query_key, counts.doc_id
@@ -78,7 +79,7 @@
     select
         query_key,
         doc_id,
-        n_clicks / exposure as grade,
+        n_clicked / exposure as grade,
         exposure,
         {{ sql.integer.format('n_clicks') }} as n_clicks
     from rm_exposed_pairs
@@ -87,7 +88,7 @@
     where case
         when {{ ranking_metrics._is_sound_log(sql) }}
             then exposure >= {{ min_exposure }} - {{ ranking_metrics._rounding_noise(9) }} + {{ sql.raise_error.format(
-                condition='curve_fault is not null and n_impressions > 0',
+                condition='curve_fault is not null and n_all_impressions > 0',
                 message=ranking_metrics._text('ranking_metrics: position_bias '),
                 detail='curve_fault',
             ) }}

@@ -31,8 +31,10 @@
         {% set present = ranking_metrics._describe(votes) %}
         {% do roles.update({'query_key': 'query_id'} if 'query_id' in present and 'query_key' not in present else {}) %}
     {% endif %}
+    {% set unclaimed = ranking_metrics._unclaimed_roles(['query_date'], columns, roles) %}
+    {% do ranking_metrics._refuse_ignored_columns(votes, 'columns', unclaimed) %}
     {% do return({
-        'votes': votes, 'roles': roles, 'pair': pair, 'sql': ranking_metrics._dialect(),
+        'votes': votes, 'roles': roles, 'unclaimed': unclaimed, 'pair': pair, 'sql': ranking_metrics._dialect(),
         'types': ranking_metrics._inspect_roles(votes, 'columns', roles, catalog=catalog),
     }) %}
 {% endmacro %}
@@ -46,7 +48,7 @@
 {% call ranking_metrics._cte('rm_vote_rows', 'A row of the votes, with a column for each role.', 'rescanned') %}
     select
         {{ ranking_metrics._lines(ranking_metrics._aliased(columns)) }}
-    from {{ plan.votes }}
+    {{ ranking_metrics._from_input(plan.votes, plan.unclaimed) }}
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_votes', 'A vote that has a pair and a grade. The query fails here if the grade is no number.', 'rescanned') %}
