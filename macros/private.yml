@@ -14,6 +14,7 @@ macros:
   - {name: _all_judgment_ctes, config: {docs: {show: false}}}
   - {name: _all_rankers, config: {docs: {show: false}}}
   - {name: _allow_depth, config: {docs: {show: false}}}
+  - {name: _ambiguity_ctes, config: {docs: {show: false}}}
   - {name: _announce_days, config: {docs: {show: false}}}
   - {name: _answer_ctes, config: {docs: {show: false}}}
   - {name: _answer_facts, config: {docs: {show: false}}}
@@ -102,7 +103,6 @@ macros:
   - {name: _curve_cte, config: {docs: {show: false}}}
   - {name: _cut_interval_cte, config: {docs: {show: false}}}
   - {name: _cutoff, config: {docs: {show: false}}}
-  - {name: _date_or_timestamp, config: {docs: {show: false}}}
   - {name: _day, config: {docs: {show: false}}}
   - {name: _day_column, config: {docs: {show: false}}}
   - {name: _day_digests_cte, config: {docs: {show: false}}}
@@ -129,6 +129,7 @@ macros:
   - {name: _describe, config: {docs: {show: false}}}
   - {name: _dialect, config: {docs: {show: false}}}
   - {name: _digits, config: {docs: {show: false}}}
+  - {name: _digits_as_zeros, config: {docs: {show: false}}}
   - {name: _direction_column, config: {docs: {show: false}}}
   - {name: _document_columns, config: {docs: {show: false}}}
   - {name: _document_ctes, config: {docs: {show: false}}}
@@ -149,6 +150,8 @@ macros:
   - {name: _event_plan, config: {docs: {show: false}}}
   - {name: _event_role_catalog, config: {docs: {show: false}}}
   - {name: _event_roles, config: {docs: {show: false}}}
+  - {name: _event_settings, config: {docs: {show: false}}}
+  - {name: _event_settings_of, config: {docs: {show: false}}}
   - {name: _every_day, config: {docs: {show: false}}}
   - {name: _evidence_ctes, config: {docs: {show: false}}}
   - {name: _example, config: {docs: {show: false}}}
@@ -187,6 +190,7 @@ macros:
   - {name: _first_open_day, config: {docs: {show: false}}}
   - {name: _first_reason, config: {docs: {show: false}}}
   - {name: _first_result_ctes, config: {docs: {show: false}}}
+  - {name: _first_sent_cte, config: {docs: {show: false}}}
   - {name: _fits_mask, config: {docs: {show: false}}}
   - {name: _flag_value, config: {docs: {show: false}}}
   - {name: _float_or_none, config: {docs: {show: false}}}
@@ -211,6 +215,7 @@ macros:
   - {name: _grade_value, config: {docs: {show: false}}}
   - {name: _group_names, config: {docs: {show: false}}}
   - {name: _guard_config, config: {docs: {show: false}}}
+  - {name: _guard_event_settings, config: {docs: {show: false}}}
   - {name: _guard_labels, config: {docs: {show: false}}}
   - {name: _guard_meaning, config: {docs: {show: false}}}
   - {name: _guard_segments, config: {docs: {show: false}}}
@@ -222,6 +227,7 @@ macros:
   - {name: _heavy_unit_ctes, config: {docs: {show: false}}}
   - {name: _history_relation, config: {docs: {show: false}}}
   - {name: _holds_scores, config: {docs: {show: false}}}
+  - {name: _id_form, config: {docs: {show: false}}}
   - {name: _identity_columns, config: {docs: {show: false}}}
   - {name: _if_direction, config: {docs: {show: false}}}
   - {name: _if_finite, config: {docs: {show: false}}}
@@ -253,6 +259,7 @@ macros:
   - {name: _is_sound_log, config: {docs: {show: false}}}
   - {name: _is_supported, config: {docs: {show: false}}}
   - {name: _is_total, config: {docs: {show: false}}}
+  - {name: _is_unambiguous, config: {docs: {show: false}}}
   - {name: _is_undated, config: {docs: {show: false}}}
   - {name: _is_unnamed, config: {docs: {show: false}}}
   - {name: _is_writing, config: {docs: {show: false}}}
@@ -308,6 +315,7 @@ macros:
   - {name: _match_ctes, config: {docs: {show: false}}}
   - {name: _matchable, config: {docs: {show: false}}}
   - {name: _max_exponent, config: {docs: {show: false}}}
+  - {name: _may_count_a_price_twice, config: {docs: {show: false}}}
   - {name: _mean_interval_ctes, config: {docs: {show: false}}}
   - {name: _meaning, config: {docs: {show: false}}}
   - {name: _means_cte, config: {docs: {show: false}}}
@@ -335,6 +343,7 @@ macros:
   - {name: _needs_documents, config: {docs: {show: false}}}
   - {name: _needs_marking, config: {docs: {show: false}}}
   - {name: _nested_cte, config: {docs: {show: false}}}
+  - {name: _newest_event_settings, config: {docs: {show: false}}}
   - {name: _next_run_id, config: {docs: {show: false}}}
   - {name: _nodes_cte, config: {docs: {show: false}}}
   - {name: _nulls_last, config: {docs: {show: false}}}
@@ -367,6 +376,7 @@ macros:
   - {name: _picked_percentile_ctes, config: {docs: {show: false}}}
   - {name: _placed, config: {docs: {show: false}}}
   - {name: _placing_ctes, config: {docs: {show: false}}}
+  - {name: _plain_columns, config: {docs: {show: false}}}
   - {name: _plain_name, config: {docs: {show: false}}}
   - {name: _plan, config: {docs: {show: false}}}
   - {name: _policies, config: {docs: {show: false}}}
@@ -426,6 +436,7 @@ macros:
   - {name: _reserved_columns, config: {docs: {show: false}}}
   - {name: _result_of_search, config: {docs: {show: false}}}
   - {name: _result_roles, config: {docs: {show: false}}}
+  - {name: _reused_ids_cte, config: {docs: {show: false}}}
   - {name: _role_catalog, config: {docs: {show: false}}}
   - {name: _role_value, config: {docs: {show: false}}}
   - {name: _rounding_noise, config: {docs: {show: false}}}
@@ -480,6 +491,7 @@ macros:
   - {name: _shared_day_ctes, config: {docs: {show: false}}}
   - {name: _short_number, config: {docs: {show: false}}}
   - {name: _shown_change_ctes, config: {docs: {show: false}}}
+  - {name: _shown_doc_key, config: {docs: {show: false}}}
   - {name: _shown_id, config: {docs: {show: false}}}
   - {name: _shown_setting, config: {docs: {show: false}}}
   - {name: _shown_totals, config: {docs: {show: false}}}
@@ -546,6 +558,7 @@ macros:
   - {name: _unit_or_list, config: {docs: {show: false}}}
   - {name: _unit_sum_ctes, config: {docs: {show: false}}}
   - {name: _unit_terms, config: {docs: {show: false}}}
+  - {name: _unit_weight_ctes, config: {docs: {show: false}}}
   - {name: _unmatched_failures, config: {docs: {show: false}}}
   - {name: _unrendered, config: {docs: {show: false}}}
   - {name: _unrolled_sum, config: {docs: {show: false}}}
@@ -574,10 +587,12 @@ macros:
   - {name: _with_judgments_of, config: {docs: {show: false}}}
   - {name: _with_roles, config: {docs: {show: false}}}
   - {name: _within_bounds, config: {docs: {show: false}}}
+  - {name: _within_seconds, config: {docs: {show: false}}}
   - {name: _without_fast_paths, config: {docs: {show: false}}}
   - {name: _without_noise, config: {docs: {show: false}}}
   - {name: _worst_query_ctes, config: {docs: {show: false}}}
   - {name: _wrong_answers, config: {docs: {show: false}}}
+  - {name: _zone_pattern, config: {docs: {show: false}}}
   - {name: bigquery__day_table_config, config: {docs: {show: false}}}
   - {name: bigquery__describe_select, config: {docs: {show: false}}}
   - {name: bigquery__dialect_overrides, config: {docs: {show: false}}}
