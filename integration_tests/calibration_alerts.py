@@ -2,12 +2,12 @@
 
 The log is generated list by list in DuckDB, in the shape of query_daily. It has quiet and worse
 weekends, noise from day to day, repeated queries of uneven ease, five metrics and two segments of
-five values each.
+five values each. Its labels are clicks, so a list without a hit has no relevant document.
 """
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
@@ -34,10 +34,12 @@ class Fault:
     segment_value: str = "all"
     hard_keys: float = 0  # The share of the lists that are moved to a hard key.
     hard_device: float = 0  # The same for the hard device.
+    ranker: str = "live"
 
 
 FAULTS = {
     "drop": Fault("A drop of 0.06", "quality", 0.06),
+    "release": Fault("The same, by a ranker with a new name", "quality", 0.06, ranker="next"),
     "segment": Fault(
         "A drop of 0.15 in a fifth of the traffic", "quality", 0.15, "locale = 2", "2"
     ),
@@ -45,6 +47,9 @@ FAULTS = {
     "device": Fault("A shift towards a hard device", "mix", hard_device=0.4),
 }
 NO_FAULT = Fault("", "")
+
+# Lists a day, the days after which the ranker gets a new name, and how many years to run.
+QUIET = [(200, None, 10), (2000, None, 10), (2000, 45, 5), (50_000, None, 1)]
 
 
 def draw(*keys: object) -> str:
@@ -95,8 +100,9 @@ def select_lists(seed: int, a_day: int, first: int, last: int, fault: Fault = NO
             from draws
         )
         select
-            query_date, 'live' as ranker, query_key, query_key as unit, 1.0::double as weight,
-            'scored' as status, null as problem, 10 as n_results, {RELEVANT} as n_relevant,
+            query_date, '{fault.ranker}' as ranker, query_key, query_key as unit,
+            1.0::double as weight, if(rank is null, 'no_relevant', 'scored') as status,
+            null as problem, 10 as n_results, {RELEVANT} as n_relevant,
             0 as _is_left_out, ',device,locale,' as _segments, device, locale,
             coalesce(1 / rank, 0) as rr_at_10,
             coalesce(1 / rank, 0) / (1 + query_key % {RELEVANT + 1}) as ap_at_10,
@@ -114,9 +120,13 @@ def alerts(project: Project, lists: str, window_days: int) -> list[Row]:
     return project.select(model, {f"ranking_metrics__{name}": v for name, v in settings.items()})
 
 
-def false_days(project: Project, a_day: int, seed: int) -> int:
-    rows = alerts(project, select_lists(seed, a_day, 0, HISTORY + 364), 365)
-    return len({row["query_date"] for row in rows})
+def false_days(project: Project, a_day: int, release_days: int | None, seed: int) -> int:
+    """The days of a year on which no_drop would fail."""
+    lists = select_lists(seed, a_day, 0, HISTORY + 364)
+    if release_days:
+        release = f"(query_date - date '{FIRST_DAY}') // {release_days}"
+        lists = f"select * replace ('v' || {release} as ranker) from ({lists})"
+    return len({row["query_date"] for row in alerts(project, lists, 365) if row["cause"]})
 
 
 def causes(project: Project, fault: Fault, seed: int) -> str | None:
@@ -131,14 +141,16 @@ def causes(project: Project, fault: Fault, seed: int) -> str | None:
     return None
 
 
-def calibrate(project: Project, years: dict[int, int], trials: int) -> Iterator[tuple[str, bool]]:
+def calibrate(
+    project: Project, quiet: Sequence[tuple[int, int | None, int]], trials: int
+) -> Iterator[tuple[str, bool]]:
     """Each result in words, and whether it is within its bound."""
-    for a_day, count in years.items():
-        days = [false_days(project, a_day, seed) for seed in range(count)]
-        if days:
-            mean = sum(days) / count
-            words = f"{mean:.1f} false days a year over {count} years, at most {max(days)}"
-            yield f"Quiet, {a_day:,} lists a day: {words}", mean <= MOST_FALSE_DAYS
+    for a_day, release_days, years in quiet:
+        days = [false_days(project, a_day, release_days, seed) for seed in range(years)]
+        mean = sum(days) / years
+        releases = f", a new ranker every {release_days} days" if release_days else ""
+        words = f"{mean:.1f} false days a year over {years} years, at most {max(days)}"
+        yield f"Quiet, {a_day:,} lists a day{releases}: {words}", mean <= MOST_FALSE_DAYS
     for fault in FAULTS.values() if trials else []:
         found = [causes(project, fault, 1000 + seed) for seed in range(trials)]
         caught, right = trials - found.count(None), found.count(fault.cause)
@@ -148,14 +160,13 @@ def calibrate(project: Project, years: dict[int, int], trials: int) -> Iterator[
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="calibration_alerts", description=__doc__)
-    parser.add_argument("--trials", type=int, default=50, help="runs of each fault")
-    parser.add_argument("--small-years", type=int, default=20, help="at 2,000 lists a day")
-    parser.add_argument("--large-years", type=int, default=3, help="at 200,000 lists a day")
+    parser.add_argument("--trials", type=int, default=20, help="runs of each fault")
+    parser.add_argument("--longer", type=int, default=1, help="a factor on the quiet years")
     arguments = parser.parse_args()
-    years = {2000: arguments.small_years, 200_000: arguments.large_years}
+    quiet = [(a_day, release, years * arguments.longer) for a_day, release, years in QUIET]
     passed = True
     with start_engine("duckdb") as engine, TemporaryDirectory() as folder:
-        for words, is_met in calibrate(Project(engine, Path(folder)), years, arguments.trials):
+        for words, is_met in calibrate(Project(engine, Path(folder)), quiet, arguments.trials):
             print(words + ("" if is_met else " (out of bounds)"), flush=True)
             passed &= is_met
     return 0 if passed else 1

@@ -306,11 +306,11 @@ def test_silent_arms_and_a_bot(make_project):
     whole, early = range(1, 15), range(1, 4)
     bot = [(day(number), "bot", "botted b", False) for number in whole] * 2000
     logs = {
-        "silent": (whole, early, 200, []),
+        "silent": (whole, early, 300, []),
         "trickle": (whole, early, 1000, searches("trickle b", range(4, 15), 1, 1)),
         "small": (whole, early, 10, []),
-        "no base": ([*early, *range(6, 15)], whole, 200, []),
-        "late": (whole, range(8, 15), 200, []),
+        "no base": ([*early, *range(6, 15)], whole, 50, []),
+        "late": (whole, range(8, 15), 50, []),
         "sparse": (whole, [], 200, searches("sparse b", [1, 5, 9], 2, 1)),
         "botted": (whole, whole, 1000, bot),
     }
