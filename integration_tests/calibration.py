@@ -43,7 +43,7 @@ COLUMNS = {"trial": "integer", "ranker": "text", "unit": "bigint"}
 COLUMNS |= {"ap_at_10": "double", "ndcg_at_10": "double"}
 SCORES = (
     "select trial, ranker, unit, unit as query_key, 1 as weight, 'scored' as status,"
-    f" ap_at_10, ndcg_at_10 from {braces(source('scores'))}"
+    f" unit as query_id, ap_at_10, ndcg_at_10 from {braces(source('scores'))}"
 )
 
 
@@ -195,7 +195,7 @@ STORED = {"day": "integer"} | {name: kind for name, kind in COLUMNS.items() if n
 AS_QUERY_DAILY = f"""
     select date '{FIRST_DAY}' + day as query_date, ranker, unit, unit as query_key, 1 as weight,
         'scored' as status, '' as problem, 1 as n_results, 1 as n_relevant, ap_at_10, ndcg_at_10,
-        0 as _is_left_out, 1 as _run_id
+        0 as query_id, 0 as _is_left_out, 1 as _run_id
 """
 EXPERIMENT_DAYS = """
     {% set plan = ranking_metrics._model_plan(none, reads_inputs=false) %}

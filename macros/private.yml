@@ -585,6 +585,7 @@ macros:
   - {name: _with_empty_sums_as_zero, config: {docs: {show: false}}}
   - {name: _with_fast_path, config: {docs: {show: false}}}
   - {name: _with_judgments_of, config: {docs: {show: false}}}
+  - {name: _with_list_units, config: {docs: {show: false}}}
   - {name: _with_roles, config: {docs: {show: false}}}
   - {name: _within_bounds, config: {docs: {show: false}}}
   - {name: _within_seconds, config: {docs: {show: false}}}

@@ -40,7 +40,7 @@ def scores_of(lists: Iterable[Row], metric: str, average_over: str = "list") -> 
     counted = [row for row in lists if row[column] is not None and row["weight"]]
     return [
         Score(
-            row["unit"],
+            id(row) if row["unit"] is None else row["unit"],
             row["weight"] / (sum(each["weight"] for each in same) if average_over != "list" else 1),
             row[column],
             row.get("query_date"),

@@ -58,7 +58,7 @@
 select
     {{ ranking_metrics._dialect().date.format("case when query_id < 'q7' then '2026-03-01' else '2026-03-02' end") }} as query_date,
     {{ dbt.concat(['ranker', 'query_id']) }} as unit,
-    {{ ranking_metrics._lines(['ranker', 'query_key', 'weight', 'status', 'problem', 'n_results', 'n_relevant', 'ndcg', '0 as _is_left_out'], 4) }}
+    {{ ranking_metrics._lines(['ranker', 'query_id', 'query_key', 'weight', 'status', 'problem', 'n_results', 'n_relevant', 'ndcg', '0 as _is_left_out'], 4) }}
 from scores
     {% endset %}
     {% set plan = {'metrics': ranking_metrics._metrics(['ndcg']), 'segments': {}, 'roles': ['ranker', 'unit'], 'surface': 'self_test'} %}

@@ -67,11 +67,9 @@
 
 
 {#
-    The quality effect of several rows of rm_value_effects, as an aggregate or `over` a window. The pooled values count as one:
+    The quality effect of several rows of rm_value_effects, as an aggregate. The pooled values count as one:
     taken one by one, a real drop among queries that are asked once, or that are new each day, would all pass for mix.
 #}
-{% macro _joint_quality(over='') %}
-    {% do return(
-        'sum(quality * (1 - is_pooled))' ~ over ~ ' + ' ~ ranking_metrics._quality_effect('sum({0} * is_pooled)' ~ over)
-    ) %}
+{% macro _joint_quality() %}
+    {% do return('sum(quality * (1 - is_pooled)) + ' ~ ranking_metrics._quality_effect('sum({0} * is_pooled)')) %}
 {% endmacro %}

@@ -11,7 +11,7 @@ select
     case when {{ is_hard }} then 'hard' else 'easy' end as query_key,
     {{ sql.double.format('case when ' ~ is_hard ~ ' then 25 else 75 end + mod(days.n, 2)') }} / 100 as rr,
     {{ ranking_metrics._lines([
-        "'live' as ranker", 'lists.n as unit', '1 as weight', "'scored' as status", "'' as problem", '1 as n_results', '1 as n_relevant', '0 as _is_left_out'
+        "'live' as ranker", 'lists.n as query_id', 'lists.n as unit', '1 as weight', "'scored' as status", "'' as problem", '1 as n_results', '1 as n_relevant', '0 as _is_left_out'
     ], 4) }}
 from {{ ranking_metrics._integers(29, 'days') }}
 cross join {{ ranking_metrics._integers(40, 'lists') }}

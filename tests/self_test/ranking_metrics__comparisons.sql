@@ -4,7 +4,8 @@
     'comparisons',
     {
         'scores': ranking_metrics._example_scores(['ndcg']),
-        'compared': ranking_metrics.compare('scores', baseline='old', metrics=['ndcg']),
+        'dated_scores': 'select scores.*, ' ~ ranking_metrics._dialect().date.format('null') ~ ' as query_date from scores',
+        'compared': ranking_metrics.compare('dated_scores', baseline='old', metrics=['ndcg']),
     },
     subject=['ranker'],
     quantities=['delta', 'p_value', 'p_adjusted', 'wins', 'ties', 'losses'],

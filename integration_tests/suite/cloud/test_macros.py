@@ -60,7 +60,8 @@ def scores():
 )
 def test_statistics_over_a_cte_are_those_of_duckdb(project, project_on, macro, arguments, columns):
     body = call(macro, "given", metrics=["rr"], group_by=["shop"], resamples=100, **arguments)
-    jinja = f"with given as (select {columns} from {braces(source('scores'))}), output as ({body})"
+    given = f"select {columns}, unit as query_id from {braces(source('scores'))}"
+    jinja = f"with given as ({given}), output as ({body})"
 
     def rows(on):
         on.load("scores", SCORES, scores())

@@ -141,10 +141,12 @@ def test_added_measures_reach_every_day_that_the_source_has(built):
 def test_means_leave_nulls_out(built):
     expected = [
         {"ranker": ranker, "metric": name, "value": fmean(known), "n_queries": len(known)}
-        | {"ci_low": stats.ttest_1samp(known, 0).confidence_interval().low}
+        # A measure's interval is longer on the side that it is skewed to.
+        | ({"ci_low": t_interval.low} if stats.skew(known) > 0 else {"ci_high": t_interval.high})
         for (ranker,), lists in grouped(WINDOW, ["ranker"]).items()
         for name in ["rr@10", *MEASURES]
         for known in [values(lists, name)]
+        for t_interval in [stats.ttest_1samp(known, 0).confidence_interval()]
     ]
     rows = [row for row in built.rows("ranking_metrics__summary") if row["segment"] == "all"]
     assert_same(rows, expected, ["ranker", "metric"])

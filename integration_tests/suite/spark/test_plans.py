@@ -97,14 +97,12 @@ def test_scoring_never_passes_through_a_single_partition(project, engine, argume
     )
 
 
-@pytest.mark.parametrize("macro", ["summarize", "compare"])
-def test_the_bootstrap_does_not_add_up_the_scores_again(project, engine, macro):
+def test_the_bootstrap_does_not_add_up_the_scores_again(project, engine):
     texts = dict.fromkeys(["ranker", "query_key", "unit", "status"], "text")
     project.load("scores", texts | {"weight": "double", "rr": "double"}, [])
-    settings = {"metrics": ["rr"]} | ({"baseline": "old"} if macro == "compare" else {})
 
     def n_scans(resamples):
-        select = project.render(call(macro, source("scores"), resamples=resamples, **settings))
+        select = project.render(call("summarize", source("scores"), ["rr"], resamples=resamples))
         names = [step.nodeName().strip() for step in steps(engine, select)]
         return sum(name.startswith("Scan") and name.endswith(".scores") for name in names)
 

@@ -10,6 +10,7 @@ from harness.jinja import source
 COLUMNS = {
     "query_date": "date",
     "ranker": "text",
+    "query_id": "integer",
     "query_key": "text",
     "unit": "text",
     "weight": "double",
@@ -55,6 +56,7 @@ def messy_lists():
                 {
                     "query_date": date(2024, 3, rng.choice(days)),
                     "ranker": ranker,
+                    "query_id": len(lists),
                     "query_key": rng.choice([None, *(f"q{n}" for n in range(20))]),
                     "unit": rng.choice([None, *(f"u{n}" for n in range(30))]),
                     "weight": None if status == "invalid" else rng.choice([0, 0.5, 1, 1, 7]),

@@ -219,7 +219,7 @@ def test_unpaired_uses_the_days_on_which_both_arms_ran(project, load_scores, col
         row | {"query_date": date(2024, 3, row["region"])}
         for row in lists_of(days, shared_units=False)
     ]
-    arms = f"select {columns}ranker, query_key, unit, weight, status, ap_at_10"
+    arms = f"select {columns}ranker, query_id, query_key, unit, weight, status, ap_at_10"
     arms += f" from {{{{ {load_scores(lists)} }}}}"
     compared = call("compare", "arms", "old", ["ap@10"], design="unpaired")
     (row,) = project.select(f"with arms as ({arms}), test as ({compared}) select * from test")

@@ -7,7 +7,7 @@
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
 
-    {% set dated = ranking_metrics._checked_scores(study, scores) %}
+    {% set study, dated = ranking_metrics._with_list_units(study, scores), ranking_metrics._checked_scores(study, scores) %}
     {% do return(ranking_metrics._statement(ranking_metrics._comparison_ctes(study, dated), 'select * from rm_comparison')) %}
 {% endmacro %}
 

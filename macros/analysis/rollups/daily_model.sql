@@ -23,9 +23,10 @@
     {% do ranking_metrics._guard_segments(plan, query_daily, window.range) %}
     {% set columns = ranking_metrics._stored_columns(plan, query_daily) %}
     {% set metrics = plan.metrics | sort(attribute='column') %}
-    {% set settings = local_md5(tojson(
-        [metrics | map(attribute='column') | list, metrics | map(attribute='label') | list, plan.segments | sort, study.confidence]
-    )) %}
+    {% set settings = local_md5(tojson([
+        metrics | map(attribute='column') | list, metrics | map(attribute='label') | list,
+        metrics | selectattr('total') | map(attribute='column') | list, plan.segments | sort, study.confidence,
+    ])) %}
     {% set settled = ranking_metrics._settled_days(window.stored, surface) %}
     {% set is_settled = ranking_metrics._in_ranges('sources.query_date', [(none, settled[-1])] if settled else []) %}
     {% set filter = '1 = 0' if is_partial else ranking_metrics._follow_scores(query_daily, settings, settled) %}

@@ -87,6 +87,17 @@
 {% endmacro %}
 
 
+{# The study of a call, in which a list without a unit is one of its own. A paired comparison's units are keys. #}
+{% macro _with_list_units(study, scores) %}
+    {% set columns = ranking_metrics._inspect_scores(study, scores) %}
+    {% if study.design == 'paired' or (columns is not none and 'query_id' not in columns) %}
+        {% do return(study) %}
+    {% endif %}
+    {% set is_dated = study.by_day or 'query_date' in (columns or []) %}
+    {% do return(dict(study, unit=ranking_metrics._unit_or_list((['query_date'] if is_dated else []) + ['ranker', 'query_id']))) %}
+{% endmacro %}
+
+
 {# The scores under the names that the statistics read. #}
 {% macro _list_rows_cte(study, scores, name='rm_observed_rows') %}
 {% call ranking_metrics._cte(name, 'A scored list, with its groups and measures numbered.', 'rescanned') %}
@@ -97,7 +108,7 @@
         {%- endfor %}
         {{ ranking_metrics._lines(
             (['query_date as observed_on'] if study.by_day else [])
-            + ['query_key as item', 'unit', study.sql.double.format('weight') ~ ' as weight', 'status']
+            + ['query_key as item', study.get('unit', 'unit') ~ ' as unit', study.sql.double.format('weight') ~ ' as weight', 'status']
             + ranking_metrics._measure_columns(study)
         ) }}
     from {{ scores }}

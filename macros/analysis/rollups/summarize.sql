@@ -3,7 +3,7 @@
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
-    {% do ranking_metrics._inspect_scores(study, scores) %}
+    {% set study = ranking_metrics._with_list_units(study, scores) %}
     {% do return(ranking_metrics._statement(ranking_metrics._summary_ctes(study, scores), 'select * from rm_summary')) %}
 {% endmacro %}
 
