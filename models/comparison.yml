@@ -25,19 +25,19 @@ models:
       - name: delta
         description: value minus baseline_value.
       - name: ci_low
-        description: The lower end of delta's interval, not adjusted for several comparisons.
+        description: The lower end of delta's interval, which leaves out 0 exactly when the verdict is better or worse.
       - name: ci_high
         description: The upper end of delta's interval.
       - name: p_value
         description: Two-sided, for no difference. Null with too few units.
       - name: p_adjusted
-        description: p_value after Holm's correction over the rows of one metric and one segment.
+        description: p_value after Holm's correction over the rows of one metric and one segment, and after allowing for n_looks.
       - name: verdict
-        description: better or worse if p_adjusted is below 1 - confidence, otherwise inconclusive.
+        description: better or worse if p_adjusted is below 1 - confidence, invalid if the ranker skipped many keys, otherwise inconclusive.
       - name: n_pairs
-        description: The keys that both rankers scored. Null if unpaired.
+        description: The keys that both rankers scored on the same day. Null if unpaired.
       - name: n_unmatched
-        description: The keys that only one of the two scored. Null if unpaired.
+        description: The other keys that either scored. Null if unpaired.
       - name: wins
         description: The paired keys on which the ranker scored higher. Null if unpaired.
       - name: ties
@@ -56,6 +56,10 @@ models:
         description: The smallest true delta that this much data would detect four times in five.
       - name: design
         description: paired or unpaired.
+      - name: n_looks
+        description: The daily readings that the verdict allows for. It is window_days for live traffic, and 1 for offline runs.
+      - name: reason
+        description: Why the verdict is invalid, or that the two rankers ran on different days. Otherwise null.
       - name: window_start
         description: "{{ doc('ranking_metrics__window_start') }}"
       - name: window_end

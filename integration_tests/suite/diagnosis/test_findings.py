@@ -141,9 +141,6 @@ def built(surfaces):
     ]
     meant = {"baseline": "base", "skip_findings": ["many_unjudged_lists"]}
     add("evaluation", runs, labels(range(30)), {"score": "score"}, **meant)
-    days = {"base": (1, 2, 3), "late": (0, 1), "always": (1, 2, 3)}
-    launch = [row for name in days for day in days[name] for row in lists(name, ["-xx"] * 20, day)]
-    add("launch", launch, metrics=["rr@3"], baseline="base")
     # Nobody searched for ten of the judged queries, and only relevant documents are listed.
     traffic = lists("live", ["???"] * 60, key=lambda n: f"q{n // 2}")
     add("live", traffic, labels(range(40), (None, 1, None, 1)), metrics=["ap@3", "judged@3"])
@@ -282,10 +279,6 @@ RUN_FAULTS = {
     ("few_units", "partial"): 19,
 }
 WORST_NDCG = (1 / log2(4) + 1 / log2(5)) / (1 + 1 / log2(3))
-
-
-def test_a_ranker_that_ran_on_other_days_than_the_baseline(built):
-    assert figures(built.rows("launch_diagnostics")) == {("few_shared_days", "late"): 1 / 4}
 
 
 def test_faults_of_an_evaluation(built):

@@ -34,7 +34,7 @@ LISTS = [
     (1, OLD, 1, QUERY, SHELF, ["miss", "x", "y", "hit"]),
     (2, OLD, 2**53 + 1, QUERY, SHELF, ["miss", "hit", "x"]),
     (3, OLD, 3, QUERY, SHELF, ["hit"]),
-    (3, NEW, 3, QUERY, SHELF, ["hit", "hit"]),
+    (2, NEW, 3, QUERY, SHELF, ["hit", "hit"]),
     (3, OLD, 4, "null", None, ["a", "b", "c", "hit"]),
     (3, NEW, 4, "null", None, ["a", "b", "c", "hit"]),
 ]
@@ -117,8 +117,8 @@ def test_the_page_shows_the_tables_and_reading_writes_nothing(built, write, open
     assert "Not built yet, and so missing here: findings." in text(page, "#answer")
     page.locator("#rankers summary").click()
     compared, *means = rows(page, "#rankers")
-    # The keys weigh 4 and 2, by their lists: (4 * 1 + 2 / 4) / 6 and (4 * 7/12 + 2 / 4) / 6.
-    assert compared.startswith(f"{NEW} No clear difference 0.750 0.472 +0.278")
+    # Both ran QUERY on the second day only: (1 + 1/4) / 2 and (1/2 + 1/4) / 2.
+    assert compared.startswith(f"{NEW} No clear difference 0.625 0.375 +0.250")
     assert means[0].startswith(f"{NEW} 0.625")
     assert means[1].startswith(f"{OLD} 0.500")
     assert "one over the rank of the first relevant" in text(page, "#definitions")
@@ -132,7 +132,7 @@ def test_the_page_shows_the_tables_and_reading_writes_nothing(built, write, open
         # The middle one of its three lists.
         f"{OLD} 0.500 MRR@10 · 2 Jan 1 of 1 relevant in the top ten"
         " 1 miss grade 0 2 hit ✓ grade 2 3 x no label",
-        f"{NEW} 1.000 MRR@10 · 3 Jan 1 of 1 relevant in the top ten 1 hit ✓ grade 2 2 hit repeat",
+        f"{NEW} 1.000 MRR@10 · 2 Jan 1 of 1 relevant in the top ten 1 hit ✓ grade 2 2 hit repeat",
     ]
     page.keyboard.press("Escape")
     choose(page, metric="Hit rate@1", segment=f"shelf: {SHELF}", ranker=OLD)

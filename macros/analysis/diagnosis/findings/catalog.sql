@@ -137,13 +137,6 @@
             'why': 'Any value between the two is an accident of tie_break, and may not be the order that people saw.',
             'remedy': 'Log the position that was shown and map it as rank, or store the scores with all their digits.',
         },
-        'few_shared_days': {
-            'applies': is_paired, 'about': 'ranker', 'evidence': 'rm_ranker_overlaps',
-            'figure': share('n_shared_days', 'n_days'), 'threshold': '< 0.9', 'provided': 'n_shared_days > 0',
-            'observation': 'This ranker and the baseline both ran on {n_shared_days:count} of the {n_days:count} days on which either did.',
-            'why': 'A paired comparison pools all the days of each, so a change over time passes for a difference between the two.',
-            'remedy': 'Set window_days and window_end to days on which both ran.',
-        },
         'few_paired_keys': {
             'applies': is_paired,
             'about': 'ranker', 'metric': telling.first, 'evidence': 'rm_ranker_pairing',

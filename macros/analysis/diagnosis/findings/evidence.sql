@@ -10,7 +10,6 @@
             if 'rm_ranker_means' in wanted or stored_coverage else '',
         ranking_metrics._volume_ctes(window, plan.surface) if 'rm_compared_volumes' in wanted else '',
         ranking_metrics._pairing_cte(plan, telling.first) if 'rm_ranker_pairing' in wanted else '',
-        ranking_metrics._shared_day_ctes(plan) if 'rm_ranker_overlaps' in wanted else '',
         ranking_metrics._match_ctes() if 'rm_ranker_matches' in wanted else '',
         ranking_metrics._answer_ctes(plan) if 'rm_ranker_answers' in wanted else '',
         ranking_metrics._coverage_ctes(plan, telling.judged) if 'rm_ranker_coverage' in wanted else '',

@@ -1,26 +1,3 @@
-{# What a ranker and the baseline have in common, for the findings about a paired comparison. #}
-
-{% macro _shared_day_ctes(plan) %}
-    {%- set baseline = ranking_metrics._text(ranking_metrics._setting('baseline', plan.surface)) %}
-{% call ranking_metrics._cte('rm_days_run', 'A ranker on a day, with whether the baseline ran too.') %}
-    select
-        ranker,
-        max(case when ranker = {{ baseline }} then 1 else 0 end) over (partition by query_date) as baseline_ran,
-        count(case when ranker = {{ baseline }} then 1 end) over () as n_baseline_days
-    from rm_day_tallies
-{% endcall %},
-
-{% call ranking_metrics._cte('rm_ranker_overlaps', 'A ranker, with the days on which it or the baseline ran, and those on which both did.') %}
-    select
-        ranker,
-        count(case when baseline_ran = 1 then 1 end) as n_shared_days,
-        count(case when baseline_ran = 0 then 1 end) + max(n_baseline_days) as n_days
-    from rm_days_run
-    group by ranker
-{% endcall %}
-{% endmacro %}
-
-
 {# The keys that the comparison pairs. A baseline without lists is for the comparison to report, so here it gives no row. #}
 {% macro _pairing_cte(plan, metric) %}
     {%- set study = ranking_metrics._as_comparison(
