@@ -488,7 +488,6 @@ macros:
   - {name: _settled_window, config: {docs: {show: false}}}
   - {name: _share_lists, config: {docs: {show: false}}}
   - {name: _share_of_labels_gone, config: {docs: {show: false}}}
-  - {name: _shared_day_ctes, config: {docs: {show: false}}}
   - {name: _short_number, config: {docs: {show: false}}}
   - {name: _shown_change_ctes, config: {docs: {show: false}}}
   - {name: _shown_doc_key, config: {docs: {show: false}}}
