@@ -33,6 +33,7 @@ CLUSTER = {
     "spark.scheduler.minRegisteredResourcesRatio": "1",
     "spark.sql.shuffle.partitions": "8",
 }
+UNUSED = dict.fromkeys(["ranker", "query_date", "query_key"])  # The race is over all the lists.
 
 
 def draw(of: str, salt: int, below: int | str) -> str:
@@ -126,12 +127,12 @@ def race(project: Project, name: str, arrays: str, **arguments: Any) -> None:
 def against_ranking_metrics(project: Project, scale: float) -> None:
     generate(project, scale, "Five means")
     results, labels = project.table("results"), project.table("judgments")
-    race(project, "labels in the log", mllib.from_clicks(results))
+    race(project, "labels in the log", mllib.from_clicks(results), columns=UNUSED)
     race(
         project,
         "judgments",
         mllib.from_judgments(results, labels),
-        columns={"query_key": "query_key", "ranker": None, "query_date": None},
+        columns=UNUSED | {"query_key": "query_key"},
         judgments=source("judgments"),
         judgment_columns={"query_key": "query_key"},
     )

@@ -34,7 +34,10 @@ READING_HELP: dict[str, dict[str, Any]] = {
     "format": {"help": "The kind of file, where its name misleads."},
     "encoding": {"metavar": "NAME", "help": "Such as utf-16 or cp1252.  [default: utf-8]"},
     "decimal": {"help": "The decimal mark, if it is unclear."},
-    "sheet": {"metavar": "NAME", "help": "The sheet to read, in a workbook with several tables."},
+    "sheet": {
+        "metavar": "NAME",
+        "help": "The table to read, in a workbook or JSON file with several.",
+    },
 }
 PARAMETERS: list[click.Parameter] = [
     click.Argument(["results"], nargs=-1, required=True),

@@ -14,7 +14,7 @@ Row = dict[str, Any]
 
 
 class Tables:
-    """Scores at once. Every other table is made when it is first read."""
+    """Scores and summarizes at once, so that a wrong setting raises. The rest is made on demand."""
 
     def __init__(self, db: DuckDBPyConnection, plan: Plan) -> None:
         self.db, self.plan = db, plan
@@ -29,6 +29,8 @@ class Tables:
             self._score("trusted_scores", "trusted", plan.trusted_columns)
         # Each has a name, a label, and the direction in which it is better.
         self.metrics: list[Row] = self._macros._metrics(plan.metrics)
+        self._macros._one_of("design", plan.design, ["paired", "unpaired"])
+        self.relation("summary")
 
     def has_scores(self) -> bool:
         """Whether any list had both results and labels."""
