@@ -93,6 +93,12 @@ def test_dpr_and_pyserini(write):
         assert mean(write("r.json", json.dumps(content, indent=4))) == (1 / 2 + 1 + 0 + 0) / 4
 
 
+def test_a_field_of_the_entries_can_be_mapped():
+    rows = [{"query": "q", "hits": [{"id": "a", "correct": 0}, {"id": "b", "correct": 1}]}]
+    for results in (rows, pl.DataFrame(rows)):
+        assert mean(results, columns={"grade": "hits.correct"}) == 0.5
+
+
 def test_elasticsearchs_ratings(write):
     ratings = [{"_index": "i", "_id": "7", "rating": 2}, {"_index": "i", "_id": "8", "rating": 0}]
     requests = [

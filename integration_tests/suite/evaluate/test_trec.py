@@ -134,6 +134,11 @@ def test_scores_that_give_no_list_its_order_are_refused(write, read, refusal, sc
     assert f"in every list of 't' {cause}" in refusal(both, judgments=qrels)
 
 
+def test_the_rank_field_need_not_be_a_number(write, read, qrels):
+    run = write("run", RUN + "8 Q0 d4 - -1 other\n")
+    assert read(run, judgments=qrels).plan.rankers == ["rank", "other"]
+
+
 def test_ranks_that_are_wrong_can_be_left_out(write, read, refusal):
     run, qrels = write("run", "1 Q0 a 1 0.1 t\n1 Q0 b 2 0.9 t\n"), write("qrels", "1 0 a 1")
     assert "--columns=rank= leaves those out" in refusal(run, judgments=qrels)

@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from ranking_metrics.errors import InputError, shown
 from ranking_metrics.evaluation.reading.sources import Source
+from ranking_metrics.sql import trimmed
 
 NOT_ASCII = "\xa0"  # as a mark, it stands for every such character
 HEAD = 50_000  # rows that are enough to show how a large source is written
@@ -23,6 +24,13 @@ def name_key(name: str) -> str:
 def numbered(relation: str) -> str:
     """With `_row`, which costs nothing in a query that does not use it."""
     return f"(select row_number() over () as _row, * from {relation})"
+
+
+def stripped(cell: str) -> str:
+    """Without the blanks around it, and null if nothing is left. To trim every cell is slow."""
+    ends = " or ".join(f"suffix({cell}, chr({code}))" for code in (9, 32, 160))
+    has_blanks = f"{cell} < '!' or prefix({cell}, chr(160)) or {ends}"
+    return f"if({has_blanks}, nullif({trimmed(cell)}, ''), {cell})"
 
 
 def failing_if(doubts: list[str]) -> str:

@@ -81,7 +81,8 @@ def _placed(part: Part, stated: str | None, limit: str = "") -> str:
     """The rows with their `place`: the rank that the source states, or else their order in it."""
     if not stated:
         return f"(select *, _row as place from {part.relation} {limit})"
-    places = f"select try_cast({part.sheet.column(stated)} as double) as place"
+    # DuckDB 2.0 would hand a try_cast to its CSV reader, which then fails on a bad cell.
+    places = f"select try({part.sheet.column(stated)}::double) as place"
     return (
         f"(from {part.relation} {limit}) positional join ({places} from {part.sheet.rows} {limit})"
     )

@@ -6,7 +6,7 @@ from ranking_metrics.errors import InputError, shown
 from ranking_metrics.evaluation.reading.columns import headers
 from ranking_metrics.evaluation.reading.columns.expressions import compute
 from ranking_metrics.evaluation.reading.columns.roles import POSITIONS, find, find_document
-from ranking_metrics.evaluation.reading.formats.json import field
+from ranking_metrics.evaluation.reading.formats.json import pointer
 from ranking_metrics.evaluation.reading.inputs import LABELS, Input
 from ranking_metrics.evaluation.reading.sheet import Sheet, numbered
 
@@ -99,24 +99,30 @@ def _spread(sheet: Sheet, given: Input, role: str, source: str) -> tuple[Sheet, 
         f"create or replace table {table} as "
         f"select {ENTRIES} as _entries, {numbers} as _numbers from {table}"
     )
+    # The query's own cells are worked out once, and not again for each of its documents.
+    shared = {f"q{index}": cell for index, cell in enumerate(sheet.cells)}
     rows = f"""(
         select
             * exclude (_row, _numbers), _row as _source,
             unnest(if(len(_entries) > 0, _entries, [null])) as _entry,
             unnest(range(1, len(_entries) + 1)) as _place, unnest(_numbers) as _number
-        from {sheet.rows} positional join {table}
+        from (
+            select _row, {", ".join(f"{cell} as {name}" for name, cell in shared.items())}
+            from {sheet.rows}
+        )
+        positional join {table}
     )"""
     added = {f"each id in {source}": "_entry", PLACE: "_place::varchar", VALUE: "_number"}
     added[LISTED] = "if(_place is null, null, '1')"
     longer = dataclasses.replace(
         sheet,
         headers=[*sheet.headers, *added],
-        cells=[*sheet.cells, *added.values()],
+        cells=[*shared, *added.values()],
         rows=numbered(rows),
         record="_source",
         decimal=sheet.decimal if shape == "lists" else "point",
         marks=None,
-        numbers=sheet.numbers | {added[PLACE]: "_place"},
+        numbers={added[PLACE]: "_place"},
     )
     return longer, shape
 
@@ -126,7 +132,8 @@ def _with_fields(
 ) -> tuple[Sheet, dict[str, str]]:
     """The fields of each entry become columns, such as hits.score, and play roles by name."""
     (keys,) = sheet.one("list_sort(list_distinct(flatten(list(distinct json_keys(_entry)))))")
-    entry = dataclasses.replace(sheet, headers=keys, cells=[field("_entry", key) for key in keys])
+    fields = [f"nullif(trim(_entry ->> {pointer(key)}), '')" for key in keys]
+    entry = dataclasses.replace(sheet, headers=keys, cells=fields)
     tiers = {"doc_id": headers.DOCUMENT[:3] + headers.ENTRY_ID + headers.DOCUMENT[3:]}
     if given.is_judgments or needs_label:
         tiers["grade"] = headers.GRADE + headers.ENTRY_LABEL + ["score"] * given.is_judgments

@@ -26,10 +26,12 @@ def plain(sheet: Sheet, column: str, kind: str, grades: dict[str, float]) -> tup
         doubts += [f"contains({column}, '+')"] * sheet.may_hold("+")
         doubts += [f"starts_with({column}, '#')"] * sheet.may_hold("#")
         doubts[1:] = [f"({doubt} and {_is_spoilt(column)})" for doubt in doubts[1:]]
-        return _composed(column) if sheet.may_hold(NOT_ASCII) else column, doubts
+        is_ascii = column in sheet.numbers or not sheet.may_hold(NOT_ASCII)
+        return column if is_ascii else _composed(column), doubts
     if kind == "date":
         return _iso_day(column), [f"({column} is not null and {_iso_day(column)} is null)"]
-    if column in sheet.numbers and not (kind == "label" and grades):
+    # A label goes by its text: in single precision, 0.7 would fall short of min_grade=0.7.
+    if column in sheet.numbers and kind == "number":
         return f"cast({sheet.numbers[column]} as double)", []
     # DuckDB would take 1_0 and +-1 for numbers.
     unsure = [text for text in ("_", "+-") if sheet.may_hold(text[0])]
@@ -95,7 +97,7 @@ def number(
 ) -> str:
     """`option` is --decimal for this file. `words`, in lower case, stand for numbers."""
     if _are_plain_numbers(sheet, column):
-        return _cast(column, sheet.numbers.get(column, column), words)
+        return _cast(column, column if words else sheet.numbers.get(column, column), words)
     decimal = sheet.decimal or _decimal_mark(sheet, column, name, option)
     sheet.refuse(
         f"not {_is_number(column, decimal)}"

@@ -17,8 +17,7 @@ from ranking_metrics.evaluation.reading.formats.records import (
     read_rewritten,
 )
 from ranking_metrics.evaluation.reading.inputs import Input, Job
-from ranking_metrics.evaluation.reading.sheet import NOT_ASCII, Sheet, name_key
-from ranking_metrics.sql import trimmed
+from ranking_metrics.evaluation.reading.sheet import NOT_ASCII, Sheet, name_key, stripped
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 HEADER_WITHIN = 100
@@ -162,7 +161,7 @@ def from_records(
     names = header.names if header else [f"column{i + 1}" for i in range(_width(records))]
     cells = columns(len(names))
     if not (regular and regular.marks.isdisjoint(BLANKS.replace(delimiter or "", ""))):
-        cells = [f"nullif({trimmed(cell)}, '')" for cell in cells]
+        cells = list(map(stripped, cells))
     if regular and delimiter:
         # An empty first cell may be that of a blank row, and two spaces hold no cell between them.
         doubts = [f"{cell} is null" for cell in (cells if delimiter == " " else cells[:1])]

@@ -13,14 +13,15 @@ import duckdb
 from ranking_metrics.errors import InputError, cause, shown
 from ranking_metrics.evaluation.reading.formats import nested
 from ranking_metrics.evaluation.reading.inputs import Job
-from ranking_metrics.evaluation.reading.sheet import Sheet
-from ranking_metrics.sql import literal, trimmed
+from ranking_metrics.evaluation.reading.sheet import Sheet, stripped
+from ranking_metrics.sql import literal
 
 
 def read(job: Job, path: Path) -> Sheet:
-    sheet = _read_records(job, path, "JSON", "record")
-    if sheet.one("count(*)") != (1,) and nested.is_record(job, sheet.headers):
-        return sheet
+    keys = _parse(job, path, "record")
+    is_one = job.db.execute("select count(*) from working.records").fetchall() == [(1,)]
+    if not is_one and nested.is_record(job, keys):
+        return _as_sheet(job, keys, "JSON", "record")
 
     def once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(found := dict(pairs)) < len(pairs):
@@ -30,7 +31,7 @@ def read(job: Job, path: Path) -> Sheet:
 
     texts = job.db.execute("select json from working.records").fetchall()
     objects = (json.loads(text, object_pairs_hook=once_each) for (text,) in texts)
-    return _read_nested(job, objects, "nested JSON") or sheet
+    return _read_nested(job, objects, "nested JSON") or _as_sheet(job, keys, "JSON", "record")
 
 
 def read_dict(job: Job) -> Sheet:
@@ -73,10 +74,11 @@ def _read_objects(job: Job, records: Iterable[Any], kind: str, noun: str) -> She
             target.writelines(json.dumps(record, default=plain) + "\n" for record in records)
         except TypeError as error:
             raise InputError(f"{job.source} cannot be read: {error}.") from None
-    return _read_records(job, path, kind, noun)
+    return _as_sheet(job, _parse(job, path, noun), kind, noun)
 
 
-def _read_records(job: Job, path: Path, kind: str, noun: str) -> Sheet:
+def _parse(job: Job, path: Path, noun: str) -> list[str]:
+    """Fills the table `records`, and returns their keys."""
     db, file = job.db, job.source
     # As plain objects, because guessing types would turn some ids into dates or numbers.
     try:
@@ -94,7 +96,7 @@ def _read_records(job: Job, path: Path, kind: str, noun: str) -> Sheet:
         place = re.search(r"in (line|record)\S* (\d+): (.*)", cause(error))
         reason = f"near {place[1]} {place[2]}: {place[3]}" if place else cause(error)
         raise InputError(f"{file} is not valid JSON, {reason.strip()}") from None
-    records = Sheet(db, file, kind, [], "working.records", [], f"{noun} {{}}".format)
+    records = Sheet(db, file, "JSON", [], "working.records", [], f"{noun} {{}}".format)
     records.refuse("json_type(json) <> 'OBJECT'", "null", lambda _: "it must be a JSON object.")
     keys = [
         key
@@ -110,11 +112,20 @@ def _read_records(job: Job, path: Path, kind: str, noun: str) -> Sheet:
     ]
     if not keys:
         raise InputError(f"{file} has no rows.")
-    cells = [field("json", key) for key in keys]
-    return Sheet(db, file, kind, keys, "working.records", cells, records.place, decimal="point")
+    return keys
 
 
-def field(record: str, key: str) -> str:
-    """SQL for the text of one field of a JSON object."""
-    pointer = literal("/" + key.replace("~", "~0").replace("/", "~1"))
-    return f"nullif({trimmed(f'({record} ->> {pointer})')}, '')"
+def _as_sheet(job: Job, keys: list[str], kind: str, noun: str) -> Sheet:
+    db, file, place = job.db, job.source, f"{noun} {{}}".format
+    # One list, so that each record is parsed once however many of its fields are used.
+    db.execute(
+        f"create or replace table working.fields as "
+        f"select _row, json ->> [{', '.join(map(pointer, keys))}] as fields from working.records"
+    )
+    cells = [stripped(f"fields[{index + 1}]") for index in range(len(keys))]
+    return Sheet(db, file, kind, keys, "working.fields", cells, place, decimal="point")
+
+
+def pointer(key: str) -> str:
+    """SQL for the path to one field of a JSON object."""
+    return literal("/" + key.replace("~", "~0").replace("/", "~1"))

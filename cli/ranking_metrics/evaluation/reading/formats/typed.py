@@ -12,6 +12,7 @@ from ranking_metrics.evaluation.reading.sheet import Sheet, numbered
 from ranking_metrics.sql import literal
 
 FRAME = "frame_being_read"
+NUMBERS = ("INT", "INTEGER", "FLOAT", "DOUBLE")
 # From here on a float skips whole numbers, so it may no longer be the id that was put in it.
 EXACT_BELOW = {"FLOAT": 2**24, "DOUBLE": 2**53}
 
@@ -52,8 +53,7 @@ def _read(job: Job, kind: str, relation: str, headers: list[str] | None = None) 
         list(cells.values()),
         "row {}".format,
         decimal="point",
-        # A FLOAT goes by its text, since 0.7 would otherwise fall short of min_grade=0.7.
-        numbers={cells[it]: it for it in types if types[it].endswith(("INT", "INTEGER", "DOUBLE"))},
+        numbers={cells[it]: it for it in types if types[it].endswith(NUMBERS)},
     )
 
 
