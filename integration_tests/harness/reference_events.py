@@ -12,7 +12,7 @@ Record = Mapping[str, Any]
 
 
 def distinct_searches(searches: Iterable[Record]) -> dict[Any, Record]:
-    """Of the rows with one id, the earliest that has results."""
+    """Of the copies of one search, the earliest that has results."""
     found: dict[Any, Record] = {}
     for search in sorted(searches, key=lambda row: (not row["doc_ids"], row["searched_at"])):
         found.setdefault(search["query_id"], search)

@@ -81,7 +81,8 @@ def test_a_daily_run_reads_recent_rows_and_takes_in_a_late_purchase(make_project
     # starts to write, and one with a date far in the future.
     searches = [search(day, on(day, 0)) for day in range(21)]
     searches += [search(50, on(10, 23.9)), search(50, on(11, 0.1)), search(99, on(30_000))]
-    ids = [*range(21), 50, 99]
+    searches += [search(51, on(15, 13))]
+    ids = [*range(21), 50, 51, 99]
     events = [event(2, 2), event(15, 15)]
     assert run(searches, events) == [(n, 1 / 2 if n in (2, 15) else 0) for n in ids]
 
@@ -90,6 +91,10 @@ def test_a_daily_run_reads_recent_rows_and_takes_in_a_late_purchase(make_project
     events = [event(15, 15), event(11, 17.5, "purchase", loaded_on=21), event(21, 21)]
     expected = [(n, 1 / 2 if n in (2, 11, 15, 21) else 0) for n in sorted([*ids, 21])]
     assert run([*searches, search(21, on(21, 0))], events) == expected
+
+    # Expiry has taken every search before noon on day 15, and a run would write from day 12 on.
+    left = [search(day, on(day, 0)) for day in range(16, 22)] + [search(51, on(15, 13))]
+    assert run(left, events) == expected
     assert len(project.rows("recent_results")) == 2 * len(expected)
 
 

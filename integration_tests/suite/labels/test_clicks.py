@@ -80,8 +80,11 @@ def test_a_bot_counts_for_ten_typical_units(project):
     people = shown("a", 1, 500, 300) + shown("a", 2, 500, 150)
     bot = shown("a", 1, 500, 500) + shown("a", 2, 500, 0)
     log = [(*row, f"user {row[0]}" if row[0] % 2 else None) for row in people]
-    project.load("results", COLUMNS | {"who": "text"}, log + [(*row, "bot") for row in bot])
-    roles = ROLES | {"unit": "who"}
+    project.load("results", COLUMNS | {"unit": "text"}, log + [(*row, "bot") for row in bot])
+    assert "'unit': 'unit'" in project.compile_error(
+        call("position_bias", source("results"), ROLES)
+    )
+    roles = ROLES | {"unit": "unit"}
     at_each_rank = 10 * geometric_mean([1] * 1000 + [1000]) / 2
 
     rows = project.select(call("position_bias", source("results"), roles, 2))

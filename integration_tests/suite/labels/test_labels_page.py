@@ -41,13 +41,13 @@ def test_the_page(make_project):
     project.load("trusted_labels", LABELS, labels(KEYS[:12], best=0))
     # Of 80 lists in each order, rank 2 gets half the clicks of rank 1.
     clicks = [
-        (80 * first + n, "0", rank, doc, n < (20, 40)[doc] / rank)
+        (80 * first + n, "0", rank, doc, n < (20, 40)[doc] / rank, n)
         for first in (0, 1)
         for n in range(80)
         for rank, doc in [(1, first), (2, 1 - first)]
     ]
     columns = {"query_id": "integer", "query_text": "text", "rank": "integer", "doc_id": "integer"}
-    project.load("click_log", columns | {"is_relevant": "boolean"}, clicks)
+    project.load("click_log", columns | {"is_relevant": "boolean", "user_id": "integer"}, clicks)
 
     built = project.dbt("build")
     assert built.warnings == []

@@ -16,7 +16,26 @@
     {% endif %}
     {% do ranking_metrics._guard_event_settings(plan, newest[0]) %}
     {% set within_days = (ranking_metrics._within_seconds(plan) + 86399) // 86400 %}
-    {% do return(ranking_metrics._add_days(newest[0], -(within_days + plan.late_days))) %}
+    {% do return(ranking_metrics._after_expiry(plan, ranking_metrics._add_days(newest[0], -(within_days + plan.late_days)))) %}
+{% endmacro %}
+
+
+{# `first_day`, or a later one if the oldest day that the searches still have would be replaced with what is left of it. #}
+{% macro _after_expiry(plan, first_day) %}
+    {% set roles, count = plan.search_roles, 'count(distinct query_id) as n_searches' %}
+    {% set logged = ranking_metrics._by_day(
+        'select query_date, ' ~ count ~ ' from (select ' ~ ranking_metrics._search_day(plan) ~ ' as query_date, ' ~ roles.query_id ~ ' as query_id from '
+        ~ plan.searches ~ ranking_metrics._recent_rows_only(dict(plan, first_day=first_day), roles.searched_at, plan.search_types.get('searched_at'))
+        ~ ') as searches group by query_date', ['n']
+    ) %}
+    {% set oldest = logged | min if logged else '' %}
+    {% if oldest < first_day %}
+        {% do return(first_day) %}
+    {% endif %}
+    {% set stored = ranking_metrics._by_day(
+        'select query_date, ' ~ count ~ ' from ' ~ this ~ ' where ' ~ ranking_metrics._in_days('query_date', [oldest]) ~ ' group by query_date', ['n']
+    ) %}
+    {% do return(ranking_metrics._add_days(oldest, 1) if stored and stored[oldest].n > logged[oldest].n else first_day) %}
 {% endmacro %}
 
 

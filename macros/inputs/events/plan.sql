@@ -93,7 +93,7 @@
     {% for role in ['query_id', 'doc_id', 'unit'] %}
         {% do id_forms.update({role: ranking_metrics._id_form(sql, role, search_types.get(role), event_types.get(role))}) %}
     {% endfor %}
-    {% do return(dict(
+    {% set prepared = dict(
         plan,
         sql=sql,
         event_roles=event_roles,
@@ -102,8 +102,8 @@
         keep=keep,
         kept_types=ranking_metrics._inspect_roles(plan.searches, 'keep', keep, catalog={}) if keep else {},
         id_forms=id_forms,
-        first_day=ranking_metrics._first_open_day(plan),
-    )) %}
+    ) %}
+    {% do return(dict(prepared, first_day=ranking_metrics._first_open_day(prepared))) %}
 {% endmacro %}
 
 

@@ -6,7 +6,7 @@
     {%- set sql, roles, has_arrays = plan.sql, plan.search_roles, 'doc_ids' in plan.search_roles %}
     {%- set columns = {
         'query_id': roles.query_id,
-        'query_date': (sql.date if plan.search_types.get('searched_at') in ('date', 'timestamp') else sql.date_of_time).format(roles.searched_at),
+        'query_date': ranking_metrics._search_day(plan),
         'searched_at': sql.timestamp.format(roles.searched_at),
         'loaded_at': ranking_metrics._arrival_time(sql, roles, 'searched_at'),
     } %}
@@ -43,6 +43,12 @@
         {{ ranking_metrics._lines(ranking_metrics._aliased({'rank': result.rank, 'doc_id': result.doc_id}, 'searches')) }}
     from rm_distinct_search_rows as searches{{ result.join }}
 {% endcall %}
+{% endmacro %}
+
+
+{% macro _search_day(plan) %}
+    {% set is_time = plan.search_types.get('searched_at') in ('date', 'timestamp') %}
+    {% do return((plan.sql.date if is_time else plan.sql.date_of_time).format(plan.search_roles.searched_at)) %}
 {% endmacro %}
 
 

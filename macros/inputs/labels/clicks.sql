@@ -7,6 +7,7 @@
         {% do ranking_metrics._fail('columns maps weight, but clicks are counted with every list once. Remove it.') %}
     {% endif %}
     {% set plan = ranking_metrics._plan(results, ['hit@1'], roles, none, none, none, {}) %}
+    {% do ranking_metrics._refuse_ignored_columns(results, 'columns', ranking_metrics._unclaimed_roles(['unit'], columns, plan.roles)) %}
     {% do return(ranking_metrics._prepare(plan) if execute else plan) %}
 {% endmacro %}
 
