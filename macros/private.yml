@@ -6,6 +6,7 @@ macros:
   - {name: _action_grades, config: {docs: {show: false}}}
   - {name: _add_days, config: {docs: {show: false}}}
   - {name: _add_surface_model, config: {docs: {show: false}}}
+  - {name: _after_expiry, config: {docs: {show: false}}}
   - {name: _aggregate, config: {docs: {show: false}}}
   - {name: _alert_list_ctes, config: {docs: {show: false}}}
   - {name: _alert_message, config: {docs: {show: false}}}
@@ -455,6 +456,7 @@ macros:
   - {name: _scores_upstream, config: {docs: {show: false}}}
   - {name: _scoring_ctes, config: {docs: {show: false}}}
   - {name: _search_ctes, config: {docs: {show: false}}}
+  - {name: _search_day, config: {docs: {show: false}}}
   - {name: _search_roles, config: {docs: {show: false}}}
   - {name: _sees_partial_input, config: {docs: {show: false}}}
   - {name: _segment_groups, config: {docs: {show: false}}}
