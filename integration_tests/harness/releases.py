@@ -32,8 +32,11 @@ class Release:
         return subprocess.run(lookup, cwd=REPO, capture_output=True).returncode == 0
 
 
-# Add each release. None is ever removed.
-RELEASES = [Release("ae4d26dcc0ea1bd7ca58be81a7aff9563f77fb83", format_version=1)]
+# Add each release at the end. None is ever removed.
+RELEASES = [
+    Release("ae4d26dcc0ea1bd7ca58be81a7aff9563f77fb83", format_version=1),
+    Release("d8d03be51015fd0a743b9ff2d92cfe163e9bea42", format_version=1),
+]
 
 
 def public_macros(manifest: Manifest) -> dict[str, list[str]]:
@@ -60,6 +63,12 @@ def public_names(manifest: Manifest, package: Path) -> set[str]:
             names.add(f"{node.resource_type} {node.name}")
     targets = re.findall(r"^([a-z][\w-]*):(?!=)", (package / "Makefile").read_text(), re.MULTILINE)
     return names | {f"make {target}" for target in targets}
+
+
+def is_announced_as_gone(name: str) -> bool:
+    """Whether CHANGELOG.md says "`make evaluate` is gone", or the same of a var, macro or model."""
+    shown = re.sub(r"^(?:var|macro|model|test) ", "", name)
+    return f"`{shown}` is gone" in " ".join((REPO / "CHANGELOG.md").read_text().split())
 
 
 @contextmanager

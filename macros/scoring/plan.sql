@@ -7,7 +7,7 @@
     results, judgments      the inputs; judgments may be none
     has_judgments           whether the labels come from them
     roles, judgment_roles   the SQL over each input, by role (catalog/roles.sql)
-    unclaimed               for each input, the roles whose columns it must not have (ignored_columns.sql)
+    unclaimed               for each input, the roles whose columns it is not yet known to lack (ignored_columns.sql)
     segments                the SQL over the results, by name
     metrics                 entries of catalog/metrics.sql, each with its family, k, name and column; then the own measures
     options                 every option of catalog/options.sql
@@ -114,6 +114,7 @@
         'sql': ranking_metrics._dialect(),
         'types': types,
         'judgment_types': judgment_types,
+        'unclaimed': dict(plan.unclaimed, results=[]) if types else plan.unclaimed,
         'list_keys': columns['key'],
         'nullable_keys': [] if plan.is_model else ['query_date'],
         'attributes': attributes,

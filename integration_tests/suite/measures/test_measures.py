@@ -278,3 +278,17 @@ def test_a_wrong_measure_is_named(project, measures, words):
         measures=measures,
     )
     assert words in project.compile_error(jinja)
+
+
+def test_a_list_without_a_unit_is_a_unit_of_its_own(project):
+    """540 of 600 searches have no person, and each id comes on two days."""
+    columns = {"query_date": "date", "query_id": "integer", "person": "integer"}
+    rows = [(day(1 + n % 2), n // 2, n if n < 60 else None) for n in range(600)]
+    project.load("results", columns, rows)
+    roles = {"query_date": "query_date", "unit": "person", "rank": "1", "is_relevant": "true"}
+    scores = project.select(call("query_metrics", source("results"), ["rr"], roles))
+    stored = columns | {"unit": "integer", "query_key": "integer", "weight": "double"}
+    stored |= {"ranker": "text", "status": "text", "rr": "double"}
+    project.load("scores", stored, [row | {"person": None} for row in scores])
+    (mean,) = project.select(call("summarize", source("scores"), ["rr"], resamples=0))
+    assert mean["n_units"] == 600

@@ -1,8 +1,8 @@
 """The promises of docs/upgrading.md: a project built on a release goes on under this checkout.
 
-The project uses every public macro, model and generic test of the release. Its logs are generated.
-They avoid two results that were corrected after ae4d26d: the interval and p-value where all scores
-or differences are equal, and an unpaired comparison of scores that have dates.
+The project uses every public macro, model and generic test of the newest release, which has
+kept the promises to those before it. Each of those stores the tables of one surface, which nothing
+but this checkout touches again. The logs are generated.
 """
 
 import os
@@ -16,7 +16,16 @@ import pytest
 
 from harness import REPO, reference
 from harness.jinja import braces, call, ref, source
-from harness.releases import PACKAGE, RELEASES, public_macros, public_names, vars_read
+from harness.releases import (
+    PACKAGE,
+    RELEASES,
+    is_announced_as_gone,
+    public_macros,
+    public_names,
+    vars_read,
+)
+
+*OLDER, NEWEST = RELEASES
 
 DAYS = [date(2025, 3, 1) + timedelta(number) for number in range(9)]
 HALF_EXPIRED_DAY, NEXT_DAY = DAYS[4], DAYS[-1]
@@ -55,30 +64,65 @@ OPTIONS = {
     "max_grade": 3,
     "rbp_persistence": 0.7,
 }
-SETTINGS = {
+SCORING = {
     "results": "searches",
     "judgments": braces(source("judgments")),
     "columns": {role: role for role in ["ranker", "query_key", "weight", "loaded_at"]},
     "judgment_columns": {"query_key": "query_key"},
     "metrics": METRICS,
     "segments": ["device"],
+}
+SETTINGS = SCORING | {
     "baseline": "old",
     "resamples": 100,
+    "change_days": 2,
+    "experiments": [{"name": "trial", "baseline": "old", "start": DAYS[0], "end": DAYS[5]}],
     "tests_since": DAYS[1],
     "recs__results": braces(source("recommendations")),
     "recs__columns": {role: role for role in ["ranker", "score", "grade"]},
-    "recs__metrics": ["ndcg@10"],  # Deeper than the lists, so that there is a finding.
+    "recs__metrics": ["ndcg@10"],
     "recs__baseline": "old",
     "recs__average_over": "query_key",
     "recs__confidence": 0.9,
     "recs__resamples": 0,
     "recs__window_days": 6,
+    "shop__results": braces(source("sales")),
+    "shop__columns": {"unit": "person", "is_relevant": "true"},
+    "shop__metrics": ["rr"],
+    "shop__measures": {
+        "revenue": {"sql": "sum(amount)"},
+        "capped": {"sql": "least(sum(amount), 20)"},
+    },
+    "shop__resamples": 0,
 }
+SETTINGS |= {f"of_{old}__{name}": value for old in OLDER for name, value in SCORING.items()}
+
+# What the newest release passed over: a column `ranker`, 540 searches of no known person, and the
+# nine searches in ten that sold nothing.
+SALES = {"query_date": "date", "ranker": "text", "query_id": "integer", "rank": "integer"}
+SALES |= {"person": "integer", "amount": "double"}
+SOLD = [
+    (DAYS[0], "ab"[n % 2], n, 1, n if n < 60 else None, None if n % 10 else 50) for n in range(600)
+]
 
 # The macros read a table that does not expire, so their rows must not change.
 OFFLINE = source("offline")
+LISTS = {"ranker": "ranker", "query_key": "query_key", "query_date": None}
+CLICKS = LISTS | {"is_relevant": "doc_id < 'doc3'"}
+VOTES = {"judge": "ranker", "grade": "rank", "query_date": None}
+EVENTS = {
+    "searches": OFFLINE,
+    "search_columns": {
+        "query_id": "ranker || query_id",
+        "searched_at": "loaded_at",
+        "rank": "rank",
+    },
+    "events": source("events"),
+    "grades": {"click": 1},
+    "keep": ["ranker", "query_key"],
+}
 INPUTS = {
-    "columns": {role: role for role in ["ranker", "query_key", "weight"]},
+    "columns": LISTS | {"weight": "weight"},
     "judgments": source("judgments"),
     "judgment_columns": {"query_key": "query_key"},
     "segments": {"platform": "upper(device)"},
@@ -88,8 +132,17 @@ EVERY_FAMILY = [
     *["dcg@5", "dcg_exp@5", "ndcg@5", "ndcg_exp@5", "err@5", "judged@5", "rprec", "bpref", "rbp"],
 ]
 STUDY = {"metrics": ["ndcg@5"], "resamples": 100, "confidence": 0.9, "seed": 7}
-MODELS = {
-    "searches": f"select * from {braces(source('results'))}",
+
+
+def surface(name, *tables):
+    return {f"{name}_query_daily": call("query_daily_model", surface=name)} | {
+        f"{name}_{table}": call(f"{table}_model", ref(f"{name}_query_daily"), surface=name)
+        for table in tables
+    }
+
+
+SEARCH_LOG = {"searches": f"select * from {braces(source('results'))}"}
+CALLS = {
     "scores": call("query_metrics", OFFLINE, EVERY_FAMILY, **INPUTS, **OPTIONS),
     "shown": call("ranked", OFFLINE, k=3, **INPUTS),
     "precisions": call("precision_at_relevant", OFFLINE, k=3, **INPUTS),
@@ -99,15 +152,34 @@ MODELS = {
     ),
     "paired": call("compare", ref("scores"), "old", ["ap", "ndcg@5"]),
     "unpaired": call("compare", ref("scores"), baseline="old", design="unpaired", **STUDY),
-    "recs_query_daily": call("query_daily_model", surface="recs"),
-} | {
-    f"recs_{name}": call(f"{name}_model", ref("recs_query_daily"), surface="recs")
-    for name in [
-        *["daily", "summary", "comparison", "movers"],
-        *["definitions", "diagnostics", "label_queue"],
-    ]
+    "true_means": call("corrected", ref("scores"), ref("scores"), ["ndcg@5"]),
+    "variety": call("catalogue_metrics", OFFLINE, 3, LISTS, source("judgments")),
+    "labelled": call("from_events", **EVENTS),
+    "outcomes": call("event_outcomes", **EVENTS),
+    "votes": call("judgments_from_votes", OFFLINE, VOTES),
+    "agreement": call("judge_agreement", OFFLINE, "old", VOTES),
+    "sampled": call("sample_keys", source("judgments"), size=5),
+    "propensities": call("position_bias", OFFLINE, CLICKS, k=2),
+    "click_rates": call("judgments_from_clicks", OFFLINE, [1, 0.5], CLICKS),
+    "contests": call(
+        "interleaving",
+        OFFLINE,
+        "old",
+        CLICKS | {"team": "case when rank < 3 then 'old' else 'new' end"},
+    ),
+    "alerts": f"select * from {braces(ref(f'{PACKAGE}__alerts'))}",
+    "series": call("alert_series", ref(f"{PACKAGE}__query_daily")),
+    "causes": call(
+        "explain_change",
+        ref(f"{PACKAGE}__query_daily"),
+        [str(DAYS[0]), str(DAYS[1])],
+        [str(DAYS[2]), str(DAYS[3])],
+        ["ap@5"],
+    ),
 }
-STORED = [f"{PACKAGE}__query_daily", f"{PACKAGE}__daily", "recs_query_daily", "recs_daily"]
+MODELS = CALLS | surface("recs", "daily", "comparison") | surface("shop", "daily")
+PREFIXES = [f"{PACKAGE}__", *(f"of_{old}_" for old in OLDER), "recs_"]
+STORED = [prefix + table for prefix in PREFIXES for table in ["query_daily", "daily"]]
 
 MUST_FAIL = {"config": {"error_if": "= 0", "warn_if": "= 0"}}
 TESTS = {
@@ -121,6 +193,7 @@ TESTS = {
         ("metric_at_least", {"metric": "ndcg@5", "threshold": 0.1, "strict": True}, {}),
         ("metric_at_least", {"metric": "ndcg@5", "threshold": 0.99}, MUST_FAIL),
     ],
+    "alerts": [("no_drop", {}, {"config": {"error_if": "< 0", "warn_if": "< 0"}})],
     "paired": [
         ("no_regression", {"metric": "ap", "rankers": ["new"], "max_invalid_lists": 1}, {}),
         ("no_regression", {"metric": "ap", "min_units": 1000, "max_invalid_lists": 1}, MUST_FAIL),
@@ -139,8 +212,8 @@ SENTENCES = {
     "average_precisions": {"problem"},
 }
 MAY_GAIN_ROWS = {"diagnostics"}
-# docs/upgrading.md names this change. The queue must still hold the same pairs.
-REORDERED = {"label_queue": {"place", "priority"}}
+# CHANGELOG.md names each of these corrections.
+CORRECTED = {}
 
 
 def generate_logs():
@@ -192,33 +265,54 @@ def is_unexpired(row):
     return row["query_date"] > HALF_EXPIRED_DAY
 
 
-@pytest.fixture(params=RELEASES, ids=str)
-def release(request):
-    if not request.param.is_in_clone():
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
-            f"the release {request.param} is not in this copy of the repository. Use a git clone "
-            "with its history; `git fetch --unshallow` completes a shallow one."
-        )
-    return request.param
+def prefixed(settings):
+    return {f"{PACKAGE}__{name}": value for name, value in settings.items()}
 
 
 @pytest.fixture
-def user(make_project, release, tmp_path, monkeypatch):
-    """The project with the release installed, before its first build."""
+def user(make_project, tmp_path, monkeypatch):
+    """The project with its sources and settings, before it has a package or its models."""
+    for release in RELEASES:
+        if not release.is_in_clone():
+            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
+                f"the release {release} is not in this copy of the repository. Use a git clone "
+                "with its history; `git fetch --unshallow` completes a shallow one."
+            )
     project = make_project(
-        vars={f"{PACKAGE}__{name}": value for name, value in SETTINGS.items()},
-        models=MODELS,
-        sources=["results", "judgments", "recommendations", "offline"],
-        config={
-            "models": {
-                "user_project": {
-                    name: {"+materialized": "table"}
-                    for name in MODELS
-                    if not name.startswith("recs_")
-                }
-            }
-        },
+        vars=prefixed(SETTINGS),
+        models=SEARCH_LOG,
+        config={"models": {"user_project": {"searches": {"+materialized": "table"}}}},
     )
+    offline = [row for row in SEARCHED if row["query_date"] <= DAYS[1]]
+    clicked = [row for row in offline if row["doc_id"] < "doc3"]
+    project.load("judgments", JUDGMENTS, JUDGED)
+    project.load("offline", SEARCHES, offline)
+    project.load("sales", SALES, SOLD)
+    project.load(
+        "events",
+        {"query_id": "text", "doc_id": "text", "action": "text", "occurred_at": "timestamp"},
+        [
+            (row["ranker"] + row["query_id"], row["doc_id"], "click", row["loaded_at"])
+            for row in clicked
+        ],
+    )
+    load_logs(project, lambda row: row["query_date"] < NEXT_DAY)
+    installed(project).unlink()
+    monkeypatch.chdir(tmp_path)  # `dbt deps` changes directory; this puts it back afterwards.
+    return project
+
+
+def install(project, release, models):
+    project.write(
+        "packages.yml", {"packages": [{"git": REPO.as_uri(), "revision": release.commit}]}
+    )
+    project.dbt("deps", "--upgrade").check()
+    for name, sql in models.items():
+        table = "{{ config(materialized='table') }}" if name in CALLS else ""
+        project.write(f"models/{name}.sql", table + sql)
+
+
+def declare_tests(project):
     tested = [
         {
             "name": model,
@@ -230,16 +324,6 @@ def user(make_project, release, tmp_path, monkeypatch):
         for model, tests in TESTS.items()
     ]
     project.write("models/tests.yml", {"models": tested})
-    project.load("judgments", JUDGMENTS, JUDGED)
-    project.load("offline", SEARCHES, [row for row in SEARCHED if row["query_date"] <= DAYS[1]])
-
-    installed(project).unlink()
-    project.write(
-        "packages.yml", {"packages": [{"git": REPO.as_uri(), "revision": release.commit}]}
-    )
-    monkeypatch.chdir(tmp_path)  # `dbt deps` changes directory; this puts it back afterwards.
-    project.dbt("deps").check()
-    return project
 
 
 def installed(project):
@@ -262,18 +346,21 @@ def build(project, *flags):
 
 def unused_macros(project):
     manifest = project.manifest
-    written = [*MODELS.values(), *(node.raw_code for node in manifest.nodes.values())]
+    written = [node.raw_code for node in manifest.nodes.values()]
     used = set(re.findall(rf"{PACKAGE}\.(\w+)\(", "".join(written)))
-    return set(public_macros(manifest)) - used - set(OPERATIONS)
+    return (
+        set(public_macros(manifest)) - used - set(OPERATIONS) - {"get_incremental_replace_days_sql"}
+    )
 
 
 def assert_kept(table, before, after):
     """The rows are the same in every public column that they had. Columns may be added."""
-    kind = re.sub(rf"^({PACKAGE}__|recs_)", "", table)
+    kind = re.sub(f"^({'|'.join(PREFIXES)})", "", table)
     public = [name for name in before[0] if not name.startswith("_")]
+    free = SENTENCES.get(kind, set()) | CORRECTED.get(kind, set())
     assert after, f"{table} is empty"
     assert [name for name in public if name not in after[0]] == [], f"{table} has lost columns"
-    compared = [name for name in public if name not in (SENTENCES | REORDERED).get(kind, ())]
+    compared = [name for name in public if name not in free]
     numbers = [name for name in compared if any(isinstance(row[name], float) for row in before)]
 
     def by_key(rows):
@@ -325,29 +412,66 @@ def assert_next_day_scored(project, prefix, log, metrics, judgments=None):
     return expected
 
 
+def assert_new_meanings_stop_the_run(project):
+    """Returns the settings that go on with the stored meaning, as the messages name them."""
+    stored = project.rows("shop_query_daily")
+    ignored = project.dbt("run", "--select", "shop_query_daily")
+    assert (
+        f"add {{ranker: ranker}} to {PACKAGE}__shop__columns. To ignore it, add {{ranker: null}}"
+        in ignored.text
+    )
+
+    columns = SETTINGS["shop__columns"]
+    using = prefixed({"shop__columns": columns | {"ranker": "ranker"}})
+    used = project.dbt("run", "--select", "shop_query_daily", vars=using, reparse=False)
+    assert "--full-refresh" in used.text
+    assert set(re.findall(r"(\S+) was (?:not set|')", used.text)) == {
+        "columns.ranker",
+        "measures.capped",
+    }
+    assert not ignored.success and not used.success
+    assert project.rows("shop_query_daily") == stored
+    return {
+        "shop__columns": columns | {"ranker": None},
+        "shop__accept_changes": ["measures.capped"],
+    }
+
+
 @pytest.mark.only_on("duckdb", "postgres")
-def test_a_project_and_its_history_outlive_an_upgrade(user, release):
-    load_logs(user, lambda row: row["query_date"] < NEXT_DAY)
-    released_names = build(user)
+def test_a_project_and_its_history_outlive_an_upgrade(user):
+    for old in OLDER:
+        install(user, old, surface(f"of_{old}", "daily"))
+        user.dbt("run", "--select", f"+of_{old}_daily").check()
+    install(user, NEWEST, MODELS)
+    declare_tests(user)
+    released_names = build(user, "--exclude", "of_*")
     assert unused_macros(user) == set(), "use these in the project"
     models = [node.name for node in user.manifest.nodes.values() if node.resource_type == "model"]
-    before = {name: user.rows(name) for name in models if name != "searches"}
-    assert [name for name, rows in before.items() if not rows] == []
-    versions = {row["_format_version"] for name in STORED for row in before[name]}
-    assert versions == {release.format_version}
+    before = {name: user.rows(name) for name in models if name not in ("searches", "shop_daily")}
+    assert [name for name, rows in before.items() if not rows and "alerts" not in name] == []
+    for name in STORED:
+        release = next((old for old in OLDER if str(old) in name), NEWEST)
+        assert {row["_format_version"] for row in before[name]} == {release.format_version}
 
     load_logs(user, lambda row: is_unexpired(row) and row["query_date"] < NEXT_DAY)
+    user.load("sales", SALES, [])
     switch_to_checkout(user)
-    assert released_names - build(user, "--warn-error") == set()
+    user.set_vars(prefixed(SETTINGS | assert_new_meanings_stop_the_run(user)))
+    gone = released_names - build(user, "--warn-error")
+    assert [name for name in gone if not is_announced_as_gone(name)] == []
     for name, rows in before.items():
-        assert_kept(name, rows, user.rows(name))
+        if rows:
+            assert_kept(name, rows, user.rows(name))
+    (revenue,) = [row for row in user.rows("shop_daily") if row["metric"] == "revenue"]
+    assert (revenue["value"], revenue["n_units"]) == (5, 600)
 
     load_logs(user, is_unexpired)
     user.dbt("run", "--select", "searches", *STORED).check()
     for name in STORED:
         earlier = [row for row in user.rows(name) if row["query_date"] < NEXT_DAY]
         assert_kept(name, before[name], earlier)
-    searches = assert_next_day_scored(user, f"{PACKAGE}__", SEARCHED, METRICS, JUDGED)
+    for prefix in PREFIXES[:-1]:
+        searches = assert_next_day_scored(user, prefix, SEARCHED, METRICS, JUDGED)
     assert_next_day_scored(user, "recs_", RECOMMENDED, SETTINGS["recs__metrics"])
 
     outcomes = {

@@ -3,7 +3,9 @@
 from datetime import date
 
 import pytest
+import yaml
 
+from harness.docs import example
 from harness.jinja import braces, call, source
 
 RESULTS = {"query_id": "text", "rank": "integer", "doc_id": "text", "is_relevant": "boolean"}
@@ -65,6 +67,8 @@ def test_every_macro_that_reads_results(project):
         "precision_at_relevant": {},
         "ap_per_query": {},
         "catalogue_metrics": {"catalogue": source("results")},
+        "position_bias": {},
+        "judgments_from_clicks": {"position_bias": [1, 0.5]},
     }.items():
         message = project.compile_error(call(macro, source("results"), **arguments))
         assert "add {'ranker': 'ranker'}" in message, macro
@@ -77,3 +81,20 @@ def test_a_column_that_plays_another_role_is_not_ignored(project):
         call("query_metrics", source("results"), ["rr"], {"query_id": "query_key"})
     )
     assert (row["query_key"], row["rr"]) == ("boots", 1)
+
+
+@pytest.mark.only_on("duckdb", "postgres")
+def test_the_readmes_one_var_on_a_log_of_two_rankers(make_project):
+    log = f"select *, date '2026-03-01' as query_date from {braces(source('results'))}"
+    shown = yaml.safe_load(example("../README.md", "ranking_metrics__results: search_results"))
+    project = make_project(vars=shown["vars"], models={"search_results": log})
+    load(project, "ranker")
+    command = ["run", "--select", "+ranking_metrics__query_daily"]
+    stopped = project.dbt(*command)
+    assert not stopped.success
+    assert "add {ranker: ranker} to ranking_metrics__columns" in stopped.text
+
+    added = {"ranking_metrics__columns": {"ranker": "ranker"}}
+    project.dbt(*command, vars=added, reparse=False).check()
+    scores = project.rows("ranking_metrics__query_daily")
+    assert {row["ranker"]: row["hit_at_10"] for row in scores} == {"a": 1, "b": 0}
