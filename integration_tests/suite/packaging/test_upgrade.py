@@ -111,7 +111,7 @@ LISTS = {"ranker": "ranker", "query_key": "query_key", "query_date": None}
 CLICKS = LISTS | {"is_relevant": "doc_id < 'doc3'"}
 VOTES = {"judge": "ranker", "grade": "rank", "query_date": None}
 EVENTS = {
-    "searches": OFFLINE,
+    "searches": source("impressions"),
     "search_columns": {
         "query_id": "ranker || query_id",
         "searched_at": "loaded_at",
@@ -287,6 +287,7 @@ def user(make_project, tmp_path, monkeypatch):
     clicked = [row for row in offline if row["doc_id"] < "doc3"]
     project.load("judgments", JUDGMENTS, JUDGED)
     project.load("offline", SEARCHES, offline)
+    project.load("impressions", SEARCHES, offline[5:])  # Without the invalid list.
     project.load("sales", SALES, SOLD)
     project.load(
         "events",
