@@ -209,11 +209,21 @@ SENTENCES = {
     "diagnostics": {"observation", "why_it_matters", "what_to_do"},
     "definitions": {"formula", "relevance", "r_source", "ordering", "average_over", "intervals"},
     "scores": {"problem"},
+    "true_means": {"reason"},
+    "experiments": {"reason"},
     "average_precisions": {"problem"},
 }
-MAY_GAIN_ROWS = {"diagnostics"}
+MAY_GAIN_ROWS = {"diagnostics", "series"}
 # CHANGELOG.md names each of these corrections.
-CORRECTED = {}
+INTERVAL = {"ci_low", "ci_high", "min_detectable_delta"}
+PAIRED_BY_DAY = {"baseline_value", "value", "delta"}
+CORRECTED = dict.fromkeys(["paired", "unpaired", "causes", "contests"], INTERVAL) | {
+    f"{PACKAGE}__changes": INTERVAL,
+    f"{PACKAGE}__experiments": INTERVAL,
+    f"{PACKAGE}__experiment_days": INTERVAL,
+    f"{PACKAGE}__comparison": INTERVAL | PAIRED_BY_DAY | {"p_value", "p_adjusted", "verdict"},
+    f"{PACKAGE}__movers": PAIRED_BY_DAY | {"contribution", "place"},
+}
 
 
 def generate_logs():
@@ -358,7 +368,7 @@ def assert_kept(table, before, after):
     """The rows are the same in every public column that they had. Columns may be added."""
     kind = re.sub(f"^({'|'.join(PREFIXES)})", "", table)
     public = [name for name in before[0] if not name.startswith("_")]
-    free = SENTENCES.get(kind, set()) | CORRECTED.get(kind, set())
+    free = SENTENCES.get(kind, set()) | CORRECTED.get(table, set())
     assert after, f"{table} is empty"
     assert [name for name in public if name not in after[0]] == [], f"{table} has lost columns"
     compared = [name for name in public if name not in free]
