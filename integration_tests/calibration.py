@@ -141,6 +141,12 @@ def misses(row: Row, truth: float) -> bool:
     return not row["ci_low"] <= truth <= row["ci_high"]
 
 
+def select_apart(project: Project, jinja: str) -> list[Row]:
+    """Each row as a family of one test. Holm's correction would take all the trials for one."""
+    sql = project.render(jinja).replace("(partition by measure ", "(partition by cell, measure ")
+    return project.engine.query(sql)
+
+
 def calibrate(
     project: Project, scenario: Scenario, trials: int, seed: int = 0, resamples: int = 1000
 ) -> dict[str, float]:
@@ -148,8 +154,8 @@ def calibrate(
 
     def select(scores: str, macro: str, **settings: Any) -> list[Row]:
         statement = call(macro, "lists", group_by=["trial"], resamples=resamples, **settings)
-        return project.select(
-            f"with lists as ({scores}), found as ({statement}) select * from found"
+        return select_apart(
+            project, f"with lists as ({scores}), found as ({statement}) select * from found"
         )
 
     counts: Counter[str] = Counter()
@@ -161,13 +167,12 @@ def calibrate(
         )
         assert len(tests) == 2 * len(means) == 2 * len(batch)
         counts["mean missed"] += sum(misses(row, FINDS_SOMETHING * MEAN_EASE) for row in means)
-        # Not the verdict: Holm's correction would take all the trials for one family.
         for row in tests:
             if row["metric"] == EQUAL:
-                counts["false alarm"] += row["p_value"] < ALPHA
+                counts["false alarm"] += row["verdict"] != "inconclusive"
             else:
                 counts["delta missed"] += misses(row, scenario.true_delta)
-                counts["power"] += row["p_value"] < ALPHA
+                counts["power"] += row["verdict"] != "inconclusive"
         if scenario.t_test_is_valid:
             counts["t-test power"] += sum(
                 int(stats.ttest_rel(new.gain, old.gain).pvalue < ALPHA)

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
+from calibration import select_apart
 from harness.engines import Row, start_engine
 from harness.jinja import call, source
 from harness.project import Project
@@ -122,13 +123,13 @@ def corrected(project: Project, n_trusted: int, baseline: str | None) -> list[Ro
         select trial, ranker, query_key, 1 as weight, 'scored' as status, {{0}} as ndcg_at_10
         from {project.table("searches")} inner join {project.table("scores")} using (topic)
     """
-    rows = project.select(f"""
+    found = f"""
         with cheap as ({lists.format("cheap")}),
         gold as ({lists.format("gold")} where query_key < {n_trusted}),
         found as ({call("corrected", "cheap", "gold", ["ndcg@10"], baseline, ["trial"])})
         select * from found
-    """)
-    return sorted(rows, key=lambda row: (row["ranker"], row["trial"]))
+    """
+    return sorted(select_apart(project, found), key=lambda row: (row["ranker"], row["trial"]))
 
 
 @dataclass

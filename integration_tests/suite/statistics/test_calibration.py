@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 import calibration
+import calibration_live
 
 TRIALS = 150
 
@@ -14,3 +15,10 @@ def test_error_rates_are_near_five_percent(project, name):
     low, high = stats.binom.interval(0.999, TRIALS, calibration.ALPHA)
     assert not calibration.faults(rates, (low / TRIALS, high / TRIALS)), rates
     assert rates["power"] > 0.4
+
+
+@pytest.mark.only_on("duckdb")
+def test_daily_reading_under_a_ramp_seldom_gives_a_verdict(project):
+    rates = calibration_live.read_daily(project, calibration_live.TRAFFIC["paired_launch"], 25)
+    assert rates["ever a verdict"] <= stats.binom.isf(0.01, 25, calibration.ALPHA) / 25, rates
+    assert rates["power of one look"] > 0.6

@@ -349,3 +349,27 @@ def test_a_small_share_of_traffic_explains_missing_keys(project, load_scores):
         ["skips", 4]
     ]
     assert all(row["n_missing"] > 30 for row in rows)
+
+
+def test_only_live_traffic_pays_for_daily_reading(project, load_scores):
+    """The baseline answers 30 keys each night. `fresh` meets a third of them a day."""
+    rng = np.random.default_rng(12)
+    runs = {"old": [1, 2, 3], "nightly": [1, 2, 3], "once": [2], "later": [9], "fresh": [1, 2, 3]}
+    scores = load_scores(
+        {"ranker": ranker, "query_date": date(2024, 3, day), "query_key": f"q{key}"}
+        | {"ap_at_10": rng.random()}
+        for ranker, days in runs.items()
+        for day in days
+        for key in range(30)
+        if ranker != "fresh" or key % 3 == day % 3
+    )
+    rows = project.select(f"""
+        {{% set metrics = ranking_metrics._metrics(['ap@10']) %}}
+        {{% set study = ranking_metrics._score_study(metrics, {{}}, 'list', 0, 0.95, 0) %}}
+        {{% set study = ranking_metrics._as_comparison(dict(study, n_looks=30), 'old', 'paired') %}}
+        {{{{ ranking_metrics._statement(
+            ranking_metrics._comparison_ctes(study, {scores}), 'select * from rm_comparison'
+        ) }}}}
+    """)
+    looks = {row["ranker"]: row["n_looks"] for row in rows}
+    assert looks == {"nightly": 1, "once": 1, "later": 1, "fresh": 30}

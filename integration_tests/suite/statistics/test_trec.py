@@ -7,7 +7,7 @@ from statsmodels.stats.multitest import multipletests
 
 from harness.jinja import call, source
 from harness.reference import column_name
-from harness.reference_statistics import grouped
+from harness.reference_statistics import grouped, holm
 
 METRICS = ["ap", "ndcg@10", "rr"]
 
@@ -67,6 +67,10 @@ def test_dl19(project, public_data):
         assert [row["p_value"] for row in rows] == pytest.approx(p_values, abs=1e-8)
         assert [row["p_adjusted"] for row in rows] == pytest.approx(adjusted, abs=1e-8)
         assert [row["verdict"] != "inconclusive" for row in rows] == list(rejected)
+        factors = dict(zip((row["ranker"] for row in rows), holm(p_values), strict=True))
         for row, delta in zip(rows, deltas, strict=True):
             assert row["n_pairs"] == 43
-            assert_close_to_scipys_bootstrap(row, delta)
+            level = 1 - 0.05 / factors[row["ranker"]]
+            interval = stats.ttest_1samp(delta, 0).confidence_interval(level)
+            assert [row["ci_low"], row["ci_high"]] == pytest.approx([*interval])
+            assert (interval.low < 0 < interval.high) == (row["verdict"] == "inconclusive")

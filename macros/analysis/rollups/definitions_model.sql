@@ -74,6 +74,6 @@
             'query_key: over the window, each query key (' ~ key ~ ') counts once' if study.per_item else 'list: over the window, every list counts'
         ) ~ '. A list has the weight ' ~ (roles.weight or 1) ~ '. Daily means are always over lists.',
         'intervals': percent ~ '% intervals that take the units (' ~ (roles.unit or key) ~ ') as independent: '
-            ~ ('jackknife by day, and a bootstrap of ' ~ study.resamples ~ ' resamples over the window.' if study.resamples else 'jackknife.'),
+            ~ ('jackknife by day, and a bootstrap of ' ~ study.resamples ~ ' resamples for means over the window.' if study.resamples else 'jackknife.'),
     }.items() | list) %}
 {% endmacro %}

@@ -25,7 +25,7 @@ macros:
       - &resamples
         name: resamples
         type: int
-        description: The number of bootstrap resamples, 1,000 by default. With 0 the interval is the jackknife's alone.
+        description: The number of bootstrap resamples of a mean, 1,000 by default. With 0 the interval is the jackknife's alone.
       - &confidence
         name: confidence
         type: float
@@ -41,7 +41,7 @@ macros:
 
   - name: compare
     description: >
-      A select with a row for each group, metric and ranker other than the baseline: the delta with its interval, p-value,
+      A select with a row for each group, metric and ranker other than the baseline, or for each pair: the delta with its interval, p-value,
       Holm's correction and verdict.
     arguments:
       - *scores
