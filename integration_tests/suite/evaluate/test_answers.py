@@ -141,7 +141,11 @@ def test_frames(frame):
 def test_what_pandas_adds():
     assert mean(pd.DataFrame(ROWS).set_index(["qid", "doc_id"]), judgments=QRELS) == 0.75
     mixed = pd.DataFrame(ROWS | {"doc_id": ["a", 7, 7.0], 0: None}).astype({"qid": "category"})
-    assert mean(mixed, judgments=QRELS) == 0.75
+    mixed = mixed.assign(month=pd.Period("2026-01"), band=pd.cut([1, 2, 3], 2))
+    sets = pd.DataFrame({"user": [1, 2], "actual": [{7}, {7, 9}]})
+    assert mean(mixed, judgments=sets) == 0.75
+    with pytest.raises(InputError, match="they give no order"):
+        evaluate(sets.rename(columns={"actual": "predicted"}), judgments=QRELS)
     result = evaluate(pd.DataFrame(ROWS | {"score": [np.nan, 0.2, 0.5]}), judgments=QRELS)
     assert "results, row 1: score is empty, which counts as not shown" in result.notes[0]
 

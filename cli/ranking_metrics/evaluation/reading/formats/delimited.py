@@ -107,6 +107,7 @@ def _records(
 ) -> Iterator[tuple[int, list[str]]]:
     """The rows below the header that are not blank."""
     has_quotes = '"' in text.marks
+    rows: Iterator[tuple[int, list[str]]]
     if delimiter == " " and not has_quotes:
         rows = ((number, line.split()) for number, line in text.lines() if number > skip)
     elif delimiter == "\t" and has_quotes and _has_whole_lines(text, skip, width):

@@ -1,7 +1,10 @@
 """Parquet files and data frames, whose columns have types."""
 
+import json
+from collections.abc import Set
 from pathlib import Path
 from types import SimpleNamespace
+from typing import Any
 
 import duckdb
 
@@ -33,11 +36,27 @@ def read_frame(job: Job) -> Sheet:
         frame = frame.reset_index(levels) if levels else frame
         headers = list(map(str, frame.columns))
         job.db.execute(f"set pandas_analyze_sample = {len(frame) + 1}")
-        job.db.register(FRAME, frame.set_axis(columns(len(headers)), axis="columns"))
+        frame = frame.set_axis(columns(len(headers)), axis="columns")
+        job.db.register(FRAME, frame.assign(**{name: _readable(frame[name]) for name in frame}))
         return _read(job, "frame", FRAME, headers)
     # Given a Polars frame itself, DuckDB would need pyarrow.
     job.db.register(FRAME, SimpleNamespace(__arrow_c_stream__=frame.__arrow_c_stream__))
-    return _read(job, "frame", FRAME)
+    # DuckDB 1.4 can read such a stream only once.
+    job.db.execute(f"create or replace table working.frame as from {FRAME}")
+    return _read(job, "frame", "working.frame")
+
+
+def _readable(series: Any) -> Any:
+    """A pandas column in a form that DuckDB takes."""
+    labels = getattr(series.dtype, "categories", series)
+    if str(labels.dtype).startswith(("period", "interval", "complex")):
+        return series.astype("string")
+    if series.dtype == object and isinstance(next(iter(series.dropna()), None), Set):
+        # As ids with the number 1: a fair grade, and a score that is refused for giving no order.
+        return series.map(
+            lambda ids: json.dumps(dict.fromkeys(map(str, ids), 1)), na_action="ignore"
+        )
+    return series
 
 
 def _read(job: Job, kind: str, relation: str, headers: list[str] | None = None) -> Sheet:
