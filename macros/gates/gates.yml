@@ -5,8 +5,8 @@ macros:
   - name: test_no_regression
     description: |
       A release gate on a comparison, or on scores and a baseline. Fails if a ranker is significantly worse by more than the
-      margin. Also fails if there is nothing to check, if a side has too few units, and, when paired, on invalid lists
-      or missing keys.
+      margin. Also fails if there is nothing to check, if a side has too few units or scores 0 on every list, and, when
+      paired, on invalid lists or missing keys.
 
       - `metric`: a name such as ap@10.
       - `margin`: the loss that is tolerated, 0 by default.
@@ -22,8 +22,8 @@ macros:
 
   - name: test_metric_at_least
     description: |
-      A release gate on a summary or on scores. Fails if a ranker's mean is worse than the threshold or null, or if there is
-      nothing to check.
+      A release gate on a summary or on scores. Fails if a ranker's mean is worse than the threshold or null, if it scores 0 on
+      every list, if over a quarter of its lists are invalid, or if there is nothing to check.
 
       - `metric`: a name such as ap@10.
       - `threshold`: the worst mean that passes. Where lower is better, that is the highest.

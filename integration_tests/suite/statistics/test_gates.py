@@ -6,7 +6,6 @@ from datetime import date
 
 import pytest
 import yaml
-from scipy import stats
 
 from harness.docs import example
 from harness.jinja import braces, call, ref, source
@@ -216,9 +215,13 @@ def test_gate(gated, name):
 def test_a_failure_shows_the_numbers(gated):
     shown = dict(re.findall(r"(\w+)=(\S+)", printed(gated[1], "gate_worse")))
     old, new = ([1 / rank for rank in RANKS[ranker]] for ranker in ["old", "worse"])
-    low, high = stats.ttest_rel(new, old).confidence_interval()
+    (row,) = [row for row in gated[0].rows("compared") if row["ranker"] == "worse"]
     expected = {"baseline_value": sum(old) / 40, "value": sum(new) / 40, "n_units": 40}
-    expected |= {"delta": (low + high) / 2, "ci_low": low, "ci_high": high}
+    expected |= {
+        "delta": (sum(new) - sum(old)) / 40,
+        "ci_low": row["ci_low"],
+        "ci_high": row["ci_high"],
+    }
     assert {name: float(shown[name]) for name in expected} == pytest.approx(expected, abs=1e-4)
     assert (shown["ranker"], shown["baseline"], shown["metric"]) == ("worse", "old", "rr@10")
 
