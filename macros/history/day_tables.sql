@@ -47,10 +47,10 @@
 {% endmacro %}
 
 
-{# Logs the due days, given as the reason for each, in the order of `reasons`. #}
-{% macro _report_due(verb, due, reasons) %}
+{# Logs the due days, given as the reason for each. #}
+{% macro _report_due(verb, due) %}
     {% set parts = [] %}
-    {% for reason in reasons if reason in due.values() %}
+    {% for reason in due.values() | unique %}
         {% do parts.append(ranking_metrics._days_in_words(ranking_metrics._days_with(due, [reason])) ~ ' (' ~ reason ~ ')') %}
     {% endfor %}
     {% do ranking_metrics._report(verb ~ ' ' ~ parts | join('; ') ~ '.' if parts else 'no day is due.') %}

@@ -1,13 +1,11 @@
 {#
     Decides which days a run of query_daily scores, in a table that has some.
 
-    days            the due days that are scored; none for all of them
-    merged          those of them that keep the stored lists which the source has lost
+    days            the days that are scored, each with its entry in `reasons`; none for all of them
     loaded_through  the newest loaded_at that this run covers
     labels_seen     the digest of the undated judgments that the days were chosen by; none if they played no part
-    reasons         why each due day is due, and in `order` all the reasons that there can be
     gone, held_back the stored days that are due, but lack rows in the source or their dated judgments
-    losses          see _losses
+    and the entries of _losses
 #}
 {% macro _due_days(plan, schedule, stored, labels) %}
     {% set is_refresh = should_full_refresh() %}
@@ -30,8 +28,8 @@
     {% for day in stored.days if day not in present and ranking_metrics._is_in_ranges(day, wanted) %}
         {% do gone.append(day) %}
     {% endfor %}
-    {% for day in present if day not in held_back %}
-        {% for reason, ranges in ranges_by_reason.items() if ranking_metrics._is_in_ranges(day, ranges) %}
+    {% for reason, ranges in ranges_by_reason.items() %}
+        {% for day in present if day not in held_back and ranking_metrics._is_in_ranges(day, ranges) %}
             {% do reasons.setdefault(day, reason) %}
         {% endfor %}
     {% endfor %}
@@ -39,35 +37,28 @@
     {% for day in losses.frozen %}
         {% do reasons.pop(day) %}
     {% endfor %}
-    {% do return({
-        'days': reasons | list,
-        'merged': losses.merged,
-        'loaded_through': arrivals.through,
-        'labels_seen': labels.digest or 0 if labels and not labels.is_dated else none,
-        'reasons': reasons,
-        'order': ranges_by_reason | list,
-        'gone': gone,
-        'held_back': held_back,
-        'losses': losses,
-    }) %}
+    {% set labels_seen = labels.digest or 0 if labels and not labels.is_dated else none %}
+    {% do return(dict(
+        losses, days=reasons | list, reasons=reasons, gone=gone, held_back=held_back, loaded_through=arrivals.through, labels_seen=labels_seen
+    )) %}
 {% endmacro %}
 
 
 {% macro _report_choice(plan, due) %}
-    {% do ranking_metrics._report_due('scoring', due.reasons, due.order) %}
+    {% do ranking_metrics._report_due('scoring', due.reasons) %}
     {% for days, sentence in [
         (due.gone, 'keeping the stored scores of {0}, for which the source has no rows.'),
         (due.held_back, 'keeping the stored scores of {0}, for which judgments are gone. To score with any that are left, add fewer_judgments to {2}.'),
         (due.merged, 'keeping the lists that the source has lost on {0}, which expiry may have reached. To delete them, use forget_days.'),
-        (due.losses.dropped | list, 'removing {1} stored lists that have left the source, on {0}.'),
+        (due.dropped | list, 'removing {1} stored lists that have left the source, on {0}.'),
     ] if days %}
         {% do ranking_metrics._report(sentence.format(
-            ranking_metrics._days_in_words(days), due.losses.dropped.values() | sum | int, ranking_metrics._var_name('accept_changes', plan.surface)
+            ranking_metrics._days_in_words(days), due.dropped.values() | sum | int, ranking_metrics._var_name('accept_changes', plan.surface)
         )) %}
     {% endfor %}
-    {% if due.losses.frozen and ranking_metrics._is_writing() %}
+    {% if due.frozen and ranking_metrics._is_writing() %}
         {% do exceptions.warn(
-            'ranking_metrics: ' ~ this.identifier ~ ': not scoring ' ~ ranking_metrics._days_in_words(due.losses.frozen) ~ ', since no list in the '
+            'ranking_metrics: ' ~ this.identifier ~ ': not scoring ' ~ ranking_metrics._days_in_words(due.frozen) ~ ', since no list in the '
             ~ 'source has the ids of a stored one, and they might count twice. To replace the stored lists, use forget_days and then a backfill.'
         ) %}
     {% endif %}

@@ -26,7 +26,7 @@
     {% for day, count in short.items() %}
         {% set has_as_many = count.n_source >= count.n_stored %}
         {% set is_past_expiry = day in before and ranking_metrics._is_past_expiry(day, before[day], counts) %}
-        {#- New ids on several days are no chance, and then the count shows that nothing has expired. #}
+        {# New ids on several days are no chance, and then the count shows that nothing has expired. #}
         {% if (is_past_expiry and (day in replacing or has_as_many)) or (has_as_many and day in renamed and renamed | length > 1) %}
             {% do losses.dropped.update({day: count.n_stored - count.n_matched} if count.n_matched < count.n_stored else {}) %}
         {% elif renamed and not count.n_matched %}

@@ -16,19 +16,18 @@
     {% set rolled_up = ranking_metrics._day_states(this, ['_run_id', '_n_lists', '_settings']) %}
     {% set scored = ranking_metrics._day_states(query_daily, ['_run_id'], counted=true) %}
     {% set unfinished, due = ranking_metrics._unfinished_ranges(), {} %}
-    {% set reasons = ['scores are new or changed', 'metrics, segments or confidence changed', 'settled or unsettled', 'unfinished'] %}
     {% for day, scores in scored.items() %}
         {% set own = rolled_up.get(day, {}) %}
-        {% for reason, applies in zip(reasons, [
-            (own.get('_run_id'), own.get('_n_lists')) != (scores['_run_id'], scores.n_rows),
-            own.get('_settings') not in (settings, settings ~ '?'),
-            (own.get('_settings') == settings) != (day in settled),
-            ranking_metrics._is_in_ranges(day, unfinished),
-        ]) if applies %}
+        {% for reason, applies in [
+            ('scores are new or changed', (own.get('_run_id'), own.get('_n_lists')) != (scores['_run_id'], scores.n_rows)),
+            ('metrics, segments or confidence changed', own.get('_settings') not in (settings, settings ~ '?')),
+            ('settled or unsettled', (own.get('_settings') == settings) != (day in settled)),
+            ('unfinished', ranking_metrics._is_in_ranges(day, unfinished)),
+        ] if applies %}
             {% do due.setdefault(day, reason) %}
         {% endfor %}
     {% endfor %}
-    {% do ranking_metrics._report_due('rolling up', due, reasons) %}
+    {% do ranking_metrics._report_due('rolling up', due) %}
 
     {% set lost = rolled_up | reject('in', scored) | list %}
     {% if lost and ranking_metrics._is_writing() %}
