@@ -117,19 +117,24 @@ def test_expired_rows_leave_an_empty_queue(built):
 
 def test_a_large_log_is_read_in_part_and_labelled_keys_make_room(built):
     """With one place, two keys are read: not the eleven busiest, which are fully labelled."""
+
+    def rebuild():
+        anew = {"ranking_metrics__discard_history": True}
+        built.dbt("run", "-s", "ranking_metrics__query_daily", "--full-refresh", vars=anew).check()
+
     done = [row for n in range(11) for row in shown("a", f"d{n}", f"d{n}", ["known"], weight=99)]
     busy = [row for n in range(50) for row in shown("a", f"b{n}", "busy", ["top", f"doc{n}"])]
     built.fill("main_results", done + busy)
     built.fill("main_judgments", [JUDGMENTS[0] | {"query_id": f"d{n}"} for n in range(11)])
     try:
-        built.dbt("run", "-s", "ranking_metrics__query_daily", "--full-refresh").check()
+        rebuild()
         (row,) = built.again(None, "label_queue", label_queue_limit=1)
         assert (row["doc_id"], row["traffic"], row["exposure"]) == ("top", 50, pytest.approx(1))
         assert len(built.again(None, "label_queue")) == 1 + 10
     finally:
         built.fill("main_results", RESULTS)
         built.fill("main_judgments", JUDGMENTS)
-        built.dbt("run", "-s", "ranking_metrics__query_daily", "--full-refresh").check()
+        rebuild()
 
 
 def fields(path):
