@@ -270,7 +270,7 @@ def arms(
     scores: Sequence[Score], base: Sequence[Score], long_tailed: bool = False
 ) -> tuple[Row, Any, Any, Any]:
     """Two arms' means, their difference's error, and Welch's and the smaller arm's freedom.
-    A user's own measure is `long_tailed`."""
+    A user's own measure is `long_tailed`, and is given the pooled spread."""
     (new, own), (old, other) = day_by_day(scores, base), day_by_day(base, scores)
     means = {"value": mean(new), "baseline_value": mean(old)}
     means |= {"delta": mean(new) - mean(old) if new else None}
@@ -291,10 +291,16 @@ def arms(
 
 
 def unpaired(
-    lists: Sequence[Row], base: Sequence[Row], metric: str, average_over: str, confidence: float
+    lists: Sequence[Row],
+    base: Sequence[Row],
+    metric: str,
+    average_over: str,
+    confidence: float,
+    pools: bool = False,
 ) -> Row:
     """Not for arms that both lack any spread."""
-    means, error, df, _ = arms(*(scores_of(side, metric, average_over) for side in (lists, base)))
+    own, other = (scores_of(side, metric, average_over) for side in (lists, base))
+    means, error, df, _ = arms(own, other, pools)
     top = upper_bound(metric)
     test = cut(student(means["delta"], error, df, confidence), -top, top) if df else UNTESTED
     return test | means | dict.fromkeys(PAIR_COUNTS)
@@ -321,6 +327,7 @@ def compare(
     """`family` names the columns that, with the metric, make a family for Holm's correction.
     Not for sides that skip keys, or that are unpaired and share no day."""
     rows, alpha = [], 1 - confidence
+    method: Any = paired if design == "paired" else partial(unpaired, pools=n_looks > 1)
     for ((ranker,), own), ((rival,), base) in permutations(grouped(lists, ["ranker"]).items(), 2):
         if baseline not in (None, rival):
             continue
@@ -328,9 +335,7 @@ def compare(
             sides = grouped(members, ["ranker"])
             new, old = sides.get((ranker,), []), sides.get((rival,), [])
             for metric in metrics:
-                test = partial(
-                    paired if design == "paired" else unpaired, new, old, metric, average_over
-                )
+                test = partial(method, new, old, metric, average_over)
                 rows.append(
                     {"baseline": rival, "ranker": ranker, "metric": metric, "design": design}
                     | dict(zip(group_by, group, strict=True))

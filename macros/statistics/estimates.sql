@@ -52,10 +52,11 @@
     {%- if study.design == 'unpaired' %}
 
 {{ ranking_metrics._arm_variance_cte() | trim }},
-        {#- A small arm often shows none of a long tail, so the variance is at least what both arms' spread together gives. #}
+        {#- A small arm may show too little spread, if the tail is long or at one of many looks. It then gets both arms' pooled spread. #}
+        {%- set pools = '1 = 1' if study.n_looks > 1 else long_tailed %}
         {%- set lent, ratio = 'lent_variance + base_lent_variance', 'effective_units / base_effective_units' %}
         {%- set if_pooled = 'mean_variance * ({0} - 1) + base_mean_variance * (1 / ({0}) - 1)'.format(ratio) %}
-        {%- set added = 'case when {0} and {1} > {2} then {1} else {2} end'.format(long_tailed, if_pooled, lent) if long_tailed else lent %}
+        {%- set added = 'case when {0} and {1} > {2} then {1} else {2} end'.format(pools, if_pooled, lent) if pools else lent %}
         {%- set estimate, error = 'mean - base_mean', 'sqrt(squared_gaps / nullif(power(total_weight, 2), 0) + ' ~ added ~ ')' %}
         {#- Welch and Satterthwaite's, from each arm's part of the variance. #}
         {%- set both = '(mean_variance + lent_variance + base_mean_variance + base_lent_variance)' %}
