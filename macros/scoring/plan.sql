@@ -28,6 +28,7 @@
     relevant                the condition on `grade` that makes a document relevant
     row_filter              a condition on the results; none unless a variant reads only some rows
     judgment_filter         the same for the judgments
+    event_settings          set in the variant that query_daily stores: the settings of from_events that made the labels
     reads_few_days          set in the variant of a daily run, whose rows are a small part of the results
     sums                    the entries of catalog/sums.sql that the metrics need, each with its k, its column, and the fast
                             path that spares it a window: `unrolled` or `best_first`
