@@ -122,7 +122,8 @@ def play(project):
     forget = ["ranking_metrics.forget_days", "--args", "{start: 2024-01-01, end: 2024-01-02}"]
     step("forget days", log, judged, "run-operation", *forget)
     step("empty", log, judged, "run", "--empty", *DAY_TABLES)
-    step("full refresh", log, judged, "run", "--full-refresh", *DAY_TABLES)
+    anew = {"vars": {"ranking_metrics__discard_history": True}, "reparse": False}
+    step("full refresh", log, judged, "run", "--full-refresh", *DAY_TABLES, **anew)
     return steps
 
 
