@@ -48,7 +48,7 @@ def test_a_recommender_that_answers_30_of_100_users_scores_030(write):
         assert means(results, "hit@10", judgments=held_out) == dict.fromkeys(results, 0.3)
 
 
-@pytest.mark.parametrize("role", ["query_date='2026-01-01'", "query_key=query_id", "unit=query_id"])
+@pytest.mark.parametrize("role", ["query_date='2026-01-01'", "query_key=query_id"])
 def test_a_log_is_not_blamed_for_what_it_was_not_asked(write, read, role):
     log, qrels = write("r.csv", "query_id,doc_id,rank\nq,a,1\n"), write("qrels", "q 0 a 1")
     assert "population" not in read(log, judgments=qrels, columns=role).plan.options
@@ -72,6 +72,42 @@ def test_rankers_that_cut_their_own_chunks_keep_their_own_relevant_ids():
     large = [{"question": "why?", "retrieved_ids": ["l1"], "relevant_ids": ["l1"]}]
     results = {"small": pd.DataFrame(small), "large": pl.DataFrame(large)}
     assert means(results, "recall@10") == {"small": 0.5, "large": 1}
+
+
+def test_a_unit_does_not_excuse_a_skipped_query():
+    assert mean({"1": ["7"]}, judgments=QRELS, columns={"unit": "query_id"}) == 1 / 2
+
+
+def test_rows_with_relevant_ids_of_their_own_keep_the_rules_of_judgments():
+    def row(question, hit):
+        return {"question": question, "retrieved_ids": ["a", "b"], "relevant_ids": hit}
+
+    full = [row("x", ["a"]), row("x", ["b"]), row("y", ["a"]), row("z", ["a"]), row("none", [])]
+    assert means({"full": full, "part": [row("y", ["a"])]}) == pytest.approx(
+        {"full": (1 + 1 / 2 + 1 + 1) / 4, "part": 1 / 3}
+    )
+
+
+@pytest.mark.parametrize("gap", [float("nan"), pd.NA])
+def test_a_gap_is_no_id(gap):
+    rows = [
+        {"question": q, "retrieved_ids": ["a"], "relevant_ids": ids}
+        for q, ids in [("x", ["a"]), ("y", gap)]
+    ]
+    assert mean(rows) == 1
+
+
+@pytest.mark.parametrize("layout", [list, pl.DataFrame])
+def test_padding_is_no_id(layout):
+    nan = float("nan")
+    rows = [{"question": "x", "retrieved_ids": [nan, 1.0], "relevant_ids": [1.0, nan, nan]}]
+    assert (mean(layout(rows)), mean(layout(rows), "recall@10")) == (1 / 2, 1)
+
+
+@pytest.mark.parametrize("frame", FRAMES.values(), ids=FRAMES)
+def test_spaces_around_an_id_are_dropped_from_frames_as_from_files(frame):
+    rows = {"qid": ["1 ", "2"], "doc_id": ["7", " 7"], "rank": [1, 1]}
+    assert mean(frame(rows), judgments=QRELS) == 1
 
 
 def test_a_question_that_comes_twice_meets_its_judgments_twice():

@@ -71,6 +71,17 @@ def test_the_pairs_of_a_metric_are_one_family_of_tests():
     ]
 
 
+def test_past_30_rankers_a_tie_for_first_goes_to_the_one_that_was_tested():
+    ranks = {"zz": HITS["<best>"], "aa": HITS["<best>"]} | {
+        f"r{n}": HITS["poor"] for n in range(30)
+    }
+    rows = [(name, query, hit, 1) for name in ranks for query, hit in enumerate(ranks[name])]
+    frame = pandas.DataFrame(rows, columns=["ranker", "query_id", "rank", "grade"])
+    result = evaluate(frame, metrics=["mrr"])
+    assert len(result.pairs.fetchall()) == 31
+    assert "aa is first, but it cannot be told from zz." in str(result)
+
+
 def test_where_lower_is_better_the_lowest_is_first():
     whole = run(HITS["poor"])
     results = {"gaps": dict(list(whole.items())[:8]), "whole": whole}

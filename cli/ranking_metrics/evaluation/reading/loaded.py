@@ -16,12 +16,11 @@ if TYPE_CHECKING:
     from ranking_metrics.evaluation.settings import Settings
 
 # Results with one of these are a log, in which a ranker answers only what it was asked.
-OF_A_LOG = {"query_date", "query_key", "unit"}
+OF_A_LOG = {"query_date", "query_key"}
 
 
 @dataclass(frozen=True)
 class Loaded:
-    tables: dict[str, Table]
     notes: list[str]
     rankers: list[str]  # in the order read
     options: dict[str, str]  # that the inputs imply; the user's come first
@@ -57,19 +56,18 @@ def load(db: DuckDBPyConnection, settings: "Settings", scratch: Path) -> Loaded:
     if not labels and not repeats:
         cautions += fit.check_matches(db, results, None, rankers, repeats)
     notes = [note for table in [results, *labels] for it in table.parts for note in it.sheet.notes]
-    if own.parts and whole_rows.take_own_labels(db, results, own):
+    if own.parts and whole_rows.have_own_truths(db, results):
+        notes += whole_rows.take_own_labels(db, results, is_log)
         labels = []
     for table in labels:
         cautions += fit.conflicting_judgments(db, table)
 
-    tables = {table.name: table for table in [results, *labels]}
     columns = {
-        name: {role: role for role in table.roles if not role.startswith(SEGMENT)}
-        for name, table in tables.items()
+        table.name: {role: role for role in table.roles if not role.startswith(SEGMENT)}
+        for table in [results, *labels]
     }
     db.unregister(FRAME).execute("drop schema working cascade")
     return Loaded(
-        tables=tables,
         notes=notes + cautions,
         rankers=rankers,
         options={"population": "judgments"} if labels and not is_log else {},

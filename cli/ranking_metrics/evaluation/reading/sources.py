@@ -68,8 +68,11 @@ def is_collection(value: Any) -> bool:
 def _is_input(value: Any) -> bool:
     """Under a query stand ids or numbers. Under a ranker stands a path, a frame or more levels."""
     if isinstance(value, Mapping):
-        return bool(value) and all(map(is_collection, value.values()))
-    return isinstance(value, str | os.PathLike) or is_frame(value)
+        lists = [each for each in value.values() if each is not None]
+        return bool(lists) and all(map(is_collection, lists))
+    # Under a query stand records of one result each. Those of a ranker have lists.
+    has_rows = _holds_records(value) and any(map(is_collection, value[0].values()))
+    return isinstance(value, str | os.PathLike) or is_frame(value) or has_rows
 
 
 def _sources(content: Any, label: str, name: str) -> list[Source]:

@@ -61,7 +61,15 @@ def _subject(row: Row) -> tuple[str, str, str]:
 
 
 def _ranked(means: list[Row], pairs: list[Row], sign: int) -> Leaderboard:
-    ordered = sorted(means, key=lambda row: (row["value"] is None, sign * (row["value"] or 0)))
+    # A tie goes to the earlier name, as it does in `compare`.
+    ordered = sorted(
+        means,
+        key=lambda row: (
+            row["value"] is None,
+            round(sign * (row["value"] or 0), 12),
+            row["ranker"],
+        ),
+    )
     wins = {(pair["ranker"], pair["baseline"]) for pair in pairs if pair["verdict"] == "better"}
     wins |= {(pair["baseline"], pair["ranker"]) for pair in pairs if pair["verdict"] == "worse"}
     names = [row["ranker"] for row in ordered]

@@ -2,7 +2,7 @@
 
 from duckdb import DuckDBPyConnection
 
-from ranking_metrics.errors import InputError, shown
+from ranking_metrics.errors import InputError, counted, shown
 from ranking_metrics.evaluation.reading.formats.nested import MTEB
 from ranking_metrics.evaluation.reading.table import Table
 
@@ -34,12 +34,8 @@ def keep_apart(db: DuckDBPyConnection, results: Table) -> None:
     results.roles += ["query_key"] * bool(added)
 
 
-def take_own_labels(db: DuckDBPyConnection, results: Table, own: Table) -> bool:
-    """Where two rows of one query differ in their relevant ids, no judgments can serve both.
-
-    Then each list gets its labels as a column, and a row without a rank for each relevant id that
-    it missed. Returns whether that was done.
-    """
+def have_own_truths(db: DuckDBPyConnection, results: Table) -> bool:
+    """Whether two rows of one query differ in their relevant ids. No judgments can serve both."""
     differ = db.execute(
         f"""
         select 1 from (select distinct _file, _source, {results.key} as query_key from results)
@@ -50,22 +46,48 @@ def take_own_labels(db: DuckDBPyConnection, results: Table, own: Table) -> bool:
         group by query_key having count(distinct coalesce(truth, 0)) > 1 limit 1
         """
     ).fetchall()
-    if not differ:
-        return False
+    return bool(differ)
+
+
+def take_own_labels(db: DuckDBPyConnection, results: Table, is_log: bool) -> list[str]:
+    """Gives each list its labels as a column, under the rules of judgments. Returns any note.
+
+    A row without a rank stands for each relevant id that a list missed, and for each query that
+    a ranker left out.
+    """
     of_a_list = ", ".join(role for role in results.roles if role not in ("doc_id", "rank", "score"))
+    key = results.key
     select = f"""
         with labels as (
-            select _file, _source, doc_id, max(grade) as grade from judgments group by all
+            select _file, _source, doc_id, max(grade) as grade from judgments
+            where doc_id is not null group by all
+        ),
+        judged as (from results semi join labels using (_file, _source)),
+        lists as (select distinct _file, _source, {of_a_list} from judged),
+        first_lists as (
+            select distinct on ({key}) * exclude (ranker) from lists order by _file, _source
+        ),
+        skipped as (
+            from first_lists cross join (select distinct ranker from results)
+            anti join results using (ranker, {key})
+            where not {is_log}
         )
-        from results left join labels using (_file, _source, doc_id)
+        from judged left join labels using (_file, _source, doc_id)
         union all by name
-        from (select distinct _file, _source, {of_a_list} from results)
+        from lists
         join (from labels anti join results using (_file, _source, doc_id)) using (_file, _source)
+        union all by name
+        from skipped join labels using (_file, _source)
     """
+    ((n_unjudged,),) = db.execute(
+        "select count(distinct (_file, _source)) from results "
+        "anti join (from judgments where doc_id is not null) using (_file, _source)"
+    ).fetchall()
     results.rewrite(db, select, "labelled")
     results.roles.append("grade")
-    db.execute(f"drop view {own.name}")
-    return True
+    db.execute("drop view judgments")
+    note = f"No relevant id is given for {counted(n_unjudged, 'list')}. Such lists are left out."
+    return [note] if n_unjudged else []
 
 
 def drop_own_hits(db: DuckDBPyConnection, results: Table) -> None:

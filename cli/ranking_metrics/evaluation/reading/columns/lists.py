@@ -8,7 +8,7 @@ from ranking_metrics.evaluation.reading.columns.expressions import compute
 from ranking_metrics.evaluation.reading.columns.roles import POSITIONS, find, find_document
 from ranking_metrics.evaluation.reading.formats.json import pointer
 from ranking_metrics.evaluation.reading.inputs import LABELS, Input
-from ranking_metrics.evaluation.reading.sheet import Sheet, numbered
+from ranking_metrics.evaluation.reading.sheet import Sheet, numbered, stripped
 
 # A cell is an object of ids and numbers, a list of records, or else ids: as JSON, as Python prints
 # a list, or with spaces between.
@@ -23,6 +23,7 @@ ENTRIES = r"""case
     when starts_with(cell, '[') then try_cast(cell as varchar[])
     else regexp_extract_all(cell, '[^\s\xa0]+')
 end"""
+MISSING = "'NaN'"  # How pandas and NumPy fill a gap in a list of ids, or the place of a list.
 PLACE, VALUE, LISTED = "its place", "its value", "being listed"
 
 
@@ -78,7 +79,7 @@ def _spread(sheet: Sheet, given: Input, role: str, source: str) -> tuple[Sheet, 
     table = f"working.{role}"
     sheet.db.execute(
         f"create or replace table {table} as select *, {SHAPE} as shape "
-        f"from (select _row, {column} as cell from {cells.rows})"
+        f"from (select _row, nullif({column}, {MISSING}) as cell from {cells.rows})"
     )
     cells = dataclasses.replace(sheet, rows=table)
     (shapes,) = cells.one("list_sort(list_distinct(list(shape) filter (cell <> '{}')))")
@@ -112,8 +113,12 @@ def _spread(sheet: Sheet, given: Input, role: str, source: str) -> tuple[Sheet, 
         )
         positional join {table}
     )"""
-    added = {f"each id in {source}": "_entry", PLACE: "_place::varchar", VALUE: "_number"}
-    added[LISTED] = "if(_place is null, null, '1')"
+    added = {
+        f"each id in {source}": f"nullif({stripped('_entry')}, {MISSING})",
+        PLACE: "_place::varchar",
+        VALUE: "_number",
+    }
+    added[LISTED] = f"if(_place is null or _entry = {MISSING}, null, '1')"
     longer = dataclasses.replace(
         sheet,
         headers=[*sheet.headers, *added],

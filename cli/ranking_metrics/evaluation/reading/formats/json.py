@@ -66,7 +66,7 @@ def _read_objects(job: Job, records: Iterable[Any], kind: str, noun: str) -> She
             return value.tolist()
         if isinstance(value, Iterable):
             raise TypeError(f"a {type(value).__name__} stands where a list or a dict should")
-        return str(value)
+        return None if str(value) in ("<NA>", "NaT") else str(value)  # Gaps, to pandas.
 
     path = job.copy.with_suffix(".jsonl")
     with path.open("w", encoding="utf-8") as target:

@@ -11,7 +11,7 @@ import duckdb
 from ranking_metrics.errors import InputError, cause
 from ranking_metrics.evaluation.reading.formats.records import columns
 from ranking_metrics.evaluation.reading.inputs import Job
-from ranking_metrics.evaluation.reading.sheet import Sheet, numbered
+from ranking_metrics.evaluation.reading.sheet import Sheet, numbered, stripped
 from ranking_metrics.sql import literal
 
 FRAME = "frame_being_read"
@@ -87,7 +87,8 @@ def _as_text(value: str, kind: str) -> str:
         return f"to_json(list_transform({value}, lambda entry: {entry}))::varchar"
     if kind.startswith(("FLOAT", "DOUBLE", "DECIMAL")):
         text = rf"regexp_replace({value}::varchar, '\.0+$', '')"
+        text = f"if(isnan({value}), 'NaN', {text})"
         if limit := EXACT_BELOW.get(kind):
-            return f"if(abs({value}) >= {limit}, printf('%.16E', {value}), {text})"
+            return f"if(abs({value}) between {limit} and 1e308, printf('%.16E', {value}), {text})"
         return text
-    return f"nullif({value}::varchar, '')"
+    return stripped(f"{value}::varchar")
