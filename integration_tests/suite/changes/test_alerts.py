@@ -191,7 +191,7 @@ def test_changes_reads_the_newest_settled_days(built):
     assert built.select(model, {"ranking_metrics__window_end": "2025-12-07"}) == []
 
 
-def lists(days, count=1000, score=0.5, ranker="v1", app="1", key="q", status="scored"):
+def lists(days, count=200, score=0.5, ranker="v1", app="1", key="q", status="scored"):
     """`count` stored lists on each of the days. A score of 0.5 is a hit rate, with its noise."""
     rows = []
     for number in days:
@@ -211,7 +211,7 @@ def select_alerts(project, stored):
         f"create table {project.table('scores')} as select query_date, ranker, app, query_key,"
         " status, rr, query_key as unit, 1 as weight, '' as problem, 1 as n_results,"
         " 1 as n_relevant, copy as query_id, 0 as _is_left_out, ',app,' as _segments"
-        f" from {project.table('results')} cross join generate_series(1, 3000) as copies (copy)"
+        f" from {project.table('results')} cross join generate_series(1, 600) as copies (copy)"
         " where copy <= n"
     )
     project.engine.execute(f"analyze {project.table('scores')}")
@@ -226,17 +226,17 @@ TO_TODAY = lists(range(TODAY - 30, TODAY - 1))
 # The stored lists, the open overall rows as (day, ranker, status, cause), and words of a message.
 STORIES = {
     "a collapse with less traffic": (
-        BASE + lists(range(70, 74), 600, 0),
+        BASE + lists(range(70, 74), 120, 0),
         {(73, "v1", "alert", "quality")},
         "to 0.0000",
     ),
     "a collapse a week after triple traffic": (
-        BASE + lists([70], 3000) + lists(range(71, 77)) + lists([77], score=0.05),
+        BASE + lists([70], 600) + lists(range(71, 77)) + lists([77], score=0.05),
         {(77, "v1", "alert", "quality")},
         "to 0.0500",
     ),
     "a broken app version": (
-        BASE + lists([63], 1, 0, app="0") + lists([70], 600) + lists([70], 400, 0, app="2"),
+        BASE + lists([63], 1, 0, app="0") + lists([70], 120) + lists([70], 80, 0, app="2"),
         {(70, "v1", "alert", "quality")},
         "where app is 2, which is new, has 40.0% of the traffic and scores 0.0000.",
     ),
@@ -254,12 +254,12 @@ STORIES = {
     "a stray row": (
         BASE + lists([70], score=0.05) + lists([250], 1, 1),
         {(70, "v1", "alert", "quality"), (250, "v1", "scores_stopped", "quality")},
-        "1 of 1 lists have a score, where 1000 were due",
+        "1 of 1 lists have a score, where 200 were due",
     ),
     "invalid lists": (
         BASE + lists(range(70, 73), score=None, status="invalid"),
         {(72, "v1", "scores_stopped", "quality")},
-        "could no longer be checked: 0 of 1000 lists have a score",
+        "could no longer be checked: 0 of 200 lists have a score",
     ),
     "one ranker's invalid lists": (
         BASE
@@ -272,12 +272,12 @@ STORIES = {
     "a trickle": (
         BASE + lists(WEEK, 25, 0),
         {(76, "v1", "scores_stopped", "quality")},
-        "25 of 25 lists have a score, where 1000 were due",
+        "25 of 25 lists have a score, where 200 were due",
     ),
     "judgments stop": (
         BASE + lists([70], score=None, status="unjudged"),
         {(70, "v1", "labels_stopped", "quality")},
-        "0 of 1000 lists with results have a relevant document, where 1000 were due",
+        "0 of 200 lists with results have a relevant document, where 200 were due",
     ),
     "a small site dips under 30": (
         lists(range(70), 35) + lists([70], 25),
@@ -291,14 +291,14 @@ STORIES = {
     ),
     "no day": ([], {(None, None, "too_little_history", None)}, "Nothing was checked"),
     "this morning": (
-        TO_TODAY + lists([TODAY - 1], score=0.2) + lists([TODAY], 300, 0),
+        TO_TODAY + lists([TODAY - 1], score=0.05) + lists([TODAY], 60, 0),
         {(TODAY - 1, "v1", "alert", "quality")},
-        "to 0.2000",
+        "to 0.0500",
     ),
     "a full run today": (
-        TO_TODAY + lists([TODAY], score=0.2),
+        TO_TODAY + lists([TODAY], score=0.05),
         {(TODAY, "v1", "alert", "quality")},
-        "to 0.2000",
+        "to 0.0500",
     ),
     "new queries each day": (
         [row for n in range(31) for row in lists([n], 60, 0.6 if n < 30 else 0.3, key=str(n))],

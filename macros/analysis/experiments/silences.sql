@@ -27,23 +27,23 @@
 {% call ranking_metrics._cte('rm_side_shares', 'The same, with its share of the units so far.') %}
     select
         rm_side_days.*,
-        sum(n_own){{ so_far.format(side) }} / sum(n_both){{ so_far.format(side) }} as share
+        sum(n_own){{ so_far.format(side) }} / sum(n_both){{ so_far.format(side) }} as own_share
     from rm_side_days
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_side_runs', 'The same, with a number that the days of one silence share.') %}
     select
         rm_side_shares.*,
-        count(case when 100 * n_own >= share * n_both then 1 end){{ so_far.format(side) }} as run
+        count(case when 100 * n_own >= own_share * n_both then 1 end){{ so_far.format(side) }} as run
     from rm_side_shares
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_silent_days', 'A silent day, with the units that its run has lacked so far.') %}
     select
         rm_side_runs.*,
-        share * sum(n_both){{ so_far.format(side ~ ', run') }} as n_lacking
+        own_share * sum(n_both){{ so_far.format(side ~ ', run') }} as n_lacking
     from rm_side_runs
-    where 100 * n_own < share * n_both
+    where 100 * n_own < own_share * n_both
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_silences', 'A silence that is beyond chance, with its place among those of its comparison.') %}
