@@ -53,8 +53,9 @@ select
     {%- if is_paired %}
     {{ sql.text.format("'paired'") }} as design,
     {%- endif %}
-    {%- set of_sides = ranking_metrics._side_reasons(study) if is_paired else [] %}
-    {{ ranking_metrics._first_reason((of_sides[:-1] if is_paired else []) + ranking_metrics._corrected_reasons() + (of_sides[-1:] if is_paired else [])) }} as reason
+    {#- That the sides ran on different days comes last, as it leaves the row its figures. #}
+    {%- set of_sides, own = (ranking_metrics._side_reasons(study) if is_paired else []), ranking_metrics._corrected_reasons() %}
+    {{ ranking_metrics._first_reason(of_sides[:-1] + own + [of_sides[-1]] if is_paired else own) }} as reason
 from {{ 'rm_found' if is_paired else 'rm_intervals' }} as found
 {% endmacro %}
 

@@ -5,7 +5,7 @@
 #}
 {% macro _labelled_key_ctes(study, scores, gold_scores) %}
     {% set groups, is_paired = ranking_metrics._each('group_{0}', range(1, study.groups | length + 2)), study.design == 'paired' %}
-    {% set stacked = dict(study, cell=study.cell + groups[-1:], groups=dict(zip(groups, groups)), measures=[], per_item=false, counts={
+    {% set stacked = dict(study, cell=study.cell + [groups[-1]], groups=dict(zip(groups, groups)), measures=[], per_item=false, counts={
         'n_invalid': "status = 'invalid'", 'n_apart': 'shares_days = 0' if is_paired else '1 = 0',
         'n_scored': ranking_metrics._is_answer(), 'n_telling': ranking_metrics._is_answer() ~ " and status = 'scored'",
     }) %}
