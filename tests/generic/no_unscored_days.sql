@@ -1,7 +1,7 @@
 {# No run looks before or between the stored days. This reads the source only there, where it normally has no rows. #}
 {% test no_unscored_days(model, surface=none) %}
     {% set plan = ranking_metrics._input_test_plan(surface) %}
-    {% set no_rows = 'select query_date from ' ~ model ~ ' where 1 = 0' %}
+    {% set no_rows = 'select query_date\nfrom ' ~ model ~ '\nwhere 1 = 0' %}
     {% if not plan or not ranking_metrics._can_inspect(model) or ranking_metrics._sees_partial_input() %}
         {% do return(no_rows) %}
     {% endif %}

@@ -18,7 +18,7 @@
         {{ sql.double.format('count(*)' ~ day) }} as n_units
     from rm_assigned_rows as lists
     left join rm_named_arms as named on lists._experiment = named.experiment and lists._arm = named.arm
-    where {{ 'lists.weight > 0 and (lists._takes_any_arm = 1 or named.arm is not null)' if 'unit' in plan.roles else '1 = 0' }}
+    where lists.weight > 0 and (lists._takes_any_arm = 1 or named.arm is not null){{ '' if 'unit' in plan.roles else ' and 1 = 0' }}
     group by lists._experiment, lists.query_date, lists.unit
 {% endcall %},
 
