@@ -106,7 +106,7 @@ def write_qrels(file: Path, n_queries: int, n_judged: int, grades: str) -> None:
 
 
 def _write(file: Path, n_queries: int, rows_each: int, fields: str) -> None:
-    duckdb.sql(
+    duckdb.connect().sql(
         f"select 1000000 + query, {fields} "
         f"from range({n_queries}) as queries (query), range({rows_each}) as places (n) "
         "order by query, n"

@@ -32,18 +32,25 @@
 {% endmacro %}
 
 
-{# Whether the SQL is one sum or count, perhaps times or over a number, and perhaps inside coalesce or least. #}
+{# The SQL without spaces and types, and with # for each sum or count. #}
+{% macro _outline(sql) %}
+    {% set marked = modules.re.sub(ranking_metrics._call_pattern('sum|count'), '#', sql | lower) %}
+    {% do return(modules.re.sub('(?:::|\\bas\\s)[a-z ]+[0-9]*(?:\\([0-9, ]*\\))?', '', marked).split() | join) %}
+{% endmacro %}
+
+
+{# Whether the SQL only adds up: sums and counts, which may be added, scaled, cast, rounded or capped, but divide nothing. #}
 {% macro _is_total(sql) %}
-    {% set outline = modules.re.sub(ranking_metrics._call_pattern('sum|count'), '#', sql | lower).split() | join %}
-    {% do return(modules.re.search('^(?:coalesce\\(|least\\(|[0-9.]+[,*])*#(?:[,*/][0-9.]+|\\))*$', outline) is not none) %}
+    {% set outline = ranking_metrics._outline(sql) %}
+    {% do return('#' in outline and modules.re.search('^(?:(?:coalesce|least|round|cast)?\\(|[-+*,.0-9#)]|/[0-9.])*$', outline) is not none) %}
 {% endmacro %}
 
 
 {# A null total becomes 0 at the end, which is too late for a sum that is part of more: on most engines, least(null, 500) is 500. #}
 {% macro _with_empty_sums_as_zero(sql) %}
     {% set sum = ranking_metrics._call_pattern('sum') %}
-    {% do return(sql if modules.re.search('(?i)^' ~ sum ~ '[\\s0-9.*/]*$', sql)
-        else modules.re.sub('(?i)(?<!coalesce\\()(' ~ sum ~ ')', 'coalesce(\\1, 0)', sql)) %}
+    {% set is_alone = modules.re.search('^(?:(?:coalesce|round|cast)?\\(|[0-9.*])*#[0-9.,*/)]*$', ranking_metrics._outline(sql)) %}
+    {% do return(sql if is_alone else modules.re.sub('(?i)(?<!coalesce\\()(' ~ sum ~ ')', 'coalesce(\\1, 0)', sql)) %}
 {% endmacro %}
 
 

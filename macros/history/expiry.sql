@@ -22,14 +22,20 @@
     {% endfor %}
     {% do counts.update(ranking_metrics._list_counts(plan, stored, neighbours | unique | list)) %}
 
-    {% set renamed, losses = ranking_metrics._renamed_days(counts), {'dropped': {}, 'merged': [], 'frozen': []} %}
+    {% set renamed, swapped = ranking_metrics._days_with_new_ids(counts) %}
+    {% set losses = {'dropped': {}, 'merged': [], 'frozen': []} %}
     {% for day, count in short.items() %}
-        {% set has_as_many = count.n_source >= count.n_stored %}
-        {% set is_past_expiry = day in before and ranking_metrics._is_past_expiry(day, before[day], counts) %}
+        {% set has_as_many, previous = count.n_source >= count.n_stored, counts[before[day]] if day in before else none %}
+        {% set is_past_expiry = previous and ranking_metrics._is_past_expiry(day, count, before[day], previous) %}
+        {# A ranker's own log can expire sooner than the others'. #}
+        {% set is_retracted = is_past_expiry and day in replacing and not previous.n_expired_rankers %}
         {# New ids on several days are no chance, and then the count shows that nothing has expired. #}
-        {% if (is_past_expiry and (day in replacing or has_as_many)) or (has_as_many and day in renamed and renamed | length > 1) %}
+        {% set has_new_ids = day in renamed + swapped and (renamed + swapped) | unique | list | length > 1 %}
+        {# After an outage, the stored morning can be gone while the rest of its day has come. #}
+        {% set is_rest_of_day = renamed == [day] and previous and not previous.n_source and count.n_source != count.n_stored %}
+        {% if is_retracted or (has_as_many and (is_past_expiry or has_new_ids)) %}
             {% do losses.dropped.update({day: count.n_stored - count.n_matched} if count.n_matched < count.n_stored else {}) %}
-        {% elif renamed and not count.n_matched %}
+        {% elif renamed and not count.n_matched and not is_rest_of_day %}
             {% do losses.frozen.append(day) %}
         {% else %}
             {% do losses.merged.append(day) %}
@@ -40,23 +46,30 @@
 
 
 {# A few lists of the day before show nothing: late rows can outlive their day, and a stray row can have any date. #}
-{% macro _is_past_expiry(day, before, counts) %}
-    {% set is_near = before >= (ranking_metrics._add_days(day, -31) or '') %}
-    {% do return(is_near and 4 * counts[before].n_source >= [counts[before].n_stored, counts[day].n_source] | max) %}
+{% macro _is_past_expiry(day, count, day_before, previous) %}
+    {% set is_near = day_before >= (ranking_metrics._add_days(day, -31) or '') %}
+    {% do return(is_near and 4 * previous.n_source >= [previous.n_stored, count.n_stored, count.n_source] | max) %}
 {% endmacro %}
 
 
-{# The days on which the source has more than a few lists, and none with the id of a stored one. #}
-{% macro _renamed_days(counts) %}
-    {% set days = [] %}
-    {% for day, count in counts.items() if not count.n_matched and 4 * count.n_source >= count.n_stored %}
-        {% do days.append(day) %}
+{#
+    The days on which the source has more than a few lists and none with the id of a stored one, and those on which
+    exactly as many ids are new as are gone, as when one ranker was given another name.
+#}
+{% macro _days_with_new_ids(counts) %}
+    {% set renamed, swapped = [], [] %}
+    {% for day, count in counts.items() %}
+        {% do renamed.extend([day] if not count.n_matched and 4 * count.n_source >= count.n_stored else []) %}
+        {% do swapped.extend([day] if count.n_source == count.n_stored and count.n_stored - count.n_matched >= 5 else []) %}
     {% endfor %}
-    {% do return(days) %}
+    {% do return((renamed, swapped)) %}
 {% endmacro %}
 
 
-{# For each of the given days that is stored: `n_stored` lists, `n_source` lists, `n_matched` in both, and `n_whole` that lack no result. #}
+{#
+    For each of the given days that is stored: `n_stored` lists, `n_source` lists, `n_matched` in both, `n_whole` that lack
+    no result, and `n_expired_rankers` that have under a quarter of their lists left.
+#}
 {% macro _list_counts(plan, stored, days) %}
     {% set sql, roles, days = plan.sql, plan.roles, days | select('in', stored.days) | list %}
     {% if not days %}
@@ -84,15 +97,22 @@
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_list_places', 'A list, and where it is found.', 'rescanned') %}
-    select list_day, max(in_source) as is_logged, 1 - min(in_source) as is_stored, sum(surplus) as n_gained
+    select list_day, list_ranker, max(in_source) as is_logged, 1 - min(in_source) as is_stored, sum(surplus) as n_gained
     from rm_list_copies
     group by list_day, list_ranker, id_text
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_ranker_counts', 'A day and a ranker, with the numbers of its lists.', 'rescanned') %}
+    select list_day, sum(is_stored) as stored_lists, sum(is_logged) as source_lists, sum(is_stored * is_logged) as matched_lists,
+        sum(case when n_gained >= 0 then is_stored * is_logged else 0 end) as whole_lists
+    from rm_list_places
+    group by list_day, list_ranker
 {% endcall %}
 
-select list_day, sum(is_stored) as n_stored, sum(is_logged) as n_source, sum(is_stored * is_logged) as n_matched,
-    sum(case when n_gained >= 0 then is_stored * is_logged else 0 end) as n_whole
-from rm_list_places
+select list_day, sum(stored_lists) as n_stored, sum(source_lists) as n_source, sum(matched_lists) as n_matched, sum(whole_lists) as n_whole,
+    count(case when 4 * source_lists < stored_lists then 1 end) as n_expired_rankers
+from rm_ranker_counts
 group by list_day
     {% endset %}
-    {% do return(ranking_metrics._by_day(ranking_metrics._with([select]), ['n_stored', 'n_source', 'n_matched', 'n_whole'])) %}
+    {% do return(ranking_metrics._by_day(ranking_metrics._with([select]), ['n_stored', 'n_source', 'n_matched', 'n_whole', 'n_expired_rankers'])) %}
 {% endmacro %}

@@ -1,7 +1,7 @@
 """What scheduled runs promise, in plain Python. It keeps labels where the macros keep digests."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import UTC, date, datetime, timedelta
 from itertools import pairwise
@@ -129,19 +129,35 @@ class History:
         looked_at = (due & stored.keys()).union(*(pair for pair in pairs if short & {*pair}))
         unmatched = {day for day in looked_at if stored[day].keys().isdisjoint(logged[day])}
         renamed = {day for day in unmatched if len(logged[day]) >= len(stored[day]) / 4}
+        swapped = {
+            day
+            for day in looked_at
+            if len(logged[day]) == len(stored[day]) and len(stored[day].keys() - logged[day]) >= 5
+        }
         past_expiry = {
             day
             for before, day in pairs
             if (day - before).days <= 31
-            and len(logged[before]) >= max(len(stored[before]), len(logged[day])) / 4
+            and len(logged[before]) >= max(map(len, [stored[before], stored[day], logged[day]])) / 4
+        }
+        after_expired_ranker = {
+            day
+            for before, day in pairs
+            for ranker, n in _by_ranker(stored[before]).items()
+            if _by_ranker(logged[before])[ranker] < n / 4
+        }
+        rest_of_day = {
+            day
+            for before, day in pairs
+            if renamed == {day} and not logged[before] and len(logged[day]) != len(stored[day])
         }
 
         outcomes = {day: scored[day] for day in due}
-        for day in short - (past_expiry & asked):
-            has_new_ids = day in renamed and len(renamed) > 1
+        for day in short - (past_expiry & asked - after_expired_ranker):
+            has_new_ids = day in renamed | swapped and len(renamed | swapped) > 1
             if len(logged[day]) >= len(stored[day]) and (day in past_expiry or has_new_ids):
                 continue
-            if day in unmatched and renamed:
+            if day in unmatched - rest_of_day and renamed:
                 del outcomes[day]
             else:
                 outcomes[day] = _merge(self.days[day].lists, scored[day])
@@ -170,6 +186,10 @@ def _score_days(
 
 def _is_dated(settings: Mapping[str, Any]) -> bool:
     return "query_date" in settings.get("judgment_columns", {})
+
+
+def _by_ranker(names: Iterable[tuple[Any, ...]]) -> Counter[Any]:
+    return Counter(ranker for _, ranker, _ in names)
 
 
 def _sizes(lists: Sequence[Row]) -> dict[tuple[Any, ...], int]:

@@ -138,6 +138,10 @@ def test_a_changed_rule_is_kept_out_of_both_tables(make_project):
     run(results, scores, "--full-refresh", **changed).check()
     assert hits() == []
 
+    project.load("searches", SEARCHES, [search(day, on(day)) for day in range(-2, 9)])
+    (warning,) = run(results, **changed).check().warnings
+    assert f"lacks the searches since {on(-2):%Y-%m-%d}" in warning
+
 
 @pytest.mark.only_on("postgres")
 def test_postgres_builds_the_model_without_nested_loops(make_project):

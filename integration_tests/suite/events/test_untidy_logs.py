@@ -82,7 +82,7 @@ def test_an_event_id_tells_a_copy_from_a_second_sale(project):
         (1, "c", "2"),
         (1, "c", "3"),
     ]
-    sales += [(1, "d", None), (1, "d", None), (3, "d", None)]
+    sales += [(1, "d", ""), (1, "d", None), (3, "d", "")]  # These have no id.
     rows = [(None, f"2026-03-02 12:0{n}:00", doc, "purchase", 10, order) for n, doc, order in sales]
     project.load("events", SALES, rows)
     arguments = {

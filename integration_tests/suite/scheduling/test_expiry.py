@@ -56,8 +56,8 @@ def test_only_some_rows_of_one_list_have_expired(make_site):
 @pytest.mark.only_on("duckdb", "postgres")
 def test_what_is_left_of_the_day_before_must_be_more_than_stray_rows(make_site):
     site = make_site()
-    # Late rows outlive days 2 and 3. Day 7 is a stray row, and a bot made most of day 9.
-    stored_and_left = [(5, 0), (5, 1), (5, 1), (5, 3), (5, 4), (5, 0), (1, 1), (9, 5), (30, 5)]
+    # Late rows outlive days 2 and 3. Day 7 is a stray row, and too small a witness for day 8.
+    stored_and_left = [(5, 0), (5, 1), (5, 1), (5, 3), (5, 4), (5, 0), (1, 1), (9, 2), (8, 5)]
     ids = [
         [site.search(n) for _ in range(lists)] for n, (lists, _) in enumerate(stored_and_left, 1)
     ]
@@ -66,7 +66,34 @@ def test_what_is_left_of_the_day_before_must_be_more_than_stray_rows(make_site):
         for query_id in of_day[left:]:
             site.remove(query_id=query_id)
     run(site, "refresh")
-    assert lists_by_day(site) == [5, 5, 5, 5, 4, 5, 1, 9, 5]
+    assert lists_by_day(site) == [5, 5, 5, 5, 4, 5, 1, 9, 8]
+
+
+@pytest.mark.only_on("duckdb", "postgres")
+def test_a_renamed_ranker_is_not_doubled_and_one_whose_log_expired_is_kept(make_site):
+    site = make_site()
+    for number in (1, 2, 3):
+        for ranker in ["old", "new"] * 5:
+            site.search(number, ranker=ranker)
+    site.run(models=[QUERY_DAILY])
+    site.results = [row | {"ranker": row["ranker"].replace("new", "v2")} for row in site.results]
+    run(site, "refresh")
+    assert lists_by_day(site) == [10, 10, 10]
+    site.remove(ranker="v2", query_date=day(1)), site.remove(ranker="v2", query_date=day(2))
+    run(site, "backfill")
+    assert lists_by_day(site) == [10, 10, 10]
+
+
+@pytest.mark.only_on("duckdb", "postgres")
+def test_the_stored_morning_expires_during_an_outage(make_site):
+    site = make_site()
+    site.search(1), site.search(2), site.search(2)
+    site.run(models=[QUERY_DAILY])
+    site.results = []
+    for number in (2, 2, 2, 3):
+        site.search(number)
+    site.run(models=[QUERY_DAILY])
+    assert lists_by_day(site) == [1, 5, 1]
 
 
 @pytest.mark.only_on("duckdb", "postgres")

@@ -14,7 +14,9 @@
         'amount': sql.given_double.format(roles.amount) if 'amount' in roles else sql.double.format('null'),
         'loaded_at': ranking_metrics._arrival_time(sql, roles, 'occurred_at'),
     } %}
-    {%- do columns.update({'event_id': sql.text.format(roles.event_id)} if 'event_id' in roles else {}) %}
+    {#- Trackers write these for an event without an id, and all such events would be taken for one. #}
+    {%- set event_id = "nullif(nullif(" ~ sql.text ~ ", ''), '(not set)')" %}
+    {%- do columns.update({'event_id': event_id.format(roles.event_id)} if 'event_id' in roles else {}) %}
     {%- set carried = columns | reject('eq', 'query_key') | list %}
     {%- do columns.update({'unit_key': forms.unit.format(roles.unit)} if plan.by_unit else {}) %}
     {%- set events = 'rm_first_sent_rows' if 'event_id' in roles else 'rm_logged_event_rows' %}

@@ -15,8 +15,26 @@
         {% do return(none) %}
     {% endif %}
     {% do ranking_metrics._guard_event_settings(plan, newest[0]) %}
+    {% do ranking_metrics._warn_of_older_searches(plan) %}
     {% set within_days = (ranking_metrics._within_seconds(plan) + 86399) // 86400 %}
     {% do return(ranking_metrics._after_expiry(plan, ranking_metrics._add_days(newest[0], -(within_days + plan.late_days)))) %}
+{% endmacro %}
+
+
+{# No run looks before the stored days. This reads the searches only there, where there are normally none. #}
+{% macro _warn_of_older_searches(plan) %}
+    {% set oldest = ranking_metrics._by_day('select min(query_date) as oldest_day from ' ~ this) | first %}
+    {% set day = ranking_metrics._search_day(plan) %}
+    {% set older = ranking_metrics._by_day(
+        'select distinct ' ~ day ~ ' as older_day from ' ~ plan.searches
+        ~ ranking_metrics._rows_between(plan, plan.search_roles.searched_at, plan.search_types.get('searched_at'), none, ranking_metrics._add_days(oldest, -1))
+    ) | select('lt', oldest) | list %}
+    {% if older %}
+        {% do exceptions.warn(
+            'ranking_metrics: ' ~ this.identifier ~ ' starts on ' ~ oldest ~ ', and lacks the searches since ' ~ older | min
+            ~ '. To add them, run it once with a late_days that reaches that day. To leave them out, filter them from the searches.'
+        ) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -56,11 +74,13 @@
 
 {# The where clause of an input. It takes one day more, so that a search repeated across midnight stays on its first day. #}
 {% macro _recent_rows_only(plan, time, family) %}
-    {% if plan.first_day is none %}
-        {% do return('') %}
-    {% endif %}
+    {% do return('' if plan.first_day is none else ranking_metrics._rows_between(plan, time, family, ranking_metrics._add_days(plan.first_day, -1), none)) %}
+{% endmacro %}
+
+
+{% macro _rows_between(plan, time, family, first_day, last_day) %}
     {% set column = '(' ~ time ~ ')' if family in ('date', 'timestamp') else plan.sql.date_of_time.format(time) %}
-    {% do return('\n    where ' ~ ranking_metrics._in_ranges(column, [(ranking_metrics._add_days(plan.first_day, -1), none)])) %}
+    {% do return('\n    where ' ~ ranking_metrics._in_ranges(column, [(first_day, last_day)])) %}
 {% endmacro %}
 
 
