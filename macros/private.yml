@@ -119,6 +119,7 @@ macros:
   - {name: _days_short_of_labels, config: {docs: {show: false}}}
   - {name: _days_with, config: {docs: {show: false}}}
   - {name: _days_with_invalid_lists, config: {docs: {show: false}}}
+  - {name: _days_with_new_ids, config: {docs: {show: false}}}
   - {name: _deadline, config: {docs: {show: false}}}
   - {name: _default_options, config: {docs: {show: false}}}
   - {name: _default_ranker, config: {docs: {show: false}}}
@@ -362,6 +363,7 @@ macros:
   - {name: _options, config: {docs: {show: false}}}
   - {name: _order_by_score_ctes, config: {docs: {show: false}}}
   - {name: _outcome_ctes, config: {docs: {show: false}}}
+  - {name: _outline, config: {docs: {show: false}}}
   - {name: _over_window, config: {docs: {show: false}}}
   - {name: _own_measure, config: {docs: {show: false}}}
   - {name: _own_measures, config: {docs: {show: false}}}
@@ -424,7 +426,6 @@ macros:
   - {name: _relabelled_days, config: {docs: {show: false}}}
   - {name: _relation, config: {docs: {show: false}}}
   - {name: _relevant_so_far, config: {docs: {show: false}}}
-  - {name: _renamed_days, config: {docs: {show: false}}}
   - {name: _repeated_judgment_cte, config: {docs: {show: false}}}
   - {name: _repeats_cte, config: {docs: {show: false}}}
   - {name: _report, config: {docs: {show: false}}}
@@ -441,6 +442,7 @@ macros:
   - {name: _role_catalog, config: {docs: {show: false}}}
   - {name: _role_value, config: {docs: {show: false}}}
   - {name: _rounding_noise, config: {docs: {show: false}}}
+  - {name: _rows_between, config: {docs: {show: false}}}
   - {name: _rows_cte, config: {docs: {show: false}}}
   - {name: _running_cell_ctes, config: {docs: {show: false}}}
   - {name: _sample_plan, config: {docs: {show: false}}}
@@ -576,6 +578,7 @@ macros:
   - {name: _wanted_windows, config: {docs: {show: false}}}
   - {name: _warn_of_absent_judges, config: {docs: {show: false}}}
   - {name: _warn_of_misspelt_vars, config: {docs: {show: false}}}
+  - {name: _warn_of_older_searches, config: {docs: {show: false}}}
   - {name: _watch, config: {docs: {show: false}}}
   - {name: _watch_of, config: {docs: {show: false}}}
   - {name: _weekday_ctes, config: {docs: {show: false}}}
