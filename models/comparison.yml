@@ -33,7 +33,7 @@ models:
       - name: p_adjusted
         description: p_value after Holm's correction over the rows of one metric and one segment, and after allowing for n_looks.
       - name: verdict
-        description: better or worse if p_adjusted is below 1 - confidence, invalid if the ranker skipped many keys, otherwise inconclusive.
+        description: better or worse if p_adjusted is below 1 - confidence, invalid if reason says that there can be no test, otherwise inconclusive.
       - name: n_pairs
         description: The keys that both rankers scored on the same day. Null if unpaired.
       - name: n_unmatched

@@ -30,6 +30,7 @@
             'paired_total': 'sum(weight_{m} * mean_{m})', 'base_paired_total': 'sum(weight_{m} * base_mean_{m})',
             'weighted_shifts': 'sum(weight_{m} * shift_{m})',
         }) %}
+        {% do totals.update(ranking_metrics._overall_cell_totals() if ranking_metrics._checks_pairs(study) else {}) %}
         {% do totals.update({'pooled_squares': 'sum(weight_{m} * weight_{m} * pooled_{m})'} if long_tailed and study.answered else {}) %}
     {% elif study.design == 'mean' and long_tailed %}
         {% do totals.update({'cubed_shifts': 'sum(shift_{m} * shift_{m} * shift_{m})'}) %}

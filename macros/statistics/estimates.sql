@@ -5,7 +5,8 @@
     {% endif %}
     {% do return(['estimate', 'standard_error', 'root_n', 'mean', 'n_units', 'effective_units'] + study.counts | list + {
         'mean': ['n_values', 'total', 'total_weight'] + (['skew'] if ranking_metrics._long_tailed(study) else []),
-        'paired': ['base_mean', 'lean'] + ranking_metrics._pair_counts() | list + ranking_metrics._answer_facts(study) | list,
+        'paired': ['base_mean', 'lean'] + ranking_metrics._pair_counts() | list + ranking_metrics._answer_facts(study) | list
+            + (['pairs_mislead'] if ranking_metrics._checks_pairs(study) else []),
         'unpaired': ['base_mean', 'base_n_units', 'base_effective_units', 'n_shared_units'],
     }[study.design]) %}
 {% endmacro %}
@@ -44,6 +45,9 @@
         }, ranking_metrics._sides(study)).items() %},
         {{ formula }} as {{ name }}
         {%- endfor %}
+        {%- if ranking_metrics._checks_pairs(study) %},
+        {{ ranking_metrics._pairs_mislead() }} as pairs_mislead
+        {%- endif %}
         {%- if 'pooled_squares' in totals %},
         coalesce(case when {{ long_tailed }} then pooled_squares / nullif(power(total_weight, 2), 0) end, 0) as pooled_variance
         {%- endif %}

@@ -61,10 +61,10 @@ def situations():
     for name, new in {"tied": [*ALL_HIT[:-5], *[0.0] * 5], "identical": ALL_HIT}.items():
         cheap[name] = lists(name, new) + lists(name, ALL_HIT, "old's")
         gold[name] = of_all_rankers(name, {"new": ALL_HIT, "old's": ALL_HIT}, GOLD)
-    name = "null column"
+    name = "null column"  # It lacks the last key.
     cheap[name], gold[name] = of_all_rankers(name, CHEAP), of_all_rankers(name, TRUTH, GOLD)
     for ranker in SKILL:
-        gold[name] += lists(name, [0.0] * (KEYS - GOLD), ranker, "no_relevant", first=GOLD)
+        gold[name] += lists(name, [0.0] * (KEYS - GOLD - 1), ranker, "no_relevant", first=GOLD)
     name = "missing"
     cheap[name] = lists(name, CHEAP["new"][:50]) + lists(name, CHEAP["old's"], "old's")
     gold[name] = of_all_rankers(name, {key: TRUTH[key] for key in ("new", "old's")}, GOLD)

@@ -335,8 +335,8 @@ def test_a_small_share_of_traffic_explains_missing_keys(project, load_scores):
     keys. The tiers hold keys of one traffic each, where two lists often fall one to a side."""
     rng = np.random.default_rng(10)
     shares = {"old": 0.45, "tiny": 0.01, "small": 0.09, "large": 0.25, "skips": 0.2}
-    popularity = 1 / np.arange(1, 2001)
-    keys = rng.choice(2000, 12_000, p=popularity / popularity.sum())
+    popularity = 1 / np.arange(1, 5001)
+    keys = rng.choice(5000, 36_000, p=popularity / popularity.sum())
     rankers, traffic = rng.choice([*shares], len(keys), p=[*shares.values()]), np.bincount(keys)
     scores = load_scores(
         {"ranker": str(ranker), "query_key": f"q{key}", "ap_at_10": rng.random()}
@@ -373,3 +373,91 @@ def test_only_live_traffic_pays_for_daily_reading(project, load_scores):
     """)
     looks = {row["ranker"]: row["n_looks"] for row in rows}
     assert looks == {"nightly": 1, "once": 1, "later": 1, "fresh": 30}
+
+
+def scored(ranker, day, key, value):
+    where = {"ranker": ranker, "query_date": date(2024, 3, day), "query_key": f"q{key}"}
+    return where | {"ap_at_10": float(value)}
+
+
+def by_ranker(project, scores):
+    return {row["ranker"]: row for row in project.select(call("compare", scores, "old", ["ap@10"]))}
+
+
+def test_pairs_that_the_long_tail_contradicts_give_no_verdict(project, load_scores):
+    """Two canaries gain on the 30 busiest keys, which have most of the pairs. One loses on the
+    rest, and so on the whole."""
+    rng, popularity = np.random.default_rng(13), 1 / np.arange(1, 10_001)
+    keys = rng.choice(10_000, 12_000, p=popularity / popularity.sum())
+    rankers = rng.choice(["old", "even", "head"], len(keys), p=[0.8, 0.1, 0.1]).tolist()
+    gains = {"old": (0, 0), "even": (0.05, 0.05), "head": (0.05, -0.1)}
+    scores = load_scores(
+        scored(ranker, rng.integers(1, 31), key, rng.uniform(0.4, 0.6) + gains[ranker][key >= 30])
+        for ranker, key in zip(rankers, keys.tolist(), strict=True)
+    )
+    rows = by_ranker(project, scores)
+    assert figures(rows["even"], "verdict reason") == ["better", None]
+    assert figures(rows["head"], "verdict ci_low p_value") == ["invalid", None, None]
+    assert "design: unpaired" in rows["head"]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("old_days", "new_days"),
+    [
+        (lambda key: [2 if key < 12 else 1], lambda key: [2]),
+        (lambda key: [1, 8] if key < 12 else [1], lambda key: [8]),
+        (lambda key: [1, 2, 3], lambda key: [3 if key < 100 else 4]),
+    ],
+    ids=["baseline_past_midnight", "smoke_run", "ranker_past_midnight"],
+)
+def test_an_offline_run_is_compared_whole(project, load_scores, old_days, new_days):
+    old = np.random.default_rng(14).uniform(0.4, 0.6, 200)
+    new = old + np.where(np.arange(200) < 12, 0.1, -0.3)
+    scores = load_scores(
+        scored(ranker, day, key, value)
+        for ranker, values, days in [("old", old, old_days), ("new", new, new_days)]
+        for key, value in enumerate(values)
+        for day in days(key)
+    )
+    row = by_ranker(project, scores)["new"]
+    assert figures(row, "delta verdict n_pairs") == [pytest.approx(-0.276), "worse", 200]
+    assert "ran on different days" in row["reason"]
+
+
+def test_each_group_may_have_run_on_days_of_its_own(project, load_scores):
+    days = {"nightly": ([1, 2], [1, 2]), "apart": ([3], [4]), "baseline alone": ([5], [])}
+    scores = load_scores(
+        scored(ranker, day, f"{region}{key}", value) | {"region": region}
+        for region, sides in days.items()
+        for ranker, value, own in zip(["old", "new"], [0.5, 0.75], sides, strict=True)
+        for day in own
+        for key in range(20)
+    )
+    assert {
+        name: [*figures(row, "delta n_pairs"), row["reason"] is not None]
+        for name, row in by_region(project, scores).items()
+    } == {"nightly": [0.25, 20, False], "apart": [0.25, 20, True]}
+
+
+def test_timeouts_do_not_hide_keys_that_are_always_skipped(project, load_scores):
+    rng = np.random.default_rng(15)
+    runs = {"old": (100, 0), "flaky": (100, 0.1), "skips": (70, 0.1)}
+    scores = load_scores(
+        scored(ranker, day, key, 0.5)
+        for ranker, (n_keys, timeouts) in runs.items()
+        for day in range(1, 8)
+        for key in range(n_keys)
+        if rng.random() >= timeouts
+    )
+    verdicts = {name: row["verdict"] for name, row in by_ranker(project, scores).items()}
+    assert verdicts == {"flaky": "inconclusive", "skips": "invalid"}
+
+
+def test_a_small_arm_need_not_have_other_users_own_queries(project, load_scores):
+    """Every tenth user has the new ranker. Each repeats a query that nobody else asks."""
+    scores = load_scores(
+        scored("old" if user % 10 else "new", 1, key, 0.5)
+        for user in range(50)
+        for key in [*range(10), *[f"own{user}"] * 50]
+    )
+    assert figures(by_ranker(project, scores)["new"], "verdict n_missing") == ["inconclusive", 45]

@@ -65,7 +65,7 @@ from {{ 'rm_found' if is_paired else 'rm_intervals' }} as found
     {% do return([
         (
             'found.n_unlabelled > 0',
-            'Every key has a trusted score, and many find nothing relevant, as keys without labels would. Give the trusted labels as judgments, '
+            'Most keys have a trusted score, and many find nothing relevant, as keys without labels would. Give the trusted labels as judgments, '
             ~ 'or score only the labelled keys. If all keys are labelled, there is nothing to correct: use the trusted scores as they are.',
         ),
         (

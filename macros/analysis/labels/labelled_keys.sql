@@ -69,13 +69,14 @@
     group by {{ (study.cell + ['unit']) | join(', ') }}
 {% endcall %},
 
-{# Trusted labels that are a column of the results give every key a score, which is 0 where they are null. -#}
+{# Trusted labels that are a column of the results give nearly every key a score, which is 0 where they are null. -#}
 {% call ranking_metrics._cte('rm_checked_keys', 'The same, with whether the trusted scores seem to hold keys that nobody labelled.', 'rescanned') %}
     select
         rm_key_scores.*,
         case
             when
-                {{ of_cell.format('n_gold = 0') }} = 0
+                {{ of_cell.format('n_gold > 0') }}
+                > 0.8 * {{ of_cell.format('1 = 1') }}
                 and {{ of_cell.format('n_cheap_telling > 0 and n_gold_telling = 0') }}
                 > 0.05 * {{ of_cell.format('n_gold > 0') }}
                 then 1

@@ -2,7 +2,7 @@
     From the scores to rm_observed_rows, for a comparison with study.baseline or, if that is none, of all pairs.
 
     A run is a ranker on one day. Of two rankers, the one with the earlier place is the baseline. Only the days on which both ran
-    count. If there are none, a paired comparison takes all their days as one.
+    count. If there are none, a paired comparison takes all their days as one. It keeps the other days for _across_day_ctes.
     `runs_from` has the same runs as the scores, and is cheaper to read. It serves only with a baseline.
 #}
 {% macro _side_ctes(study, scores, runs_from=none) %}
@@ -73,6 +73,9 @@
 {% call ranking_metrics._cte('rm_observed_rows', 'A list, once for each comparison that it is in.', 'rescanned') %}
     select
         {{ lines(ranking_metrics._each('sides.{0} as {0}', pair + ['is_baseline', 'shares_days', 'n_days'])) }},
+        {%- if is_paired %}
+        case when sides.both_ran = sides.shares_days then 1 else 0 end as is_counted,
+        {%- endif %}
         lists.{{ 'item' if is_paired else 'unit' }} as unit,
         {{ 'case when sides.shares_days = 1 then sides.run_day end' if is_paired else 'sides.run_day' }} as observed_on,
         {{ lines(ranking_metrics._each(
@@ -83,7 +86,9 @@
     from rm_list_rows as lists
     inner join rm_dated_sides as sides
         on {{ sql.text.format('lists.ranker') }} = sides.run_ranker and {{ sql.null_safe_equals.format('lists.observed_on', 'sides.run_day') }}
+    {%- if not is_paired %}
     where sides.both_ran = sides.shares_days
+    {%- endif %}
 {% endcall %}
 {% endmacro %}
 
@@ -144,6 +149,12 @@
     {% set reasons = [('found.skips = 1', '{found.ranker:text}' ~ skipped.replace('OTHER', 'found.baseline'))] if study.answered else [] %}
     {% if study.answered and study.either_may_skip %}
         {% do reasons.append(('found.base_skips = 1', '{found.baseline:text}' ~ skipped.replace('OTHER', 'found.ranker'))) %}
+    {% endif %}
+    {% if ranking_metrics._checks_pairs(study) %}
+        {% do reasons.append((
+            'found.pairs_mislead = 1',
+            'Only the busier query keys have pairs, and all the lists together show another difference. If traffic was split at random, use design: unpaired.',
+        )) %}
     {% endif %}
     {% do return(reasons + [(
         'found.n_apart > 0',
