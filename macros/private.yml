@@ -3,6 +3,7 @@ version: 2
 
 macros:
   - {name: _accepted_changes, config: {docs: {show: false}}}
+  - {name: _across_day_ctes, config: {docs: {show: false}}}
   - {name: _action_grades, config: {docs: {show: false}}}
   - {name: _add_days, config: {docs: {show: false}}}
   - {name: _add_surface_model, config: {docs: {show: false}}}
@@ -65,6 +66,7 @@ macros:
   - {name: _checked_columns, config: {docs: {show: false}}}
   - {name: _checked_days_cte, config: {docs: {show: false}}}
   - {name: _checked_scores, config: {docs: {show: false}}}
+  - {name: _checks_pairs, config: {docs: {show: false}}}
   - {name: _chi_squared_tail, config: {docs: {show: false}}}
   - {name: _choice, config: {docs: {show: false}}}
   - {name: _clash_ctes, config: {docs: {show: false}}}
@@ -365,6 +367,9 @@ macros:
   - {name: _outcome_ctes, config: {docs: {show: false}}}
   - {name: _outline, config: {docs: {show: false}}}
   - {name: _over_window, config: {docs: {show: false}}}
+  - {name: _overall_cell_totals, config: {docs: {show: false}}}
+  - {name: _overall_day_columns, config: {docs: {show: false}}}
+  - {name: _overall_unit_totals, config: {docs: {show: false}}}
   - {name: _own_measure, config: {docs: {show: false}}}
   - {name: _own_measures, config: {docs: {show: false}}}
   - {name: _own_measures_cte, config: {docs: {show: false}}}
@@ -372,6 +377,7 @@ macros:
   - {name: _pair_counts, config: {docs: {show: false}}}
   - {name: _pair_ctes, config: {docs: {show: false}}}
   - {name: _pairing_cte, config: {docs: {show: false}}}
+  - {name: _pairs_mislead, config: {docs: {show: false}}}
   - {name: _parents, config: {docs: {show: false}}}
   - {name: _percentile_place, config: {docs: {show: false}}}
   - {name: _period, config: {docs: {show: false}}}
