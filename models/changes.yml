@@ -85,7 +85,7 @@ models:
       - name: message
         description: What fell, from what to what, and where to look.
       - name: is_newest
-        description: Whether no_drop looks at this row. It takes the newest day, and the newest that has 30 lists.
+        description: Whether no_drop looks at this row. It takes the newest day, and the newest full one.
       - name: window_start
         description: The first day that was checked.
       - name: window_end

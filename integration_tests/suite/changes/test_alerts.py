@@ -235,8 +235,12 @@ STORIES = {
         {(77, "v1", "alert", "quality")},
         "to 0.0500",
     ),
-    "a broken app version": (
-        BASE + lists([63], 1, 0, app="0") + lists([70], 120) + lists([70], 80, 0, app="2"),
+    "a broken app version, after a small rollout": (
+        BASE
+        + lists([63], 1, 0, app="0")
+        + lists(range(63, 70), 2, 0, app="2")
+        + lists([70], 120)
+        + lists([70], 80, 0, app="2"),
         {(70, "v1", "alert", "quality")},
         "where app is 2, which is new, has 40.0% of the traffic and scores 0.0000.",
     ),
@@ -253,13 +257,18 @@ STORIES = {
     "a good release": (BASE + lists(WEEK, ranker="v2", app="2"), set(), ""),
     "a stray row": (
         BASE + lists([70], score=0.05) + lists([250], 1, 1),
-        {(70, "v1", "alert", "quality"), (250, "v1", "scores_stopped", "quality")},
-        "1 of 1 lists have a score, where 200 were due",
+        {(70, "v1", "alert", "quality"), (250, "v1", "too_few_lists", None)},
+        "was not checked: 1 lists have a score",
+    ),
+    "a partly loaded day after a drop": (
+        BASE + lists([70], score=0.05) + lists([71], 40),
+        {(70, "v1", "alert", "quality")},
+        "to 0.0500",
     ),
     "invalid lists": (
-        BASE + lists(range(70, 73), score=None, status="invalid"),
+        BASE + lists(range(70, 73), 40) + lists(range(70, 73), 160, None, status="invalid"),
         {(72, "v1", "scores_stopped", "quality")},
-        "could no longer be checked: 0 of 200 lists have a score",
+        "could no longer be checked: 40 of 200 lists have a score, where 200 were due",
     ),
     "one ranker's invalid lists": (
         BASE

@@ -14,7 +14,7 @@
 {#
     What the alerts of a surface are made from: its `plan` and `study`, the `budget` of false days, the `range` of days that are
     checked, the `open_days` that no_drop looks at, the day from which days are numbered (`origin`), and the CTE rm_stored,
-    which reads them from there (`stored`).
+    which reads them from there (`stored`). The last day is the `short_day` if it follows a full one and is not full: it may be partly loaded.
 #}
 {% macro _watch(query_daily, surface) %}
     {% set plan, setting = ranking_metrics._model_plan(surface, reads_inputs=false), 'alerts_per_year' %}
@@ -25,25 +25,27 @@
     {% set window = ranking_metrics._settled_window(query_daily, surface) %}
     {% do ranking_metrics._guard_segments(plan, query_daily, window.range) %}
     {% set open_days = ranking_metrics._open_alert_days(window.days, ranking_metrics._stored_days(query_daily, counted=true)) if window.days else [] %}
-    {% do return(ranking_metrics._watch_of(plan, query_daily, window.range[0], open_days, budget)) %}
+    {% set short_day = open_days[1] if open_days[1:] and open_days == window.days[-2:] else none %}
+    {% do return(dict(ranking_metrics._watch_of(plan, query_daily, window.range[0], open_days, budget), short_day=short_day)) %}
 {% endmacro %}
 
 
 {#
-    The newest of the settled `days`, and the newest with enough lists to be checked, so that a few stray rows hide nothing.
-    Only today can still be loading, and it waits until it has two thirds of the lists of each of the seven days before.
+    The newest of the settled `days`, and the newest full one, so that a partly loaded day or a stray row hides nothing.
+    A full day has enough lists to be checked, and half the median of the seven days before.
+    Today is known to be loading, and it waits until it has two thirds of the lists of each of those.
 #}
 {% macro _open_alert_days(days, stored) %}
     {% set sizes, full = [], [] %}
     {% for day in days %}
-        {% do sizes.append(stored[day].n_rows | int) %}
+        {% set size, week = stored[day].n_rows | int, sizes[-7:] | sort %}
+        {% set is_loading = day == ranking_metrics._today() and week and 3 * size < 2 * week[-1] %}
+        {% if not is_loading %}
+            {% do sizes.append(size) %}
+            {% do full.extend([day] if size >= ranking_metrics._fewest_checked_lists() and (not week or 2 * size >= week[(week | length) // 2]) else []) %}
+        {% endif %}
     {% endfor %}
-    {% set is_loading = days[-1] == ranking_metrics._today() and 3 * sizes[-1] < 2 * (sizes | reverse | list)[:8] | max %}
-    {% set loaded = days[:-1] if is_loading else days %}
-    {% for day in loaded if stored[day].n_rows | int >= ranking_metrics._fewest_checked_lists() %}
-        {% do full.append(day) %}
-    {% endfor %}
-    {% do return([(full or loaded)[-1], loaded[-1]] | unique | list) %}
+    {% do return((full[-1:] + [days[(sizes | length) - 1]]) | unique | list) %}
 {% endmacro %}
 
 
@@ -82,7 +84,7 @@
     {% do return([
         watch.stored,
         ranking_metrics._series_day_ctes(watch),
-        ranking_metrics._obstacle_ctes(watch.study),
+        ranking_metrics._obstacle_ctes(watch),
         ranking_metrics._expectation_ctes(
             ['ranker', 'segment', 'segment_value', 'measure'], watch.budget, "segment = 'all'",
             carried=['is_surface', 'n_lists', 'n_values_due', 'n_answered', 'n_labelled', 'n_labelled_due'],
@@ -157,10 +159,13 @@
 
 
 {#
-    The whole surface is due the scores that it used to have. Any other series is due them only for the lists that it still has,
-    since rankers and segment values may retire. Earlier weeks are counted in rows, so that a gap in the log forgets nothing.
+    A series is due its usual share of scores for the lists that it still has, since rankers and segment values may retire.
+    The whole surface may not: with too few to be checked, it is due all that it used to have, except on the short day.
+    Earlier weeks are counted in rows, so that a gap in the log forgets nothing.
 #}
-{% macro _obstacle_ctes(study) %}
+{% macro _obstacle_ctes(watch) %}
+    {%- set study, short_day = watch.study, watch.get('short_day') %}
+    {%- set is_loaded = ' and query_date < ' ~ study.sql.date.format("'" ~ short_day ~ "'") if short_day else '' %}
     {%- set series, fewest, needs_labels = 'ranker, segment, segment_value, measure', ranking_metrics._fewest_checked_lists(), [] %}
     {%- set weeks = ' over (partition by ' ~ series ~ ', mod(day_number, 7) order by day_number rows between 8 preceding and 1 preceding)' %}
     {%- set days = ' over (partition by ' ~ series ~ ' order by day_number rows between 7 preceding and 1 preceding)' %}
@@ -173,9 +178,9 @@
     select
         rm_measure_days.*,
         case
-            when count({{ if_enough.format(1) }}){{ weeks }} >= 3
-                then avg({{ if_enough.format('n_values / case when is_surface = 1 then 1 else greatest(n_lists, 1) end') }}){{ weeks }}
-                    * case when is_surface = 1 then 1 else n_lists end
+            when count({{ if_enough.format(1) }}){{ weeks }} < 3 then null
+            when is_surface = 1 and n_values < {{ fewest }}{{ is_loaded }} then avg({{ if_enough.format('n_values') }}){{ weeks }}
+            else n_lists * avg({{ if_enough.format('n_values / greatest(n_lists, 1)') }}){{ weeks }}
         end as n_values_due,
         n_answered * coalesce({{ labelled.format(weeks) }}, {{ labelled.format(days) }}) as n_labelled_due
     from rm_measure_days
@@ -186,7 +191,7 @@
         rm_due_counts.*,
         case
             when {{ ranking_metrics._choice('measure', needs_labels) }} = 1 and {{ ranking_metrics._labels_stopped('n_labelled', 'n_labelled_due') }} then 'labels_stopped'
-            when n_values < {{ fewest }} and n_values_due >= greatest({{ fewest }}, 2 * n_values) then 'scores_stopped'
+            when n_values_due >= {{ fewest }} and 2 * n_values < n_values_due then 'scores_stopped'
             when n_values < {{ fewest }} then 'too_few_lists'
         end as obstacle
     from rm_due_counts

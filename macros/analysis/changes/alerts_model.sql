@@ -69,7 +69,7 @@ left join rm_causes as causes on {{ ranking_metrics._on('alerts', 'causes', ['qu
             'Most of it is a shift of traffic by {causes.breakdown:text}. The largest effect is that of {causes.breakdown_value:text}, '
             ~ 'which went from {causes.base_weight_share:percent} to {causes.weight_share:percent} of the traffic.'
         ),
-        'when causes.base_weight_share = 0 then ' ~ sentence(mostly ~ 'is new, has {causes.weight_share:percent} of the traffic and scores {causes.value_after:signed}.'),
+        'when causes.is_new = 1 then ' ~ sentence(mostly ~ 'is new, has {causes.weight_share:percent} of the traffic and scores {causes.value_after:signed}.'),
         'when causes.is_mix = 0 then ' ~ sentence(
             mostly ~ 'has {causes.weight_share:percent} of the traffic and went from {causes.value_before:signed} to {causes.value_after:signed}.'
         ),

@@ -65,18 +65,22 @@
 
     Mix is a shift towards searches that are known to score worse, and never one between rankers. So new values are held to
     the mean of those that they replace and, for any traffic beyond that, to the earlier overall mean.
+    A value is new if it had under a tenth of its present share, as an app version has after its testers or a small rollout.
 #}
 {% macro _leading_value_ctes(study, cell) %}
     {%- set series, change = (cell + ['measure']) | join(', '), 'nullif(overall - base_overall, 0)' %}
     {%- set peers = ' over (partition by ' ~ series ~ ', breakdown)' %}
-    {%- set new_share, gone_share, new_part, gone_part = ranking_metrics._each('sum({0} * is_pooled)' ~ peers, ['weight_share', 'base_weight_share', 'part', 'base_part']) %}
+    {%- set is_new = '10 * base_weight_share < weight_share' %}
+    {%- set pooled = 'case when ' ~ is_new ~ ' then 1 else is_pooled end' %}
+    {%- set new_share, gone_share, new_part, gone_part = ranking_metrics._each('sum({0} * ' ~ pooled ~ ')' ~ peers, ['weight_share', 'base_weight_share', 'part', 'base_part']) %}
 {% call ranking_metrics._cte('rm_drop_parts', "A value under a mean that got worse: its parts of that drop, and the part of its whole breakdown's mix.") %}
     select
         rm_value_effects.*,
-        case when base_weight_share = 0 then part - weight_share * base_overall else quality end / {{ change }} as quality_part,
+        case when {{ is_new }} then 1 else 0 end as is_new,
+        case when {{ is_new }} then part - weight_share * base_overall else quality end / {{ change }} as quality_part,
         (effect - quality) / {{ change }} as mix_part,
         case when breakdown = 'ranker' then 0 else 1 - (
-            sum(quality){{ peers }} + {{ new_part }}
+            sum(quality * (1 - {{ pooled }})){{ peers }} + {{ new_part }}
             - least({{ new_share }}, {{ gone_share }}) * coalesce({{ gone_part }} / nullif({{ gone_share }}, 0), 0)
             - greatest({{ new_share }} - {{ gone_share }}, 0) * base_overall
         ) / {{ change }} end as breakdown_mix
@@ -104,7 +108,7 @@
     where
         breakdown_mix > 0.5
         or (weight_share < 1 and quality_part > greatest(0.5, weight_share + (1 - weight_share) / 3))
-        or (breakdown = 'ranker' and base_weight_share = 0 and quality_part > 0.5)
+        or (breakdown = 'ranker' and is_new = 1 and quality_part > 0.5)
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_causes', 'A series on a day, with the value that is named.') %}
