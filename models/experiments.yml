@@ -63,7 +63,7 @@ models:
       - name: n_invalid
         description: The invalid lists of the arm and the baseline, which are not compared.
       - name: n_capped_units
-        description: The experiment's units that, on some day, weighed so much more than the others that they counted as a typical one.
+        description: The experiment's units that, on some day, weighed so much more than the others that they were scaled down.
       - name: capped_unit
         description: The heaviest of them, as text.
       - name: first_day

@@ -75,17 +75,12 @@ def answers(
                     *(reference.scores_of(s, metric) for s in sides)
                 )
                 df = dfs[0 if progress is None else 1]
+                at = partial(look, means["delta"], error, df, progress, 0.5 if end else 1)
                 rows.append(
                     {"experiment": experiment["name"], "arm": arm, "metric": metric}
                     | {"segment": segment, "segment_value": value or "(none)", "srm_p": split_p}
                     | means
-                    | {
-                        "look": (
-                            at := partial(
-                                look, means["delta"], error, df, progress, 0.5 if end else 1
-                            )
-                        )
-                    }
+                    | {"look": at}
                     | at()
                 )
     for tests in reference.grouped(rows, ["metric", "segment"]).values():

@@ -313,6 +313,12 @@ def test_silent_arms_and_a_bot(make_project):
         "late": (whole, range(8, 15), 50, []),
         "sparse": (whole, [], 200, searches("sparse b", [1, 5, 9], 2, 1)),
         "botted": (whole, whole, 1000, bot),
+        "both stop": (early, early, 50, []),
+        "both late": (range(8, 14), range(8, 14), 50, []),
+        "ramped down": (whole, early, 200, searches("ramped down b", range(4, 15), 4, 1)),
+        "split thin": (whole, early, 200, searches("split thin b", range(4, 15), 4, 1)),
+        "split late": (whole, range(12, 15), 50, []),
+        "split ramp": (whole, range(12, 15), 50, []),
     }
     rows, experiments = [], []
     for name, (base_days, arm_days, users, more) in logs.items():
@@ -321,6 +327,8 @@ def test_silent_arms_and_a_bot(make_project):
         experiments.append(
             {"name": name, "baseline": f"{name} a", "arms": [f"{name} b"]}
             | {"start": day(1), "end": day(14)}
+            | ({"split": {f"{name} a": 1, f"{name} b": 1}} if "split" in name else {})
+            | ({"split_from": day(12)} if name == "split ramp" else {})
         )
     settings = SETTINGS | {"segments": [], "metrics": ["hit@1"], "experiments": experiments}
     project = make_project(vars=prefixed(settings))
@@ -330,6 +338,8 @@ def test_silent_arms_and_a_bot(make_project):
     project.dbt("run", "--select", "ranking_metrics__query_daily", *MODELS).check()
     found = {row["experiment"]: row for row in project.rows(MODELS[0])}
 
+    stopped = found.pop("both stop")
+    assert stopped["verdict"] == "invalid" and "has lists after 2026-03-03" in stopped["reason"]
     silences = {
         name: re.search(
             r"logging: (.+) has no lists.* from (\S+) to (\S+),", row["reason"]
@@ -339,6 +349,8 @@ def test_silent_arms_and_a_bot(make_project):
     }
     assert silences == {
         **{n: (f"{n} b", "2026-03-04", "2026-03-14") for n in ["silent", "trickle", "small"]},
+        "split thin": ("split thin b", "2026-03-04", "2026-03-14"),
+        "split late": ("split late b", "2026-03-01", "2026-03-11"),
         "no base": ("no base a", "2026-03-04", "2026-03-05"),
     }
     looks = [row for row in project.rows(MODELS[1]) if row["experiment"] == "silent"]
@@ -346,16 +358,25 @@ def test_silent_arms_and_a_bot(make_project):
         map(day, early)
     )
 
-    # The bot counts as the geometric mean of 2,000 users with one search and itself.
-    botted, weight = found.pop("botted"), 2000 ** (1 / 2001)
+    # The bot counts as √n times the geometric mean of itself and 2,000 users with one search.
+    botted, weight = found.pop("botted"), 2001**0.5 * 2000 ** (1 / 2001)
     assert botted["delta"] == pytest.approx(400 / (1000 + weight) - 0.3)
     assert (botted["verdict"], botted["capped_unit"], botted["n_capped_units"]) == (
         "better",
         "bot",
         1,
     )
-    assert botted["ci_low"] > 0.05 and "capped" in botted["reason"]
+    assert botted["ci_low"] > 0 and "heavier than the rest: 1." in botted["reason"]
     assert {row["n_capped_units"] for row in found.values()} == {0}
+
+    # With no unit, the 110 lists that the small arm lacks could be those of a few users.
+    rows = project.select(
+        ANSWERS, prefixed({"columns": {"ranker": "ranker"}, "experiments": experiments[:3]})
+    )
+    assert {row["experiment"] for row in rows if row["verdict"] == "invalid"} == {
+        "silent",
+        "trickle",
+    }
 
 
 @pytest.mark.only_on("duckdb")

@@ -30,8 +30,10 @@
             takes_any_arm=0 if experiment.arms else 1
         )) %}
         {%- for arm in ([experiment.baseline] + (experiment.arms or []) + experiment.split | list) | unique(case_sensitive=true) %}
+            {%- set meant = experiment.split.get(arm) %}
             {%- do arms.append({
-                'experiment': number, 'arm': arm, 'is_listed': 1 if arm in (experiment.arms or []) else 0, 'meant': experiment.split.get(arm),
+                'experiment': number, 'arm': arm, 'is_listed': 1 if arm in (experiment.arms or []) else 0, 'meant': meant,
+                'pair_share': meant / (meant + experiment.split[experiment.baseline]) if meant else 0,
             }) %}
         {%- endfor %}
     {%- endfor %}
@@ -39,12 +41,12 @@
     {{ ranking_metrics._select_constants(rows, {
         'experiment': 'integer', 'experiment_name': 'text', 'baseline': 'text', 'arm_source': 'text', 'takes_any_arm': 'integer',
         'deciding_metric': 'text', 'start_day': 'date', 'end_day': 'date', 'planned_days': 'integer', 'split_from': 'date',
-        'split_by': 'text', 'state': 'text', 'holdup': 'text', 'digest': 'text',
+        'due_day': 'date', 'split_by': 'text', 'state': 'text', 'holdup': 'text', 'digest': 'text',
     }) }}
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_named_arms', 'An arm that a definition names, with the share of units that it was meant to have.', 'stored') %}
-    {{ ranking_metrics._select_constants(arms, {'experiment': 'integer', 'arm': 'text', 'is_listed': 'integer', 'meant': 'double'}) }}
+    {{ ranking_metrics._select_constants(arms, {'experiment': 'integer', 'arm': 'text', 'is_listed': 'integer', 'meant': 'double', 'pair_share': 'double'}) }}
 {% endcall %}
 {% endmacro %}
 
@@ -101,23 +103,27 @@
     select
         experiment,
         arm,
-        is_listed
+        is_listed,
+        pair_share
     from rm_named_arms
     union all
     select
         experiment,
         arm,
-        0 as is_listed
+        0 as is_listed,
+        0 as pair_share
     from rm_arm_days
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_arms', "An arm that is compared with its experiment's baseline.", 'stored') %}
-    select distinct
+{% call ranking_metrics._cte('rm_arms', "An arm that is compared with its experiment's baseline, and the share of the two that a split gives it.", 'stored') %}
+    select
         arms.experiment,
         arms.arm,
-        experiments.baseline
+        experiments.baseline,
+        nullif(max(arms.pair_share), 0) as meant_share
     from rm_known_arms as arms
     inner join rm_experiments as experiments on arms.experiment = experiments.experiment
     where arms.arm <> experiments.baseline and (arms.is_listed = 1 or experiments.takes_any_arm = 1)
+    group by arms.experiment, arms.arm, experiments.baseline
 {% endcall %}
 {% endmacro %}

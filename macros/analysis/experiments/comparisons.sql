@@ -27,6 +27,7 @@
     select
         experiment,
         arm,
+        meant_share,
         sides.n - 1 as is_baseline,
         {{ ranking_metrics._choice('sides.n', ['arm', 'baseline']) }} as listed_arm
     from rm_arms
@@ -44,7 +45,7 @@
         lists.unit,
         lists.status,
         case when heavy.experiment is null then sides.is_baseline end as uncapped_side,
-        {{ study.sql.double.format('lists.weight') }} * coalesce(heavy.typical_weight / heavy.unit_weight, 1) as weight,
+        {{ study.sql.double.format('lists.weight') }} * coalesce(heavy.most_weight / heavy.unit_weight, 1) as weight,
         {{ ranking_metrics._lines(ranking_metrics._measure_columns(study, 'lists.')) }}
     from rm_segmented_rows as lists
     inner join rm_sides as sides on lists._experiment = sides.experiment and lists._arm = sides.listed_arm
@@ -59,14 +60,14 @@
             ranking_metrics._heavy_unit_ctes(plan),
             observed,
         ]
-        + ranking_metrics._inference_ctes(study) + [ranking_metrics._verdict_ctes(study), ranking_metrics._split_ctes(), ranking_metrics._silence_ctes()]
+        + ranking_metrics._inference_ctes(study) + [ranking_metrics._verdict_ctes(study), ranking_metrics._split_ctes(), ranking_metrics._silence_ctes(plan)]
     ) %}
 {% endmacro %}
 
 
 {% macro _experiment_verdict() %}
     {% do return(
-        'case when silences.known_on is not null or splits.srm_p < ' ~ ranking_metrics._broken_split() ~ ' or ' ~ ranking_metrics._loses_lists_unevenly()
+        'case when silences.silent_to is not null or splits.srm_p < ' ~ ranking_metrics._broken_split() ~ ' or ' ~ ranking_metrics._loses_lists_unevenly()
         ~ " then 'invalid' else coalesce(found.verdict, 'inconclusive') end"
     ) %}
 {% endmacro %}

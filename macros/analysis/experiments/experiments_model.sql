@@ -16,7 +16,9 @@
     {% set study = ranking_metrics._experiment_study(plan, every_day=false) %}
     {% set sql, of_measure = study.sql, ranking_metrics._measure_text %}
     {#- The unit is not quoted, because a report that leaves out queries shows the reason. #}
-    {% set if_capped = "case when n_capped_units > 0 then ' A far heavier unit than the rest was capped: see capped_unit.' else '' end" %}
+    {% set if_capped = "case when n_capped_units = 0 then '' else " ~ ranking_metrics._sentence(
+        ' Units that were capped for being far heavier than the rest: {n_capped_units:count}. See capped_unit.'
+    ) ~ ' end' %}
     {% set answers %}
 {% call ranking_metrics._cte('rm_arm_results', 'An arm, a metric and a segment value. An experiment with no data yet has its overall rows too.') %}
     select
@@ -93,7 +95,12 @@
         (
             'silent_arm is not null',
             'Fix the logging: {silent_arm:text} has no lists, or next to none, from {silent_from:day} to {silent_to:day}, so those days '
-            ~ 'are not compared. If you switched it off on purpose, set end to the last full day before that.'
+            ~ 'are not compared. If you switched it off on purpose, set end to the last full day before that. If it started late, set split_from.'
+        ),
+        (
+            'silent_to is not null',
+            'Fix the logging: neither {arm:text} nor {baseline:text} has lists after {silent_to:day}, though other searches do. '
+            ~ 'If you stopped the experiment on purpose, set end to its last full day.'
         ),
         (
             'srm_p < ' ~ ranking_metrics._broken_split(),

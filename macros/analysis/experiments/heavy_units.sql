@@ -1,6 +1,6 @@
 {#
     One bot can outweigh a thousand people. So on a day when a unit weighs over 20 times the typical one (the geometric mean),
-    it is scaled down to that. With n units the bar is sqrt(n) if that is higher, where it alone is as noisy as all the others.
+    it is scaled down to that bar. With n units the bar is sqrt(n) if that is higher, where it alone is as noisy as all the others.
     The rule sees neither arms nor scores, and only that day, so that a later day changes no earlier look.
 
     Without a mapped unit nothing is capped: the query key stands in for it, and a popular query is no bot.
@@ -8,14 +8,13 @@
 {% macro _heavy_unit_ctes(plan) %}
     {%- set sql, day = ranking_metrics._dialect(), ' over (partition by lists._experiment, lists.query_date)' %}
     {%- set weight = sql.double.format('sum(lists.weight)') %}
-{% call ranking_metrics._cte('rm_unit_weights', "A unit of an experiment's arms on a day, with its weight and the typical one.") %}
+{% call ranking_metrics._cte('rm_unit_weights', "A unit of an experiment's arms on a day, with its weight and the most that it may have.") %}
     select
         lists._experiment as experiment,
         lists.query_date,
         lists.unit,
         {{ weight }} as unit_weight,
-        exp(avg(ln({{ weight }})){{ day }}) as typical_weight,
-        {{ sql.double.format('count(*)' ~ day) }} as n_units
+        exp(avg(ln({{ weight }})){{ day }}) * greatest(sqrt({{ sql.double.format('count(*)' ~ day) }}), 20) as most_weight
     from rm_assigned_rows as lists
     left join rm_named_arms as named on lists._experiment = named.experiment and lists._arm = named.arm
     where lists.weight > 0 and (lists._takes_any_arm = 1 or named.arm is not null){{ '' if 'unit' in plan.roles else ' and 1 = 0' }}
@@ -24,7 +23,7 @@
 
 {% call ranking_metrics._cte('rm_heavy_days', 'A unit on a day on which it is capped.', 'stored') %}
     select * from rm_unit_weights
-    where unit_weight > typical_weight * greatest(sqrt(n_units), 20)
+    where unit_weight > most_weight
 {% endcall %}
 {% endmacro %}
 

@@ -3,6 +3,7 @@
 
     days        the state of each settled day of the experiment
     last_day    the last of those days; none if there is none
+    due_day     the one before it, which unlike the last cannot be partly loaded
     state       planned, running or ended. A day is not over while it is today, so the last look waits for the day after the end
     holdup      why the day that it waits for, its start or its end, does not count: `load` if it is over and still not stored,
                 `labels` if it is stored and not settled, and otherwise none
@@ -21,7 +22,7 @@
         {% set state = 'ended' if has_ended else 'running' if since_start else 'planned' %}
         {% set awaited = {'planned': experiment.start, 'running': experiment.end}.get(state) %}
         {% set holdup = 'labels' if awaited and unsettled | select('ge', awaited) | list else 'load' if awaited and awaited < today else none %}
-        {% do scheduled.append(dict(experiment, days=own, last_day=own[-1][0] if own else none, state=state, holdup=holdup)) %}
+        {% do scheduled.append(dict(experiment, days=own, last_day=own[-1][0] if own else none, due_day=own[-2][0] if own[1:] else none, state=state, holdup=holdup)) %}
     {% endfor %}
     {% do return(scheduled) %}
 {% endmacro %}
