@@ -71,9 +71,8 @@ def answers(
             by_arm = reference.grouped(members, ["arm"])
             for arm, metric in [(arm, metric) for arm in arms for metric in metrics]:
                 sides = [by_arm[name,] for name in (arm, experiment["baseline"])]
-                means, error, *dfs = reference.arms(
-                    *(reference.scores_of(s, metric) for s in sides)
-                )
+                own, base = (reference.scores_of(side, metric) for side in sides)
+                means, error, *dfs = reference.arms(own, base)
                 df = dfs[0 if progress is None else 1]
                 at = partial(look, means["delta"], error, df, progress, 0.5 if end else 1)
                 rows.append(
