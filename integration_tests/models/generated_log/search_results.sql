@@ -4,10 +4,10 @@ with skills as (
         searches.*,
         case
             -- The planted regression.
-            when ranker = 'neural' and device = 'mobile' and searched_at >= date '2025-09-22' then 0.08
+            when ranker = 'neural' and device = 'mobile' and searched_at >= date '2025-09-22' then 0.05
             -- The planted drop, in the last two days.
             when ranker = 'hybrid' and device = 'desktop' and searched_at >= date '2025-10-29' then 0.06
-            when ranker = 'neural' then 0.29
+            when ranker = 'neural' then 0.5
             when ranker = 'hybrid' then 0.29
             when query_text like '<%' then 0 -- Keyword search takes the tags for words.
             else 0.17
