@@ -253,6 +253,7 @@ def test_ranks_that_start_at_zero_are_told_from_strays(built):
     assert "ranking_metrics__zero__columns, map rank to position + 1" in rows[0]["what_to_do"]
 
     columns = RANKED | {"rank": "rank + 1", "is_relevant": "is_relevant or rank = 0"}
+    columns["query_date"] = "query_date"
     mended = call("query_metrics", source("zero_results"), ["rr"], columns)
     scores = [row["rr"] for row in built.select(mended) if row["ranker"] == "from_zero"]
     assert sorted(scores) == pytest.approx([0, 1 / 3, 1 / 2, 1, 1])  # 0.7083 for the four clicks

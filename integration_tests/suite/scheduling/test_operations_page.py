@@ -37,11 +37,11 @@ def test_the_commands(make_site, engine):
     for number in range(1, 6):
         site.search(number)
     site.load()
-    type_in(project, "dbt build", *incremental_only)
+    type_in(project, "dbt build --select package", *incremental_only)
 
     site.search(1), site.search(6)
     site.load()
-    outcome = type_in(project, "dbt build", *incremental_only)
+    outcome = type_in(project, "dbt build --select package", *incremental_only)
     assert set(example(PAGE, "rolling up").splitlines()) <= set(outcome.logs)
 
     site.remove(query_id=retracted)
@@ -51,7 +51,7 @@ def test_the_commands(make_site, engine):
 
     site.search(7)
     site.load()
-    type_in(project, "dbt build", *incremental_only)
+    type_in(project, "dbt build --select package", *incremental_only)
 
     type_in(project, "{start: 2025-03-01, end: 2025-03-02}", page=HISTORY)
     assert stored() == stored(DAILY) == days(3, 4, 5, 6, 7)
