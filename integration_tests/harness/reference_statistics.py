@@ -353,8 +353,8 @@ def compare(
     tested = [row for row in rows if row["p_value"] is not None]
     for tests in grouped(tested, ["metric", *family]).values():
         for row, factor in zip(tests, holm([row["p_value"] for row in tests]), strict=True):
-            row |= row["test"](1 - alpha / factor / n_looks**0.75)
-            row["p_adjusted"] = p = min(row["p_value"] * factor * n_looks**0.75, 1)
+            row |= row["test"](1 - alpha / factor / n_looks**0.667)
+            row["p_adjusted"] = p = min(row["p_value"] * factor * n_looks**0.667, 1)
             if p < alpha:
                 row["verdict"] = "better" if row["delta"] > 0 else "worse"
             if p < alpha and row["ci_low"] <= 0 <= row["ci_high"]:

@@ -32,7 +32,7 @@
     select
         run_ranker,
         run_day,
-        dense_rank() over (order by merit desc nulls last, {{ sql.bytewise.format('run_ranker') }} asc) as place
+        dense_rank() over (order by merit desc nulls last, {{ 'run_ranker' if has_baseline else sql.bytewise.format('run_ranker') }} asc) as place
     from rm_runs
     where {{ ranking_metrics._require_baseline(study.baseline, 'run_ranker') if has_baseline else 'run_ranker is not null' }}
 {% endcall %},
