@@ -37,7 +37,7 @@ def against_evaluators(project: Project, scale: float) -> None:
     folder = project.path
     source = {"PYTHONPATH": str(folder / "dbt_packages/ranking_metrics/cli")}
 
-    def timed(*command: str, rounds: int = 3) -> tuple[Timed, str]:
+    def timed(*command: str, rounds: int = 2) -> tuple[Timed, str]:
         stopwatch, environment = [sys.executable, "-c", STOPWATCH, *command], os.environ | source
         seconds, peak, printed = min(
             json.loads(subprocess.check_output(stopwatch, cwd=folder, env=environment))
@@ -45,13 +45,13 @@ def against_evaluators(project: Project, scale: float) -> None:
         )
         return Timed(seconds, np.array([]), peak_bytes=peak), printed
 
-    def ours(*arguments: str, rounds: int = 3) -> Timed:
+    def ours(*arguments: str, rounds: int = 2) -> Timed:
         result, printed = timed(*OURS, "evaluate", *arguments, "--format=csv", rounds=rounds)
         header, *rows = (line.split(",") for line in printed.splitlines())
         result.values = np.array([float(row[header.index("value")]) for row in rows])
         return result
 
-    def theirs(*arguments: str, rounds: int = 3) -> Timed:
+    def theirs(*arguments: str, rounds: int = 2) -> Timed:
         result, printed = timed(sys.executable, *arguments, rounds=rounds)
         result.values = np.array([float(line.split()[-1]) for line in printed.splitlines()])
         return result
@@ -86,7 +86,7 @@ def against_evaluators(project: Project, scale: float) -> None:
     report("ir_measures, without intervals", peer)
     report("five runs", ours(*runs, "--judgments=qrels"))
     report("five runs, with --output", ours(*runs, "--judgments=qrels", "--output=out"))
-    report("demo", timed(*OURS, "demo", rounds=2)[0])
+    report("demo", timed(*OURS, "demo")[0])
 
 
 def document(place: str) -> str:

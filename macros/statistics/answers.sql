@@ -69,8 +69,8 @@
         {% do facts.update({side ~ 'skips': [
             '(' ~ same_input, 'and ' ~ lacking ~ ' > greatest(0.05 * ' ~ count.format(other ~ 'answers > 0') ~ ', 2))',
             'or (' ~ busy ~ ' - ' ~ others, '> 0.05 * ' ~ count.format('busyness >= 1'),
-            'and sqrt(' ~ busy ~ ' * ' ~ share.format(side ~ 'answers') ~ ')',
-            '- sqrt((' ~ others ~ ' + 1) * ' ~ share.format(other ~ 'answers') ~ ') > 2.33 / 2)',
+            'and 2 * sqrt(' ~ busy ~ ' * ' ~ share.format(side ~ 'answers') ~ ')',
+            '- 2 * sqrt((' ~ others ~ ' + 1) * ' ~ share.format(other ~ 'answers') ~ ') > 2.33)',
         ] | join('\n            ')}) %}
     {% endfor %}
     {% do return(dict(zip(facts, ranking_metrics._each('case when {0} then 1 else 0 end', facts.values())))) %}

@@ -66,7 +66,7 @@ def test_an_id_that_outgrows_its_column_is_refused(make_project):
     columns = {"query_date": "date", "rank": "integer", "is_relevant": "boolean"}
     project.load("results", columns | {"query_id": "integer"}, [("2024-03-01", 1, True, 7)])
     project.dbt("run", "-s", QUERY_DAILY).check()
-    project.load("results", columns | {"query_id": "bigint"}, [("2024-03-01", 1, True, 2**32 + 8)])
+    project.load("results", columns | {"query_id": "bigint"}, [("2024-03-02", 1, True, 2**32 + 8)])
     assert "cannot be safely converted" in project.dbt("run", "-s", QUERY_DAILY).text
     assert [row["query_id"] for row in project.rows(QUERY_DAILY)] == [7]
 
