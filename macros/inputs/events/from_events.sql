@@ -85,7 +85,8 @@
         {%- for name, column in of_search.items() %},
         results.{{ column }}{{ ' as ' ~ name if name != column }}
         {%- endfor %},
-        {{ sql.text.format(ranking_metrics._text(tojson(ranking_metrics._event_settings(plan), sort_keys=true))) }} as _event_settings
+        {#- On every row, it would take more room than all the other columns. #}
+        case when coalesce(results.rank, 1) <= 1 then {{ sql.text.format(ranking_metrics._text(tojson(ranking_metrics._event_settings(plan), sort_keys=true))) }} end as _event_settings
     from rm_result_rows as results
     {{ sql.lookup_join }} rm_labels as labels on results.query_id = labels.query_id and results.rank = labels.rank
 {% endcall %}
