@@ -95,15 +95,22 @@ def test_figures_that_look_like_mistakes_are_explained(show):
     page = show(
         tables(
             summary=[mean("old", 0.5004), mean("new", 0.5006)],
-            comparison=[compared("new", 0.5006, 0.5004, "inconclusive", p_adjusted=0.06, **tiny)],
+            comparison=[compared("new", 0.5006, 0.5004, "better", p_adjusted=0.04, **tiny)],
         )
     )
-    assert rows(page, "#rankers") == [
-        "new No clear difference 0.501 0.500 +0.0002 +0.00004 to +0.0004 0.060"
-    ]
+    assert rows(page, "#rankers") == ["new Better 0.501 0.500 +0.0002 +0.00004 to +0.0004 0.040"]
     assert "rounded one by one" in text(page, "#rankers")
-    assert "can exclude 0 without a verdict" in text(page, "#rankers")
     assert "uses only the queries" not in text(page, "#rankers")
+
+
+def test_an_invalid_comparison_leads_the_page_with_its_reason(show):
+    untested = {"ci_low": None, "ci_high": None, "p_adjusted": None, "reason": "It skips keys."}
+    means = [mean("old", 0.5), mean("new", 0.9)]
+    page = show(
+        tables(summary=means, comparison=[compared("new", 0.9, 0.5, "invalid", **untested)])
+    )
+    assert text(page, ".headline") == "new cannot be fairly compared with old on NDCG@10."
+    assert "It skips keys." in text(page, ".detail")
 
 
 def test_the_metric_changes_the_views_and_lower_can_be_better(show):

@@ -13,8 +13,10 @@ def gate_failures(tables: Tables) -> list[str]:
             failures.append(f"{ranker} is worse than {baseline} on {metric}.")
         elif row["design"] == "paired" and row["n_invalid"]:
             failures.append(f"Invalid lists are missing from the comparison of {ranker}.")
-        elif row["n_missing"] or row["verdict"] == "invalid":
+        elif row["n_missing"]:
             failures.append(f"{ranker} has no score for queries that {baseline} answered.")
+        elif row["verdict"] == "invalid":
+            failures.append(f"{ranker} cannot be compared with {baseline}. {row['reason']}")
         elif row["p_value"] is None:
             failures.append(f"There are too few queries to compare {ranker} with {baseline}.")
     return list(dict.fromkeys(failures))

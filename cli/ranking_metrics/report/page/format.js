@@ -29,6 +29,7 @@ function signed(number, metric) {
 }
 
 function interval(row, write, metric) {
+  if (row.verdict === "invalid" && row.ci_low == null) return "none";
   if (row.ci_low == null && row.ci_high == null) return "too little data";
   if (row.ci_low == null) return `up to ${write(row.ci_high, metric)}`;
   if (row.ci_high == null) return `from ${write(row.ci_low, metric)}`;

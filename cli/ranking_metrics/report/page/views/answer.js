@@ -51,6 +51,7 @@ function comparedAnswer(report, choice, rows) {
     better: ["is better", "are better", "than"],
     worse: ["is worse", "are worse", "than"],
     inconclusive: ["shows no clear difference", "show no clear difference", "from"],
+    invalid: ["cannot be fairly compared", "cannot be fairly compared", "with"],
   };
   const sorted = [...rows].sort((a, b) => merit(b.delta - a.delta, metric));
   const sentences = Object.entries(phrases)
@@ -76,6 +77,7 @@ function comparedAnswer(report, choice, rows) {
   if (rows.some((row) => row.verdict === "inconclusive")) {
     detail.push("No clear difference does not mean equal: the data may be too little to tell. ");
   }
+  detail.push(distinct(rows.map((row) => row.reason).filter(Boolean)).map((text) => `${text} `));
   const apart = chosenRows(report.tables.comparison, choice).filter((row) => row.delta == null);
   if (apart.length) detail.push(`${named(apart)} could not be compared with ${report.baseline}.`);
   return { headline: sentences, detail };

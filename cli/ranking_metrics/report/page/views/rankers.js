@@ -71,12 +71,7 @@ function comparisonNotes(report, compared, means, metric) {
   ) {
     notes.push("Figures are rounded one by one, so a difference can be off in its last digit.");
   }
-  if (rows.some((row) => row.verdict === "inconclusive" && (row.ci_low > 0 || row.ci_high < 0))) {
-    notes.push(
-      "The verdict and p allow for the number of comparisons. An interval does not, so it can exclude 0 without a verdict.",
-    );
-  }
-  return notes;
+  return [...notes, ...distinct(compared.map((row) => row.reason).filter(Boolean))];
 }
 
 /** Sets the controls to the segment of `row`, and to its ranker and metric. */
@@ -122,7 +117,7 @@ function segmentsView(report, choice, jump) {
     browsableTable(`${subject} by segment`, columns.filter(Boolean), rows),
     isCompared &&
       footnote(
-        "Each verdict and p allows for the number of comparisons within its segment. An interval does not.",
+        "Each verdict, p and interval allows for the number of comparisons within its segment.",
       ),
     rows.some((row) => row.segment === "traffic_tier") &&
       footnote(
