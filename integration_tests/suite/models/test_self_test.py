@@ -74,10 +74,12 @@ def computed_answers():
             yield ("comparisons", ranker, quantity), value
 
     days = {True: date(2026, 3, 1), False: date(2026, 3, 2)}
-    dated = [
-        row | {"query_date": days[row["query_id"] < "q7"], "unit": row["ranker"] + row["query_id"]}
-        for row in lists
-    ]
+    dated = []
+    for row in lists:
+        ranker, query = row["ranker"], row["query_id"]
+        total = sum(it["score"] for it in runs if (it["ranker"], it["query_id"]) == (ranker, query))
+        made_up = {"ndcg": (total + 5 * (ranker == "new")) / 40, "status": "scored"}
+        dated.append(row | made_up | {"query_date": days[query < "q7"], "unit": ranker + query})
     experiment = {"name": "", "baseline": "old", "start": days[True], "end": days[False]}
     experiment |= {"arms": ["new"], "split": {"old": 1, "new": 1, "other": 2}}
     for day in days.values():

@@ -5,7 +5,7 @@ import pytest
 pytestmark = pytest.mark.only_on("trino")
 
 PART = ["worked_examples", "steps_of_ap", "every_metric", "hashes", "means_and_counts"]
-PART += ["comparisons", "interleaving", "effects", "cause_of_a_drop"]
+PART += ["comparisons", "interleaving", "effects", "cause_of_a_drop", "experiment_verdict"]
 
 
 def test_scoring_and_statistics(make_project):
