@@ -25,7 +25,7 @@
     {% set window = ranking_metrics._settled_window(query_daily, surface) %}
     {% do ranking_metrics._guard_segments(plan, query_daily, window.range) %}
     {% set open_days = ranking_metrics._open_alert_days(window.days, ranking_metrics._stored_days(query_daily, counted=true)) if window.days else [] %}
-    {% set short_day = open_days[1] if open_days[1:] and open_days == window.days[-2:] else none %}
+    {% set short_day = open_days[1] if open_days[1:] and open_days == window.days[window.days | length - 2:] else none %}
     {% do return(dict(ranking_metrics._watch_of(plan, query_daily, window.range[0], open_days, budget), short_day=short_day)) %}
 {% endmacro %}
 
@@ -38,14 +38,14 @@
 {% macro _open_alert_days(days, stored) %}
     {% set sizes, full = [], [] %}
     {% for day in days %}
-        {% set size, week = stored[day].n_rows | int, sizes[-7:] | sort %}
+        {% set size, week = stored[day].n_rows | int, sizes[[sizes | length - 7, 0] | max:] | sort %}
         {% set is_loading = day == ranking_metrics._today() and week and 3 * size < 2 * week[-1] %}
         {% if not is_loading %}
             {% do sizes.append(size) %}
             {% do full.extend([day] if size >= ranking_metrics._fewest_checked_lists() and (not week or 2 * size >= week[(week | length) // 2]) else []) %}
         {% endif %}
     {% endfor %}
-    {% do return((full[-1:] + [days[(sizes | length) - 1]]) | unique | list) %}
+    {% do return(([full[-1] if full else none] | select | list + [days[(sizes | length) - 1]]) | unique | list) %}
 {% endmacro %}
 
 
