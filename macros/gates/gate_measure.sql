@@ -15,7 +15,7 @@
     {% set is_in_rows = 'direction' in columns and 'metric_label' in columns and columns.index('direction') > columns.index('metric_label') %}
     {% if not known and not is_in_rows and execute and (columns or flags.WHICH in ('test', 'build')) %}
         {% do ranking_metrics._fail(
-            "unknown metric '" ~ metric ~ "'. Allowed, with a cutoff as in ap@10: " ~ ranking_metrics._metric_catalog() | join(', ')
+            "unknown metric '" ~ metric ~ "'. Allowed, with a cutoff as in ap@10: " ~ ranking_metrics._metric_definitions() | join(', ')
             ~ '. If it is a measure of your own, give the test its direction: higher or lower.'
         ) %}
     {% endif %}
@@ -56,7 +56,7 @@
 #}
 {% macro _unmatched_failures(means) %}
     {% set labelled = [] %}
-    {% for family, entry in ranking_metrics._metric_catalog().items() if not entry.get('unlabelled') %}
+    {% for family, entry in ranking_metrics._metric_definitions().items() if not entry.get('unlabelled') %}
         {% do labelled.append("'" ~ family ~ "'") %}
     {% endfor %}
     {% do return([(

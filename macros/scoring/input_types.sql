@@ -1,8 +1,8 @@
 {#
     The type family of each role and segment, or nothing if the relation cannot be inspected. Stops at a column that it lacks.
-    `catalog` gives each role's type, for an input that is neither results nor judgments.
+    `definitions` gives each role's type, for an input that is neither results nor judgments.
 #}
-{% macro _inspect_roles(relation, setting, roles, segments={}, catalog=none) %}
+{% macro _inspect_roles(relation, setting, roles, segments={}, definitions=none) %}
     {% if not ranking_metrics._can_inspect(relation) %}
         {% do return({}) %}
     {% endif %}
@@ -24,7 +24,7 @@
     {% for name, family in ranking_metrics._column_families(relation, probes | join(', ')).items() %}
         {% do families.update({name[5:]: family}) %}
     {% endfor %}
-    {% for role, entry in (ranking_metrics._role_catalog() if catalog is none else catalog).items() if role in roles %}
+    {% for role, entry in (ranking_metrics._role_definitions() if definitions is none else definitions).items() if role in roles %}
         {% set fault = ranking_metrics._type_fault(role, entry.type, families[role]) %}
         {% if fault %}
             {% do ranking_metrics._fail(setting ~ ' maps ' ~ role ~ ' to ' ~ roles[role] ~ ', which is ' ~ fault) %}

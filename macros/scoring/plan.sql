@@ -6,11 +6,11 @@
 
     results, judgments      the inputs; judgments may be none
     has_judgments           whether the labels come from them
-    roles, judgment_roles   the SQL over each input, by role (catalog/roles.sql)
+    roles, judgment_roles   the SQL over each input, by role (definitions/roles.sql)
     unclaimed               for each input, the roles whose columns it is not yet known to lack (ignored_columns.sql)
     segments                the SQL over the results, by name
-    metrics                 entries of catalog/metrics.sql, each with its family, k, name and column; then the own measures
-    options                 every option of catalog/options.sql
+    metrics                 entries of definitions/metrics.sql, each with its family, k, name and column; then the own measures
+    options                 every option of definitions/options.sql
     is_model                whether the scores are stored, and so need a date and the private columns
     surface                 whose vars a model reads; none for the package's own
 
@@ -30,7 +30,7 @@
     judgment_filter         the same for the judgments
     event_settings          set in the variant that query_daily stores: the settings of from_events that made the labels
     reads_few_days          set in the variant of a daily run, whose rows are a small part of the results
-    sums                    the entries of catalog/sums.sql that the metrics need, each with its k, its column, and the fast
+    sums                    the entries of definitions/sums.sql that the metrics need, each with its k, its column, and the fast
                             path that spares it a window: `unrolled` or `best_first`
     formulas                each metric's SQL over those sums, by column
     windows                 the window columns that the sums read
@@ -92,7 +92,7 @@
     {% set key_column = 'query_key' if 'query_key' in plan.roles else 'query_id' %}
 
     {% set columns, attributes, text_ids = {'key': [], 'list': [], 'row': []}, {}, [] %}
-    {% for role, entry in ranking_metrics._role_catalog().items() if role in plan.roles and entry.scope in columns %}
+    {% for role, entry in ranking_metrics._role_definitions().items() if role in plan.roles and entry.scope in columns %}
         {% do columns[entry.scope].append(entry.get('column', role)) %}
     {% endfor %}
     {% for column in columns['list'] %}
@@ -133,14 +133,14 @@
 {# A prepared plan with `changes`, and with the sums that its metrics then need. #}
 {% macro _variant(original, changes) %}
     {% set plan = dict(original, **changes) %}
-    {% set catalog = ranking_metrics._sum_catalog(plan) %}
+    {% set definitions = ranking_metrics._sum_definitions(plan) %}
     {% set sums, formulas, windows = {}, {}, [] %}
     {% for metric in plan.metrics %}
         {% set formula = plan.sql.double.format(metric.formula) if metric.formula is string
             else plan.sql.double.format(metric.formula[0]) ~ ' / {k}' if metric.formula[1] == '{k}'
             else ranking_metrics._ratio(*metric.formula) %}
         {% set columns = {'k': metric.k} %}
-        {% for name, entry in catalog.items() if '{' ~ name ~ '}' in formula %}
+        {% for name, entry in definitions.items() if '{' ~ name ~ '}' in formula %}
             {% set column = name ~ ('_to_' ~ metric.k if metric.k else '') %}
             {% set sum = ranking_metrics._with_fast_path(plan, dict(entry, name=name, k=metric.k, column=column)) %}
             {% do sums.update({column: sum}) %}

@@ -3,7 +3,7 @@
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
-    {% set term = ranking_metrics._sum_catalog(plan).precision_sum.term %}
+    {% set term = ranking_metrics._sum_definitions(plan).precision_sum.term %}
     {% set select %}
 select
     rm_ranked_slots.*,

@@ -29,7 +29,7 @@
 {# Every metric, for the runs and judgments among the seeds. #}
 {% macro _example_metrics() %}
     {% set names = [] %}
-    {% for family, entry in ranking_metrics._metric_catalog().items() %}
+    {% for family, entry in ranking_metrics._metric_definitions().items() %}
         {% do names.extend([family ~ '@3'] if entry.cutoff != 'never' else []) %}
         {% do names.extend([family] if entry.cutoff != 'required' else []) %}
     {% endfor %}

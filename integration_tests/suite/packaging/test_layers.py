@@ -10,7 +10,7 @@ from harness import REPO
 LAYERS = [
     ["base"],
     ["statistics"],
-    ["catalog"],
+    ["definitions"],
     ["scoring"],
     ["inputs"],
     ["history"],

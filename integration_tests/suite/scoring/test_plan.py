@@ -73,7 +73,7 @@ def test_a_new_role_is_checked_and_carried_with_each_row(project, monkeypatch):
     def with_team(macro, *arguments, **keywords):
         returned = run_macro(macro, *arguments, **keywords)
         team = {"team": {"scope": "row", "type": "name"}}
-        return returned | team if macro.get_name() == "_role_catalog" else returned
+        return returned | team if macro.get_name() == "_role_definitions" else returned
 
     def scores(team):
         columns = {"query_date": None, "score": "score", "grade": "grade", "team": team}

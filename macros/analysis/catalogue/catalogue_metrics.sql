@@ -20,9 +20,9 @@
     item_form               the template that makes the ids of the two sides comparable
 #}
 {% macro _catalogue_plan(results, k, columns, catalogue, catalogue_columns, group_by) %}
-    {% set catalog = {'doc_id': {'type': 'id'}, 'popularity': {'type': 'number'}, 'category': {'type': 'name'}} %}
+    {% set definitions = {'doc_id': {'type': 'id'}, 'popularity': {'type': 'number'}, 'category': {'type': 'name'}} %}
     {% set item_roles = dict({'doc_id': 'doc_id'}, **ranking_metrics._expressions('catalogue_columns', catalogue_columns)) %}
-    {% do ranking_metrics._known_names('role in catalogue_columns', catalogue_columns or {}, catalog) %}
+    {% do ranking_metrics._known_names('role in catalogue_columns', catalogue_columns or {}, definitions) %}
     {% do ranking_metrics._relation('catalogue', catalogue) %}
 
     {% set roles = ranking_metrics._with_roles(columns, ['doc_id']) %}
@@ -38,14 +38,14 @@
         {% set is_day = name == 'query_date' and expression == name %}
         {% do groups.update({name: name if is_day else 'group_' ~ loop.index}) %}
         {% do (roles if is_day else segments).setdefault(groups[name], expression) %}
-        {% do ranking_metrics._inspect_roles(ranking_metrics._relation('results', results), 'group_by', {name: expression}, catalog={}) if not is_day %}
+        {% do ranking_metrics._inspect_roles(ranking_metrics._relation('results', results), 'group_by', {name: expression}, definitions={}) if not is_day %}
     {% endfor %}
 
     {% set plan = ranking_metrics._ranked_plan(results, k, roles, none, none, segments, {}) %}
     {% if not execute %}
         {% do return(plan) %}
     {% endif %}
-    {% set item_types = ranking_metrics._inspect_roles(catalogue, 'catalogue_columns', item_roles, catalog=catalog) %}
+    {% set item_types = ranking_metrics._inspect_roles(catalogue, 'catalogue_columns', item_roles, definitions=definitions) %}
     {% do return(dict(
         plan,
         catalogue=catalogue,

@@ -30,11 +30,11 @@
 
 {# The findings that the configuration gives a meaning to, less those that the user turned off. #}
 {% macro _wanted_findings(plan) %}
-    {% set catalog, name = ranking_metrics._finding_catalog(plan), ranking_metrics._var_name('skip_findings', plan.surface) %}
+    {% set definitions, name = ranking_metrics._finding_definitions(plan), ranking_metrics._var_name('skip_findings', plan.surface) %}
     {% set skipped = ranking_metrics._names(name, ranking_metrics._setting('skip_findings', plan.surface)) %}
-    {% do ranking_metrics._known_names('finding in ' ~ name, skipped, catalog | reject('equalto', 'no_lists') | list) %}
+    {% do ranking_metrics._known_names('finding in ' ~ name, skipped, definitions | reject('equalto', 'no_lists') | list) %}
     {% set wanted = {} %}
-    {% for finding, entry in catalog.items() if finding not in skipped and entry.get('applies', true) %}
+    {% for finding, entry in definitions.items() if finding not in skipped and entry.get('applies', true) %}
         {% do wanted.update({finding: entry}) %}
     {% endfor %}
     {% do return(wanted) %}

@@ -139,7 +139,7 @@
         sum(documents.n_labels) as ranker_labels,
         max(rankers.key_rankers) as all_rankers,
         coalesce(sum(
-            documents.weight / rankers.ranker_weight * {{ ranking_metrics._sum_catalog(plan).gain.term.format(grade=1, rank='documents.first_rank') }}
+            documents.weight / rankers.ranker_weight * {{ ranking_metrics._sum_definitions(plan).gain.term.format(grade=1, rank='documents.first_rank') }}
         ), 0) as ranker_exposure
     from rm_listed_documents as documents
     inner join rm_key_rankers as rankers on {{ ranking_metrics._on('documents', 'rankers', ['query_key', 'ranker']) }}

@@ -57,7 +57,7 @@
 
 
 {% macro _prepare_events(plan) %}
-    {% set sql, catalog, event_roles = ranking_metrics._dialect(), ranking_metrics._event_role_catalog(), dict(plan.event_roles) %}
+    {% set sql, definitions, event_roles = ranking_metrics._dialect(), ranking_metrics._event_role_definitions(), dict(plan.event_roles) %}
     {% if 'doc_ids' in plan.search_roles and not sql.arrays %}
         {% do ranking_metrics._fail(
             'how the adapter ' ~ adapter.type() ~ ' reads arrays is not known. '
@@ -72,8 +72,8 @@
     {% if plan.may_lack_query_id and ranking_metrics._can_inspect(plan.events) and 'query_id' not in ranking_metrics._column_families(plan.events) %}
         {% do event_roles.pop('query_id') %}
     {% endif %}
-    {% set search_types = ranking_metrics._inspect_roles(plan.searches, 'search_columns', plan.search_roles, catalog=catalog.searches) %}
-    {% set event_types = ranking_metrics._inspect_roles(plan.events, 'event_columns', event_roles, catalog=catalog.events) %}
+    {% set search_types = ranking_metrics._inspect_roles(plan.searches, 'search_columns', plan.search_roles, definitions=definitions.searches) %}
+    {% set event_types = ranking_metrics._inspect_roles(plan.events, 'event_columns', event_roles, definitions=definitions.events) %}
     {% if event_types.get('occurred_at') == 'date' and search_types.get('searched_at', 'date') != 'date' %}
         {% do ranking_metrics._fail(
             'event_columns maps occurred_at to ' ~ event_roles.occurred_at ~ ', which is a date, so an event on the day of its search '
@@ -100,7 +100,7 @@
         search_types=search_types,
         event_types=event_types,
         keep=keep,
-        kept_types=ranking_metrics._inspect_roles(plan.searches, 'keep', keep, catalog={}) if keep else {},
+        kept_types=ranking_metrics._inspect_roles(plan.searches, 'keep', keep, definitions={}) if keep else {},
         id_forms=id_forms,
     ) %}
     {% do return(dict(prepared, first_day=ranking_metrics._first_open_day(prepared))) %}

@@ -1,5 +1,5 @@
-{# The roles of each side, with their types as in catalog/roles.sql. `ids` is an array of ids, or JSON text of one. #}
-{% macro _event_role_catalog() %}
+{# The roles of each side, with their types as in definitions/roles.sql. `ids` is an array of ids, or JSON text of one. #}
+{% macro _event_role_definitions() %}
     {% do return({
         'searches': {
             'query_id': {'type': 'id'},
@@ -26,7 +26,7 @@
 
 {% macro _search_roles(given) %}
     {% set roles = ranking_metrics._expressions('search_columns', given) %}
-    {% do ranking_metrics._known_names('role in search_columns', given or {}, ranking_metrics._event_role_catalog().searches) %}
+    {% do ranking_metrics._known_names('role in search_columns', given or {}, ranking_metrics._event_role_definitions().searches) %}
     {% set has_result_rows = 'doc_id' in roles or 'rank' in roles %}
     {% if has_result_rows and 'doc_ids' in roles %}
         {% do ranking_metrics._fail(
@@ -44,7 +44,7 @@
 {# query_id is the one role with a default that null unmaps. #}
 {% macro _event_roles(given) %}
     {% set roles = ranking_metrics._expressions('event_columns', given) %}
-    {% do ranking_metrics._known_names('role in event_columns', given or {}, ranking_metrics._event_role_catalog().events) %}
+    {% do ranking_metrics._known_names('role in event_columns', given or {}, ranking_metrics._event_role_definitions().events) %}
     {% for role in ['doc_id', 'action', 'occurred_at'] + ([] if 'query_id' in (given or {}) else ['query_id']) %}
         {% do roles.setdefault(role, role) %}
     {% endfor %}

@@ -1,7 +1,7 @@
 {# What judgments_from_votes and judge_agreement share: the roles of a table of votes, and its rows. #}
 
-{# With their types as in catalog/roles.sql. #}
-{% macro _vote_role_catalog() %}
+{# With their types as in definitions/roles.sql. #}
+{% macro _vote_role_definitions() %}
     {% do return({
         'query_date': {'type': 'day'},
         'query_key': {'type': 'id'},
@@ -18,8 +18,8 @@
     `pair` has the columns that say what a vote is about.
 #}
 {% macro _vote_plan(votes, columns, needed) %}
-    {% set catalog, given = ranking_metrics._vote_role_catalog(), ranking_metrics._expressions('columns', columns) %}
-    {% do ranking_metrics._known_names('role in columns', columns or {}, catalog) %}
+    {% set definitions, given = ranking_metrics._vote_role_definitions(), ranking_metrics._expressions('columns', columns) %}
+    {% do ranking_metrics._known_names('role in columns', columns or {}, definitions) %}
     {% do ranking_metrics._relation('votes', votes) %}
     {% set pair = (['query_date'] if 'query_date' in given else []) + ['query_key', 'doc_id'] %}
     {% set roles = {} %}
@@ -35,15 +35,15 @@
     {% do ranking_metrics._refuse_ignored_columns(votes, 'columns', unclaimed) %}
     {% do return({
         'votes': votes, 'roles': roles, 'unclaimed': unclaimed, 'pair': pair, 'sql': ranking_metrics._dialect(),
-        'types': ranking_metrics._inspect_roles(votes, 'columns', roles, catalog=catalog),
+        'types': ranking_metrics._inspect_roles(votes, 'columns', roles, definitions=definitions),
     }) %}
 {% endmacro %}
 
 
 {% macro _vote_ctes(plan) %}
-    {%- set columns, catalog = {}, ranking_metrics._vote_role_catalog() %}
+    {%- set columns, definitions = {}, ranking_metrics._vote_role_definitions() %}
     {%- for role, expression in plan.roles.items() %}
-        {%- do columns.update({role: ranking_metrics._role_value(plan.sql, catalog[role].type, expression, plan.types.get(role))}) %}
+        {%- do columns.update({role: ranking_metrics._role_value(plan.sql, definitions[role].type, expression, plan.types.get(role))}) %}
     {%- endfor %}
 {% call ranking_metrics._cte('rm_vote_rows', 'A row of the votes, with a column for each role.', 'rescanned') %}
     select

@@ -1,4 +1,4 @@
-{# rm_list_sums: the sums of catalog/sums.sql for each list, over its documents. #}
+{# rm_list_sums: the sums of definitions/sums.sql for each list, over its documents. #}
 
 {% macro _sums_ctes(plan) %}
     {%- set keys = plan.list_keys | join(', ') %}

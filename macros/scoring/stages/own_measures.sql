@@ -1,8 +1,8 @@
 {# rm_own_measures: a user's aggregates read columns that are no role, so they go back to the results. #}
 {% macro _own_measures_cte(plan) %}
-    {%- set columns, catalog = {}, ranking_metrics._role_catalog() %}
+    {%- set columns, definitions = {}, ranking_metrics._role_definitions() %}
     {%- for key in plan.list_keys %}
-        {%- do columns.update({key: ranking_metrics._role_value(plan.sql, catalog[key].type, plan.roles[key])}) %}
+        {%- do columns.update({key: ranking_metrics._role_value(plan.sql, definitions[key].type, plan.roles[key])}) %}
     {%- endfor %}
     {%- for measure in ranking_metrics._own_measures(plan.metrics) %}
         {%- do columns.update({'own_' ~ measure.name: plan.sql.given_double.format(measure.sql)}) %}

@@ -6,7 +6,7 @@
 #}
 {% macro _rows_cte(plan) %}
     {%- set columns = {} %}
-    {%- for role, entry in ranking_metrics._role_catalog().items() if role in plan.roles and entry.scope != 'load' %}
+    {%- for role, entry in ranking_metrics._role_definitions().items() if role in plan.roles and entry.scope != 'load' %}
         {%- do columns.update({entry.get('column', role): ranking_metrics._role_value(plan.sql, entry.type, plan.roles[role], plan.types.get(role))}) %}
     {%- endfor %}
     {%- for name, expression in plan.segments.items() %}

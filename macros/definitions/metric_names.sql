@@ -1,4 +1,4 @@
-{# From names such as 'MAP@10' to catalog entries with a cutoff, a column and a label. #}
+{# From names such as 'MAP@10' to definitions entries with a cutoff, a column and a label. #}
 
 {# The metrics that were asked for, followed by a user's own measures. #}
 {% macro _metrics(given, has_judgments=false, measures=[]) %}
@@ -7,10 +7,10 @@
     {% if not (names or measures) or (names + measures) | length > 100 %}
         {% do ranking_metrics._fail((names + measures) | length ~ ' metrics were given, but from 1 to 100 are allowed.') %}
     {% endif %}
-    {% set catalog = ranking_metrics._metric_catalog() %}
+    {% set definitions = ranking_metrics._metric_definitions() %}
     {% set metrics = {} %}
     {% for name in names %}
-        {% set metric = ranking_metrics._metric(name, catalog) %}
+        {% set metric = ranking_metrics._metric(name, definitions) %}
         {% do metrics.setdefault(metric.name, metric) %}
     {% endfor %}
     {% for measure in measures if measure.name in metrics.values() | map(attribute='column') | list %}
@@ -27,14 +27,14 @@
 {% endmacro %}
 
 
-{% macro _metric(given, catalog) %}
+{% macro _metric(given, definitions) %}
     {% set family, at, cutoff = ranking_metrics._metric_name(given).partition('@') %}
-    {% if family not in catalog %}
+    {% if family not in definitions %}
         {% do ranking_metrics._fail(
-            "unknown metric '" ~ given ~ "'. Allowed, with a cutoff as in ap@10: " ~ catalog | join(', ') ~ '.'
+            "unknown metric '" ~ given ~ "'. Allowed, with a cutoff as in ap@10: " ~ definitions | join(', ') ~ '.'
         ) %}
     {% endif %}
-    {% set entry = catalog[family] %}
+    {% set entry = definitions[family] %}
     {% if at and entry.cutoff == 'never' %}
         {% do ranking_metrics._fail("the metric '" ~ given ~ "' takes no cutoff. Write " ~ family ~ '.') %}
     {% elif not at and entry.cutoff == 'required' %}

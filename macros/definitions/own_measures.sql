@@ -98,7 +98,7 @@
 
 
 {% macro _is_metric_name(name) %}
-    {% do return(ranking_metrics._metric_name(name).partition('@')[0] in ranking_metrics._metric_catalog()) %}
+    {% do return(ranking_metrics._metric_name(name).partition('@')[0] in ranking_metrics._metric_definitions()) %}
 {% endmacro %}
 
 

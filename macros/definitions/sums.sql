@@ -10,7 +10,7 @@
 
     The bounds inside terms stop Postgres raising an error on underflow or overflow. They move no score by as much as 1e-80.
 #}
-{% macro _sum_catalog(plan) %}
+{% macro _sum_definitions(plan) %}
     {% set double = plan.sql.double %}
     {% set rank = double.format('{rank}') %}
     {% set discount = ' * ln(' ~ double.format(2) ~ ') / ln(' ~ rank ~ ' + 1)' %}

@@ -10,7 +10,7 @@
     provided     a further condition, where a healthy log can pass the threshold
     observation  see _sentence
 #}
-{% macro _finding_catalog(plan) %}
+{% macro _finding_definitions(plan) %}
     {% set telling = ranking_metrics._telling_metrics(plan) %}
     {% set ap, judged, deepest = telling.ap, telling.judged, telling.deepest %}
     {% set ap_label = ap.label if ap else '' %}

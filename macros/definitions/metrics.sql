@@ -10,7 +10,7 @@
     direction   set to lower if lower is better
     unlabelled  set if it does not depend on labels, so that every valid list has it
 #}
-{% macro _metric_catalog() %}
+{% macro _metric_definitions() %}
     {% do return({
         'ap': {
             'label': 'MAP', 'cutoff': 'optional',

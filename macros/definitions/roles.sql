@@ -11,7 +11,7 @@
     is_label        set if judgments take its place
     in_judgments    set if judgments have it too: their default column, or none
 #}
-{% macro _role_catalog() %}
+{% macro _role_definitions() %}
     {% do return({
         'query_date': {'scope': 'key', 'type': 'day', 'default_with': ['models'], 'in_judgments': none},
         'ranker': {'scope': 'key', 'type': 'name'},
@@ -34,7 +34,7 @@
 {% macro _result_roles(columns, has_judgments, is_model) %}
     {% set roles, allowed = ranking_metrics._expressions('columns', columns), [] %}
     {% set given = roles | list + ['always', 'judgments' if has_judgments else '', 'models' if is_model else ''] %}
-    {% for role, entry in ranking_metrics._role_catalog().items() if is_model or entry.scope != 'load' %}
+    {% for role, entry in ranking_metrics._role_definitions().items() if is_model or entry.scope != 'load' %}
         {% set rival, is_replaced = entry.get('rival'), entry.get('is_label') and has_judgments %}
         {% do allowed.append(role) %}
         {% if role in given and rival in given %}
@@ -60,7 +60,7 @@
 
 {% macro _judgment_roles(judgment_columns) %}
     {% set roles, allowed = ranking_metrics._expressions('judgment_columns', judgment_columns), [] %}
-    {% for role, entry in ranking_metrics._role_catalog().items() if 'in_judgments' in entry %}
+    {% for role, entry in ranking_metrics._role_definitions().items() if 'in_judgments' in entry %}
         {% do allowed.append(role) %}
         {% if entry.in_judgments %}
             {% do roles.setdefault(role, entry.in_judgments) %}
