@@ -14,7 +14,6 @@ from dbt.context.base import Var
 from dbt.contracts.graph.manifest import Manifest
 
 from harness import REPO
-from private_macros import is_public
 
 PACKAGE = "ranking_metrics"
 
@@ -37,6 +36,11 @@ RELEASES = [
     Release("ae4d26dcc0ea1bd7ca58be81a7aff9563f77fb83", format_version=1),
     Release("d8d03be51015fd0a743b9ff2d92cfe163e9bea42", format_version=1),
 ]
+
+
+def is_public(macro: str) -> bool:
+    """An underscore starts a private name, and two join an engine to a dispatched one."""
+    return not macro.startswith("_") and "__" not in macro
 
 
 def public_macros(manifest: Manifest) -> dict[str, list[str]]:

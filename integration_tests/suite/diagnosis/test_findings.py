@@ -373,5 +373,7 @@ def test_findings_can_be_turned_off(built):
 
 def test_the_manual_has_every_finding(built):
     plan = "ranking_metrics._model_plan(none, reads_inputs=false)"
-    names = built.render(f"{{{{ ranking_metrics._finding_definitions({plan}) | join(' ') }}}}").split()
+    names = built.render(
+        f"{{{{ ranking_metrics._finding_definitions({plan}) | join(' ') }}}}"
+    ).split()
     assert re.findall(r"^### `(\w+)`", (REPO / "docs/diagnosis.md").read_text(), re.M) == names

@@ -2,17 +2,12 @@
 
 import pytest
 
-import private_macros
-
-
-def test_the_list_of_private_macros_is_current():
-    is_current = private_macros.FILE.read_text(encoding="utf-8") == private_macros.listing()
-    assert is_current, f"run `{private_macros.COMMAND}`"
+from harness.releases import is_public
 
 
 @pytest.mark.only_on("duckdb")
-def test_the_macros_that_are_shown_are_the_described_ones(project):
+def test_the_public_macros_are_the_described_ones(project):
     ours = [m for m in project.manifest.macros.values() if m.package_name == "ranking_metrics"]
-    shown = {macro.name for macro in ours if macro.docs.show}
-    assert {"query_metrics", "test_no_regression"} <= shown
-    assert shown == {macro.name for macro in ours if macro.description}
+    public = {macro.name for macro in ours if is_public(macro.name)}
+    assert {"query_metrics", "test_no_regression"} <= public
+    assert public == {macro.name for macro in ours if macro.description}
