@@ -15,7 +15,7 @@ import trino
 from harness import REPO
 from harness.engines import STANDARD_TYPES, Engine, EngineUnavailable, free_port
 
-HOST, DEFINITIONS, USER = "127.0.0.1", "lake", "tester"
+HOST, CATALOG, USER = "127.0.0.1", "lake", "tester"
 INSTALLED = REPO / ".tools/trino-434"
 SERVER = INSTALLED / "opt/trino-server"
 STRATEGY = "macros/replace_days.sql"
@@ -94,9 +94,9 @@ class Trino(Engine):
         catalog = {
             "connector.name": "iceberg",
             "iceberg.catalog.type": "testing_file_metastore",
-            "hive.metastore.catalog.dir": (self.path / DEFINITIONS).as_uri(),
+            "hive.metastore.catalog.dir": (self.path / CATALOG).as_uri(),
         }
-        write_properties(home / f"etc/catalog/{DEFINITIONS}.properties", catalog)
+        write_properties(home / f"etc/catalog/{CATALOG}.properties", catalog)
         java = [str(INSTALLED / "bin/java"), *JAVA_OPTIONS, f"-Djava.io.tmpdir={home}"]
         server = ["-Dconfig=etc/config.properties", "io.trino.server.TrinoServer"]
         with (home / "server.log").open("w") as log:
@@ -130,7 +130,7 @@ class Trino(Engine):
         return requests.request(method, address, headers={"X-Trino-User": USER}, timeout=PATIENCE)
 
     def profile(self, schema: str) -> dict[str, Any]:
-        login = {"host": HOST, "port": self.port, "user": USER, "database": DEFINITIONS}
+        login = {"host": HOST, "port": self.port, "user": USER, "database": CATALOG}
         login["cert"] = True  # Without it dbt-trino warns, even over plain HTTP.
         return {"type": "trino", **login, "schema": schema, "timezone": "UTC", "threads": 1}
 
@@ -142,7 +142,7 @@ class Trino(Engine):
 
     def _fetch(self, sql: str) -> tuple[list[str], Sequence[Sequence[Any]]]:
         with trino.dbapi.connect(
-            host=HOST, port=self.port, user=USER, catalog=DEFINITIONS, timezone="UTC"
+            host=HOST, port=self.port, user=USER, catalog=CATALOG, timezone="UTC"
         ) as connection:
             cursor = connection.cursor()
             rows = cursor.execute(sql).fetchall()
