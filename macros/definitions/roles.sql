@@ -3,8 +3,9 @@
     To add a role, add an entry here. `columns` then takes it, and it is checked and becomes a column of rm_rows.
 
     scope           what it says: `key` which list a row is in, `list` something that is constant within the list, `position`
-                    where the row was shown, `row` anything else about the row, `load` when it arrived (for models only)
-    type            how it is read: id, name, day, time, number, rank, score, flag or grade (see scoring/stages/rows.sql)
+                    where the row was shown, `row` anything else about the row, `load` when it arrived (for models only),
+                    `display` what to show for its document, which no score reads
+    type            how it is read: id, name, text, day, time, number, rank, score, flag or grade (see scoring/stages/rows.sql)
     column          its column in rm_rows, if not its own name
     default_with    it is mapped to the column of its name `always`, in `models`, with `judgments` or with another role
     rival           a role that cannot be mapped beside it
@@ -25,6 +26,7 @@
         'is_relevant': {'scope': 'row', 'type': 'flag', 'column': 'grade', 'default_with': ['always'], 'rival': 'grade', 'is_label': true},
         'grade': {'scope': 'row', 'type': 'grade', 'is_label': true, 'in_judgments': 'grade'},
         'team': {'scope': 'row', 'type': 'id'},
+        'doc_title': {'scope': 'display', 'type': 'text', 'in_judgments': none},
         'loaded_at': {'scope': 'load', 'type': 'time'},
     }) %}
 {% endmacro %}

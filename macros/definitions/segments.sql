@@ -1,6 +1,6 @@
 {# The SQL of each segment, by its name in lower case. A name may not be that of another column of the scores. #}
-{% macro _segments(given, metrics) %}
-    {% set taken = ranking_metrics._reserved_columns() + metrics | map(attribute='column') | list %}
+{% macro _segments(given, metrics, roles) %}
+    {% set taken = ranking_metrics._reserved_columns() + metrics | map(attribute='column') | list + (['doc_title'] if 'doc_title' in roles else []) %}
     {% do return(ranking_metrics._named_columns('segments', 'segment', given, taken)) %}
 {% endmacro %}
 

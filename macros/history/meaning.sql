@@ -3,10 +3,10 @@
 {# Settings at their default are left out, since this is stored on every row. The defaults are thus part of the format. #}
 {% macro _meaning(plan) %}
     {% set meaning = {'judgments': 'given'} if plan.has_judgments else {} %}
-    {% for role, expression in plan.roles.items() %}
+    {% for role, expression in plan.roles.items() if role != 'doc_title' %}
         {% do meaning.update({'columns.' ~ role: expression}) %}
     {% endfor %}
-    {% for role, expression in plan.judgment_roles.items() %}
+    {% for role, expression in plan.judgment_roles.items() if role != 'doc_title' %}
         {% do meaning.update({'judgment_columns.' ~ role: expression}) %}
     {% endfor %}
     {% do meaning.update(plan.options) %}

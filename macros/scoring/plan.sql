@@ -51,7 +51,7 @@
             'results': ranking_metrics._unclaimed_roles(['ranker', 'query_date', 'query_key'], columns, roles),
             'judgments': ranking_metrics._unclaimed_roles(['query_date', 'query_key'], judgment_columns, judgment_roles) if has_judgments else [],
         },
-        'segments': ranking_metrics._segments(segments, parsed_metrics),
+        'segments': ranking_metrics._segments(segments, parsed_metrics, roles),
         'metrics': parsed_metrics,
         'options': ranking_metrics._options(options),
         'is_model': is_model,
@@ -91,7 +91,7 @@
     {% do ranking_metrics._inspect_measures(plan) %}
     {% set key_column = 'query_key' if 'query_key' in plan.roles else 'query_id' %}
 
-    {% set columns, attributes, text_ids = {'key': [], 'list': [], 'row': []}, {}, [] %}
+    {% set columns, attributes, text_ids = {'key': [], 'list': [], 'row': [], 'display': []}, {}, [] %}
     {% for role, entry in ranking_metrics._role_definitions().items() if role in plan.roles and entry.scope in columns %}
         {% do columns[entry.scope].append(entry.get('column', role)) %}
     {% endfor %}
@@ -119,7 +119,7 @@
         'list_keys': columns['key'],
         'nullable_keys': [] if plan.is_model else ['query_date'],
         'attributes': attributes,
-        'row_columns': columns['row'],
+        'row_columns': columns['row'] + columns['display'],
         'key_column': key_column,
         'label_keys': (['query_date'] if 'query_date' in plan.judgment_roles else []) + ['query_key'],
         'text_ids': text_ids,

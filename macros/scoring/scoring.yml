@@ -17,7 +17,7 @@ macros:
       - &columns
         name: columns
         type: optional[dict[string, string]]
-        description: A column or SQL expression for each role that is not at its default. The roles are query_id, rank or score, is_relevant or grade, doc_id, query_date, ranker, query_key, unit and weight. A column called ranker, query_date or query_key must be mapped, or its role set to none.
+        description: A column or SQL expression for each role that is not at its default. The roles are query_id, rank or score, is_relevant or grade, doc_id, doc_title, query_date, ranker, query_key, unit and weight. A column called ranker, query_date or query_key must be mapped, or its role set to none.
       - &judgments
         name: judgments
         type: any
@@ -25,7 +25,7 @@ macros:
       - &judgment_columns
         name: judgment_columns
         type: optional[dict[string, string]]
-        description: A column or expression for the roles query_key, doc_id, grade and query_date of the judgments.
+        description: A column or expression for the roles query_key, doc_id, doc_title, grade and query_date of the judgments.
       - &segments
         name: segments
         type: any
@@ -37,7 +37,7 @@ macros:
   - name: ranked
     description: >
       The first step of average precision: the shown rows of the valid lists down to rank k, with rank, grade, is_relevant and
-      relevant_so_far. It takes the options of query_metrics.
+      relevant_so_far, and doc_id and doc_title if they are mapped. It takes the options of query_metrics.
     arguments:
       - *results
       - &k

@@ -98,3 +98,22 @@ def test_the_readmes_one_var_on_a_log_of_two_rankers(make_project):
     project.dbt(*command, vars=added, reparse=False).check()
     scores = project.rows("ranking_metrics__query_daily")
     assert {row["ranker"]: row["hit_at_10"] for row in scores} == {"a": 1, "b": 0}
+
+
+def test_a_title_is_shown_and_changes_no_score(project):
+    types = {"query_id": "text", "score": "integer", "doc_id": "text", "is_relevant": "boolean"}
+    rows = [("q", 9, "a", False, "Old"), ("q", 9, "a", False, "Renamed"), ("q", 5, "b", True, None)]
+    project.load("results", types | {"title": "text"}, rows)
+    columns = {"score": "score", "doc_title": "title"}
+    ranked = project.select(call("ranked", source("results"), columns=columns))
+    assert sorted((row["rank"], row["doc_title"]) for row in ranked) == [(1, "Renamed"), (2, None)]
+    (scored,) = project.select(call("query_metrics", source("results"), ["rr"], columns))
+    assert scored["rr"] == 1 / 2
+
+
+@pytest.mark.only_on("duckdb")
+def test_a_title_is_no_part_of_what_stored_scores_mean(project):
+    meaning = "{{ ranking_metrics._meaning(ranking_metrics._model_plan(none, false)) }}"
+    plain = {"ranking_metrics__results": "log", "ranking_metrics__judgments": "labels"}
+    titled = {f"ranking_metrics__{each}columns": {"doc_title": "t"} for each in ("", "judgment_")}
+    assert project.render(meaning, plain | titled) == project.render(meaning, plain)

@@ -26,11 +26,12 @@
 
 {% macro _labels_cte(plan) %}
     {%- set keys = plan.label_keys + ['doc_id'] %}
+    {%- set titles = ['max(doc_title) as doc_title'] if 'doc_title' in plan.judgment_roles else [] %}
 {{ ranking_metrics._judgment_rows_cte(plan) | trim }},
 
 {% call ranking_metrics._cte('rm_labels', 'A judged document of a query key, with its highest grade.') %}
     select
-        {{ ranking_metrics._lines(keys + ['max(grade) as grade'] + ranking_metrics._typed_key(plan)) }}
+        {{ ranking_metrics._lines(keys + ['max(grade) as grade'] + titles + ranking_metrics._typed_key(plan)) }}
     from rm_judgment_rows
     where {{ ranking_metrics._each('{0} is not null', keys + ['grade']) | join(' and ') }}
     group by {{ keys | join(', ') }}
@@ -50,6 +51,9 @@
         {{ roles.query_key }} as typed_key,
         {%- endif %}
         {{ ranking_metrics._matchable(plan, 'doc_id', roles.doc_id) }} as doc_id,
+        {%- if 'doc_title' in roles %}
+        {{ plan.sql.text.format(roles.doc_title) }} as doc_title,
+        {%- endif %}
         {{ ranking_metrics._role_value(plan.sql, 'grade', roles.grade, plan.judgment_types.get('grade')) }} as grade
     {{ ranking_metrics._from_input(plan.judgments, plan.unclaimed.judgments, plan.judgment_filter) }}
 {% endcall %}

@@ -14,21 +14,23 @@
 
 {% macro _ranked_ctes(plan) %}
     {%- set doc_id = ['doc_id'] if 'doc_id' in plan.roles else [] %}
+    {%- set title = ['doc_title'] if 'doc_title' in plan.roles else [] %}
     {%- set list_columns = ranking_metrics._identity_columns(plan) %}
     {%- for name in plan.segments %}
         {%- do list_columns.append(ranking_metrics._column_name(name)) %}
     {%- endfor %}
     {%- set ranked %}
 {% call ranking_metrics._cte('rm_slots', 'A rank of a list, down to the cutoff.') %}
-    select distinct
-        {{ ranking_metrics._lines(plan.list_keys + doc_id + ['rank']) }}
+    select
+        {{ ranking_metrics._lines(plan.list_keys + doc_id + ['rank'] + ranking_metrics._each('max({0}) as {0}', title)) }}
     from {{ ranking_metrics._placed(plan) }}
     where rank between 1 and {{ plan.metrics[0].k }}
+    group by {{ (plan.list_keys + doc_id + ['rank']) | join(', ') }}
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_credited_slots', 'A rank of a valid list, with the label that it earns.') %}
     select
-        {{ ranking_metrics._lines(ranking_metrics._each('scores.{0}', list_columns) + ranking_metrics._each('slots.{0}', doc_id)) }},
+        {{ ranking_metrics._lines(ranking_metrics._each('scores.{0}', list_columns) + ranking_metrics._each('slots.{0}', doc_id + title)) }},
         {{ plan.sql.integer.format('slots.rank') }} as rank,
         {{ plan.sql.double.format('documents.grade') }} as grade
     from rm_slots as slots

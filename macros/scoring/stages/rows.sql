@@ -38,6 +38,7 @@
     {% do return({
         'id': '{0}',
         'name': 'coalesce(' ~ sql.text ~ ", '(none)')",
+        'text': sql.text,
         'day': sql.date,
         'time': sql.timestamp,
         'number': sql.given_double,
