@@ -1,4 +1,4 @@
-"""Whether the methods of docs/labels.md keep their promises, by simulation through the real SQL."""
+"""Whether the methods for labels keep their promises, by simulation through the real SQL."""
 
 import argparse
 import sys

@@ -6,7 +6,7 @@ models:
       A row for each reason to doubt the scores in the window, with what to do about it. A healthy log has no rows.
     columns:
       - name: finding
-        description: The name of the finding, such as `low_label_coverage`. docs/diagnosis.md gives each one's figure and threshold.
+        description: The name of the finding, such as `low_label_coverage`. docs/reference.md gives each one's figure and threshold.
       - name: ranker
         description: The ranker that the finding is about; null if it is about all of them.
       - name: metric

@@ -1,4 +1,4 @@
-"""The rules of docs/events.md in plain Python, one event at a time.
+"""The rules of `from_events` in plain Python, one event at a time.
 
 A search is a mapping with query_id, searched_at, doc_ids and optionally unit and loaded_at. An
 event has doc_id, action and occurred_at, and optionally query_id, unit, amount and loaded_at.

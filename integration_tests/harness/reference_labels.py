@@ -1,4 +1,4 @@
-"""The methods of docs/labels.md in plain Python, to check the SQL against."""
+"""The methods for labels in plain Python, to check the SQL against."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -15,7 +15,7 @@ from ranking_metrics.report.dbt_run import run_dbt
 Row = dict[str, Any]
 
 MACRO = "ranking_metrics._export_report"
-# These keep the file small enough to mail. docs/report.md states them.
+# These keep the file small enough to mail. docs/guides/report.md states them.
 MOST_ROWS = {
     "summary": 10_000,
     "comparison": 10_000,

@@ -48,7 +48,7 @@ def by_definition(lists, items, k):
 
 
 def test_agrees_with_rectools(project):
-    """The figures are from RecTools 0.19.0, with the metrics that docs/catalogue.md names."""
+    """The figures are from RecTools 0.19.0, with the metrics that the reference names."""
     lists = [[1, 2, 3, 9], [1, 4, 7, 10], [2, 5, 1], [8, 1], [7, 4]]
     known_by = [8, 4, 4, 2, 1, 1, 3, 5, 1, 6]
     rows = [(n, rank, item) for n, shown in enumerate(lists) for rank, item in enumerate(shown, 1)]
@@ -121,7 +121,9 @@ def test_the_manual(project):
     project.load("recommendations", shown, [("als", *row) for row in scores])
     items = {"item_id": "integer", "share_of_users": "double", "department": "text"}
     project.load("items", items, [(1, 0.5, "a"), (2, 0.125, "a"), (3, 0.25, "b"), (4, 1, "b")])
-    assert values(project.select(example("catalogue.md", "-- models/"))) == pytest.approx(
+    assert values(
+        project.select(example("guides/set-up.md", "catalogue_metrics"))
+    ) == pytest.approx(
         {"coverage@2": 3 / 4, "gini@2": 3 / 8, "novelty@2": 7 / 4, "diversity@2": 1 / 2}
     )
 

@@ -70,7 +70,7 @@ def built(engine, tmp_path_factory):
     settings = {f"ranking_metrics__{name}": value for name, value in SETTINGS.items()}
     project = Project(engine, tmp_path_factory.mktemp("project"), vars=settings)
     for name in ["tests/search_has_not_dropped.sql", "models/unwatched_series.sql"]:
-        project.write(name, example("changes.md", name))
+        project.write(name, example("guides/find-a-cause.md", name))
     alerts = braces(ref("ranking_metrics__alerts"))
     project.write("models/calm.sql", f"select * from {alerts} where ranker in ('lasting', 'keys')")
     tests = [{"name": "any_cause"}, {"name": "real_drop", "arguments": {"cause": "quality"}}]
@@ -343,7 +343,7 @@ def test_clicks_stop_in_a_real_news_log(make_project, public_data):
         row["clicked"] = row["clicked"] if row["impression_time"] < "2023-03" else 0
     settings = {"results": braces(source("results")), "columns": test_click_log.COLUMNS}
     project = make_project(vars={f"ranking_metrics__{n}": v for n, v in settings.items()})
-    project.write("tests/quiet.sql", example("changes.md", "search_has_not_dropped"))
+    project.write("tests/quiet.sql", example("guides/find-a-cause.md", "search_has_not_dropped"))
     project.load("results", test_click_log.TYPES, log)
     outcome = project.dbt("build", "--select", "+quiet", "ranking_metrics__diagnostics")
     assert outcome.statuses["quiet"] == "fail"

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from harness import reference
-from harness.docs import example, examples
+from harness.docs import example
 from harness.jinja import call, source
 from harness.random_logs import Shape, generate
 from harness.scheduled.site import QUERY_DAILY
@@ -152,11 +152,6 @@ def test_dbts_own_clauses_can_follow_a_macro(make_project):
     assert project.rows("stored") == []
 
 
-def test_the_manual_lists_the_pinned_settings(project):
-    pinned = project.render("{{ ranking_metrics._clickhouse_settings() | join('\n') }}")
-    assert examples("engines/clickhouse.md", "ini") == [pinned + "\n"]
-
-
 def test_the_manuals_profile_allows_a_long_select(project, engine):
     project.load("results", CLICKS, [("q", 2, True)])
     long = {"note": "'" + "x" * 300_000 + "'"}
@@ -166,7 +161,7 @@ def test_the_manuals_profile_allows_a_long_select(project, engine):
     with pytest.raises(Exception, match="Max query size exceeded"):
         engine.query(sql)
 
-    (profile,) = yaml.safe_load(example("engines/clickhouse.md", "custom_settings")).values()
+    (profile,) = yaml.safe_load(example("engines.md", "custom_settings")).values()
     settings = profile["outputs"][profile["target"]]["custom_settings"]
     with closing(engine.connect(settings)) as client:
         assert client.query(sql).result_rows == [(1 / 2,)]

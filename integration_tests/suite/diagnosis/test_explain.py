@@ -102,8 +102,10 @@ def contributions(explanation):
 
 
 def test_the_manuals_example(built):
-    outcome = built.dbt(*shlex.split(example("diagnosis.md", "run-operation"))[1:]).check()
-    assert example("diagnosis.md", "Relevant documents missed").strip() in outcome.text
+    outcome = built.dbt(
+        *shlex.split(example("guides/find-a-cause.md", "run-operation"))[1:]
+    ).check()
+    assert example("guides/find-a-cause.md", "Relevant documents missed").strip() in outcome.text
     reads = [sql for sql in outcome.statements if "rm_rows" in sql]
     assert len(reads) == 1
     assert "(query_id) = '007'" in reads[0]

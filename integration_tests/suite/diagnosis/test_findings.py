@@ -360,7 +360,9 @@ def test_a_small_sample_is_a_part_of_each_rankers_lists(built):
 
 
 def test_findings_can_be_turned_off(built):
-    ((name, skipped),) = yaml.safe_load(example("diagnosis.md", "skip_findings"))["vars"].items()
+    ((name, skipped),) = yaml.safe_load(example("guides/find-a-cause.md", "skip_findings"))[
+        "vars"
+    ].items()
     rows = built.again("clicks", "diagnostics", **{name.rpartition("__")[2]: skipped})
     before = {row["finding"] for row in built.rows("clicks_diagnostics")}
     assert before - {row["finding"] for row in rows} == set(skipped) != set()
@@ -376,4 +378,11 @@ def test_the_manual_has_every_finding(built):
     names = built.render(
         f"{{{{ ranking_metrics._finding_definitions({plan}) | join(' ') }}}}"
     ).split()
-    assert re.findall(r"^### `(\w+)`", (REPO / "docs/diagnosis.md").read_text(), re.M) == names
+    assert (
+        re.findall(
+            r"^### `(\w+)`",
+            (REPO / "docs/reference.md").read_text().partition("## Findings")[2],
+            re.M,
+        )
+        == names
+    )

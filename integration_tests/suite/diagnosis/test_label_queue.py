@@ -84,7 +84,10 @@ def test_priorities_and_order(built):
 
 
 def test_the_manuals_query(built):
-    assert pairs(built.select(example("diagnosis.md", "where is_key_judged"))) == list(QUEUE)[:3]
+    assert (
+        pairs(built.select(example("guides/get-labels.md", "where is_key_judged")))
+        == list(QUEUE)[:3]
+    )
 
 
 def test_settings(built):
@@ -230,4 +233,4 @@ def test_on_trec_dl19_the_queue_errs_no_more_than_depth_order(built, public_data
     scores, gaps = ([f"{error:.3f}"] * 3 for error in errors("all 0"))
     table.append(f"| all {len(queue):,} | " + " | ".join(scores + gaps) + " |")
     printed = "\n".join(table)
-    assert printed in (REPO / "docs/diagnosis.md").read_text(), printed
+    assert printed in (REPO / "docs/methods.md").read_text(), printed

@@ -150,7 +150,7 @@ def test_a_wrong_keyword_raises_at_once(keywords, cause):
 def test_the_example_of_the_manual(write):
     write("dense.txt", "boots Q0 a 1 0.9 dense\nhats Q0 c 1 0.8 dense\n")
     names = {}
-    exec(example("evaluate.md", "import ranking_metrics"), names)
+    exec(example("guides/score-files.md", "import ranking_metrics"), names)
     assert names["result"].summary.df()["value"].tolist() == [0.75, 1]
     assert Path("report.html").exists()
 

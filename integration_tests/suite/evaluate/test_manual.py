@@ -1,4 +1,4 @@
-"""The examples and the tables of docs/evaluate.md and docs/files.md."""
+"""The examples and the tables of the manual on `evaluate`."""
 
 import re
 import shlex
@@ -10,8 +10,8 @@ from harness.docs import example, examples
 from ranking_metrics.evaluation.arguments import PARAMETERS
 from ranking_metrics.evaluation.reading.columns import headers
 
-PAGE, FILES_PAGE = "evaluate.md", "files.md"
-TEXT = (REPO / "docs" / PAGE).read_text(encoding="utf-8")
+PAGE = "guides/score-files.md"
+TEXT = (REPO / "docs/reference.md").read_text(encoding="utf-8")
 FILES = {
     "results.csv": "ranker,query_id,rank,is_relevant",
     "runs/bm25.txt": "Q0 d1 1 12.5 bm25",
@@ -26,8 +26,7 @@ FILES = {
 
 
 def arguments(holding):
-    commands = examples(PAGE, "sh") + examples(FILES_PAGE, "sh")
-    (command,) = [code for code in commands if holding in code]
+    (command,) = [code for code in examples(PAGE, "sh") if holding in code]
     program, name, *rest = shlex.split(command.replace("\\\n", " "))
     assert (program, name) == ("ranking-metrics", "evaluate")
     return rest
@@ -36,7 +35,7 @@ def arguments(holding):
 @pytest.fixture
 def files(write):
     for name, holding in FILES.items():
-        write(name, example(PAGE if name == "results.csv" else FILES_PAGE, holding))
+        write(name, example(PAGE, holding))
 
 
 def test_the_first_example_prints_what_the_page_shows(files, evaluate):
@@ -61,7 +60,7 @@ def test_the_first_example_prints_what_the_page_shows(files, evaluate):
     ],
 )
 def test_the_other_examples(files, evaluate, holding, expected):
-    assert len(examples(FILES_PAGE, "sh")) == 5
+    assert len(examples(PAGE, "sh")) == 6
     ran = evaluate(*arguments(holding))
     assert ran.exit_code == 0, ran.output
     for line in expected:
@@ -74,6 +73,6 @@ def test_every_option_is_described():
 
 
 def test_the_headers_are_those_that_are_known():
-    text = (REPO / "docs" / FILES_PAGE).read_text(encoding="utf-8")
+    text = TEXT.partition("### Headers")[2]
     rows = re.findall(r"^\| `\w+` \| (.*) \|$", text, re.MULTILINE)
     assert [re.sub("[`,]", "", row).split("; ") for row in rows] == headers.ALL

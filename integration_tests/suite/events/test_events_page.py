@@ -1,4 +1,4 @@
-"""The models of docs/events.md, run as the page gives them."""
+"""The models for events in docs/guides/set-up.md, run as the page gives them."""
 
 import json
 import os
@@ -28,11 +28,11 @@ EVENTS = {
     "user_id": "text",
     "price": "double",
 }
-VARS = yaml.safe_load(example("events.md", "results: search_results"))["vars"]
+VARS = yaml.safe_load(example("guides/set-up.md", "loaded_at: loaded_at"))["vars"]
 
 
 def model(name):
-    return example("events.md", f"-- models/{name}.sql")
+    return example("guides/set-up.md", f"-- models/{name}.sql")
 
 
 def on(day, hours=12):

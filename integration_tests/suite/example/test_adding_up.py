@@ -41,7 +41,7 @@ def means(searches, metric, key, total=fmean):
 @pytest.fixture(scope="module")
 def metricflow(demo):
     """What the manual's `mf validate-configs` prints, and the rows of its two queries."""
-    lines = example("report.md", "mf validate-configs").splitlines()
+    lines = example("guides/set-up.md", "mf validate-configs").splitlines()
     validate, weekly, by_device = (shlex.split(line)[1:] for line in lines)
     commands = [validate, [*weekly, "--csv=weekly.csv"], [*by_device, "--csv=by_device.csv"]]
     done = subprocess.run(
@@ -75,7 +75,7 @@ def test_metricflow_by_device(metricflow, searches):
 
 
 def test_the_sql_for_bi_tools(demo, searches):
-    rows = demo.query(example("report.md", "sum(value_sum)"))
+    rows = demo.query(example("guides/set-up.md", "sum(value_sum)"))
     found = {(str(week), ranker): mean for week, ranker, mean, _ in rows}
     assert found == means(searches, "ndcg", week_and_ranker)
     counted = {(str(week), ranker): n_lists for week, ranker, _, n_lists in rows}

@@ -1,4 +1,4 @@
-"""The models of docs/labels.md, built by dbt as the page gives them."""
+"""The models of docs/guides/get-labels.md, built by dbt as the page gives them."""
 
 import re
 from math import log2
@@ -10,6 +10,7 @@ from harness.docs import example, examples
 pytestmark = pytest.mark.only_on("duckdb")
 LABELS = dict.fromkeys(["query_id", "doc_id", "grade"], "integer")
 RUNS = {"ranker": "text"} | dict.fromkeys(["query_id", "rank", "doc_id"], "integer")
+PAGE = "guides/get-labels.md"
 KEYS = range(60)
 
 
@@ -20,10 +21,10 @@ def labels(keys, best):
 
 
 def test_the_page(make_project):
-    models = {re.match(r"-- models/(\w+)", sql)[1]: sql for sql in examples("labels.md", "sql")}
+    models = {re.match(r"-- models/(\w+)", sql)[1]: sql for sql in examples(PAGE, "sql")[1:]}
     tables = "votes runs model_labels trusted_labels click_log replayed_runs".split()  # noqa: SIM905
     project = make_project(models=models, sources=tables)
-    project.write("models/verdicts.yml", example("labels.md", "# models/verdicts.yml"))
+    project.write("models/verdicts.yml", example(PAGE, "# models/verdicts.yml"))
 
     votes = [(1, 1, 2, "editor"), (1, 1, 3, "model"), (1, 1, 3, "model"), (1, 2, 0, "model")]
     project.load("votes", LABELS | {"judge": "text"}, votes)

@@ -22,7 +22,7 @@ COLUMNS |= {
     "amount": "decimal",
     "latency_ms": "double",
 }
-SHOWN = yaml.safe_load(example("measures.md", "ranking_metrics__measures"))["vars"]
+SHOWN = yaml.safe_load(example("guides/set-up.md", "ranking_metrics__measures"))["vars"]
 VARS = {
     "ranking_metrics__results": braces(source("results")),
     "ranking_metrics__columns": {"ranker": "ranker", "query_key": "words", "unit": "query_id"},
@@ -119,7 +119,9 @@ def built(engine, tmp_path_factory):
     load(project, 1, 5)
     project.dbt("run", "--select", "+ranking_metrics__daily").check()
     project.set_vars(VARS | SHOWN | {"ranking_metrics__experiments": [SLOW]})
-    project.write("models/speed_and_revenue.sql", example("measures.md", "speed_and_revenue.sql"))
+    project.write(
+        "models/speed_and_revenue.sql", example("guides/set-up.md", "speed_and_revenue.sql")
+    )
     for name, (test, table, arguments, _) in GATES.items():
         tested = ref(f"ranking_metrics__{table}")
         project.write(f"tests/gate_{name}.sql", call(f"test_{test}", tested, **arguments))

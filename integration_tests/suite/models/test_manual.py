@@ -9,9 +9,10 @@ import pytest
 import yaml
 
 from harness import REPO
-from harness.docs import example
+from harness.docs import example, examples
 
 MONDAY, TUESDAY = date(2024, 3, 4), date(2024, 3, 5)
+GUIDE = "guides/set-up.md"
 PAGES = [*REPO.glob("*.md"), *REPO.glob("docs/**/*.md")]
 
 
@@ -28,7 +29,7 @@ def means(rows, *keys):
     return {tuple(row[key] for key in keys): row["value"] for row in overall}
 
 
-@pytest.mark.parametrize("page", ["setup.md", "../README.md"])
+@pytest.mark.parametrize("page", [GUIDE, "../README.md"])
 def test_one_var_and_one_command(make_project, page):
     project = make_project(models={"search_results": "select * from {{ source('raw', 'log') }}"})
     project.load(
@@ -41,7 +42,7 @@ def test_one_var_and_one_command(make_project, page):
             (MONDAY, 2, None, None),
         ],
     )
-    set_vars(project, page, "ranking_metrics__results: search_results")
+    project.set_vars(yaml.safe_load(examples(page, "yaml")[1])["vars"])
     lines = example(page, "dbt build --select +package").splitlines()
     (command,) = [line for line in lines if line.startswith("dbt build")]
     project.dbt(*shlex.split(command)[1:]).check()
@@ -49,7 +50,7 @@ def test_one_var_and_one_command(make_project, page):
     found = means(project.rows("ranking_metrics__summary"), "metric")
     assert {key: found[key] for key in expected} == pytest.approx(expected)
 
-    if page == "setup.md":
+    if page == GUIDE:
         add_model(project, page, "search_quality")
         project.dbt("run", "--select", "search_quality").check()
         assert means(project.rows("search_quality"), "metric") == pytest.approx(expected)
@@ -75,8 +76,8 @@ def test_a_click_log(make_project, engine, monkeypatch):
         dict.fromkeys(["search_id", "slot", "product_id"], "integer"),
         [(1, 1, 70), (1, 1, 70), (1, 4, 71)],
     )
-    add_model(project, "inputs.md", "search_clicks")
-    set_vars(project, "inputs.md", "results: search_clicks")
+    add_model(project, GUIDE, "search_clicks")
+    set_vars(project, GUIDE, "results: search_clicks")
     project.dbt("build", "--select", "+ranking_metrics__summary").check()
     rows = project.rows("ranking_metrics__summary")
     assert means(rows, "metric", "n_queries", "n_units", "n_no_results") == pytest.approx(
@@ -100,7 +101,7 @@ def test_a_recommender(make_project):
     # On Monday user 2 got nothing. User 3 never has anything held out.
     held_out = [(MONDAY, 1, 11), (MONDAY, 1, 12), (MONDAY, 2, 10), (TUESDAY, 1, 10)]
     project.load("held_out", {"held_out_for": "date", **ids}, held_out)
-    set_vars(project, "inputs.md", "held_out_for")
+    set_vars(project, GUIDE, "held_out_for")
     project.dbt("build", "--select", "+ranking_metrics__daily").check()
     second = 1 / math.log2(3)
     assert means(project.rows("ranking_metrics__daily"), "query_date", "metric") == pytest.approx(
@@ -122,7 +123,7 @@ def test_rag_retrieval(project):
         [("v1", "refund", *chunk) for chunk in chunks],
     )
     project.load("relevant_documents", ids, [("refund", "terms"), ("skipped", "faq")])
-    rows = project.select(example("inputs.md", "-- models/retrieval_scores.sql"))
+    rows = project.select(example(GUIDE, "-- models/retrieval_scores.sql"))
     assert {
         row["query_id"]: (row["recall_at_2"], row["rr"], row["judged_at_2"]) for row in rows
     } == {
@@ -136,7 +137,7 @@ def test_the_settings_table_names_every_var(project):
         "{{ ranking_metrics._default_settings() | join(' ') }} "
         "{{ ranking_metrics._default_options() | join(' ') }}"
     )
-    page = (REPO / "docs/setup.md").read_text(encoding="utf-8")
+    page = (REPO / "docs/reference.md").read_text(encoding="utf-8")
     assert [name for name in names.split() if f"`{name}`" not in page] == []
 
 

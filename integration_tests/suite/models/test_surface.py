@@ -12,7 +12,7 @@ from harness.jinja import call
 from ranking_metrics.errors import InputError
 from ranking_metrics.main import surface_command
 
-PAGE = "operations.md"
+PAGE = "guides/schedule.md"
 
 
 def add_surface(folder, *arguments):

@@ -1,4 +1,4 @@
-"""The promises of docs/upgrading.md: a project built on a release goes on under this checkout.
+"""The promises of every release: a project built on a release goes on under this checkout.
 
 The project uses every public macro, model and generic test of the newest release, which has
 kept the promises to those before it. Each of those stores the tables of one surface, which nothing

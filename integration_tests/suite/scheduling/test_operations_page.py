@@ -1,4 +1,4 @@
-"""The examples of docs/operations.md and docs/history.md, as they are written."""
+"""The examples of docs/guides/schedule.md, as they are written."""
 
 import shlex
 
@@ -9,11 +9,12 @@ from harness.docs import example
 from harness.jinja import call, ref
 from harness.scheduled.site import DAILY, QUERY_DAILY, day, days
 
-PAGE, HISTORY = "operations.md", "history.md"
+PAGE = "guides/schedule.md"
+DAILY_BUILD = "dbt build --select package:ranking_metrics\n"
 
 
-def type_in(project, holding, *more, page=PAGE):
-    _, *arguments = shlex.split(example(page, holding))
+def type_in(project, holding, *more):
+    _, *arguments = shlex.split(example(PAGE, holding))
     vars = {}
     if "--vars" in arguments:
         *arguments, _, text = arguments
@@ -37,11 +38,11 @@ def test_the_commands(make_site, engine):
     for number in range(1, 6):
         site.search(number)
     site.load()
-    type_in(project, "dbt build --select package", *incremental_only)
+    type_in(project, DAILY_BUILD, *incremental_only)
 
     site.search(1), site.search(6)
     site.load()
-    outcome = type_in(project, "dbt build --select package", *incremental_only)
+    outcome = type_in(project, DAILY_BUILD, *incremental_only)
     assert set(example(PAGE, "rolling up").splitlines()) <= set(outcome.logs)
 
     site.remove(query_id=retracted)
@@ -51,27 +52,27 @@ def test_the_commands(make_site, engine):
 
     site.search(7)
     site.load()
-    type_in(project, "dbt build --select package", *incremental_only)
+    type_in(project, DAILY_BUILD, *incremental_only)
 
-    type_in(project, "{start: 2025-03-01, end: 2025-03-02}", page=HISTORY)
+    type_in(project, "{start: 2025-03-01, end: 2025-03-02}")
     assert stored() == stored(DAILY) == days(3, 4, 5, 6, 7)
 
     site.results = [row for row in site.results if row["query_date"] == day(7)]
     site.load()
-    outcome = type_in(project, "--full-refresh\n", *incremental_only, page=HISTORY)
-    assert set(example(HISTORY, "keeping the stored").splitlines()) <= set(outcome.logs)
+    outcome = type_in(project, "--full-refresh\n", *incremental_only)
+    assert set(example(PAGE, "keeping the stored").splitlines()) <= set(outcome.logs)
 
     columns = project.vars["ranking_metrics__columns"] | {"rank": "rank + 1"}
     project.set_vars(project.vars | {"ranking_metrics__columns": columns})
-    type_in(project, "accept_changes", *incremental_only, page=HISTORY)
+    type_in(project, "accept_changes", *incremental_only)
     assert stored() == stored(DAILY) == days(3, 4, 5, 6, 7)
     by_day = {row["query_date"]: row["rr_at_10"] for row in project.rows(QUERY_DAILY)}
     assert (by_day[day(6)], round(by_day[day(7)], 3)) == (0.5, 0.333)
 
     settings = yaml.safe_load((project.path / "dbt_project.yml").read_text())
-    for more, left in [(example(HISTORY, "+full_refresh"), days(3, 4, 5, 6, 7)), ("{}", days(7))]:
+    for more, left in [(example(PAGE, "+full_refresh"), days(3, 4, 5, 6, 7)), ("{}", days(7))]:
         project.write("dbt_project.yml", settings | yaml.safe_load(more))
-        type_in(project, "discard_history", *incremental_only, page=HISTORY)
+        type_in(project, "discard_history", *incremental_only)
         assert stored() == stored(DAILY) == left
 
 

@@ -60,7 +60,7 @@ def targets(make_site, engine):
 def test_slim_ci_as_the_manual_shows_it(targets):
     site = targets.site
     site.search(5)
-    for line in example("history.md", "dbt clone").splitlines():
+    for line in example("guides/schedule.md", "dbt clone").splitlines():
         arguments = shlex.split(line.replace("production/", targets.state))[1:]
         arguments = [each for each in arguments if each not in ("--target", "ci")]
         # The window tables are slow to build and have tests of their own.

@@ -30,7 +30,7 @@ def day(number):
 
 
 # The manual's: a ramp until the 4th, and an end on the 7th.
-(SHOWN,) = yaml.safe_load(example("experiments.md", "split_from:"))["vars"][
+(SHOWN,) = yaml.safe_load(example("guides/decide-a-test.md", "split_from:"))["vars"][
     "ranking_metrics__experiments"
 ]
 OF_RANKERS = {"baseline": "control", "start": day(4), "arms": ["rerank", "weak"]}
@@ -102,8 +102,10 @@ def prefixed(settings):
 def built(engine, tmp_path_factory):
     """The project after a run on six days and another on eight, and what each left."""
     project = Project(engine, tmp_path_factory.mktemp("project"), vars=prefixed(SETTINGS))
-    project.write("models/live_experiments.sql", example("experiments.md", "live_experiments.sql"))
-    declared = yaml.safe_load(example("experiments.md", "# models/live_experiments.yml"))
+    project.write(
+        "models/live_experiments.sql", example("guides/decide-a-test.md", "live_experiments.sql")
+    )
+    declared = yaml.safe_load(example("guides/decide-a-test.md", "# models/live_experiments.yml"))
     declared["models"][0]["data_tests"] += [
         {"ranking_metrics.no_regression": {"name": f"gate_{name}", "arguments": arguments}}
         for name, (arguments, _) in GATES.items()
@@ -191,7 +193,7 @@ def test_reasons_say_what_to_do(built):
 
 
 def test_the_manuals_query(built):
-    select = example("experiments.md", "where is_deciding").replace("{{ ref('", "")
+    select = example("guides/decide-a-test.md", "where is_deciding").replace("{{ ref('", "")
     select = select.replace(f"{MODELS[0]}') }}}}", built[0].table(MODELS[0]))
     assert len(built[0].engine.query(select)) == len(deciding(built))
 

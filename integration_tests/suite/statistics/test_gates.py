@@ -148,15 +148,16 @@ ERRORS = {
 }
 GATES = {name: ("no_regression", *gate) for name, gate in NO_REGRESSION.items()}
 GATES |= {name: ("metric_at_least", *gate) for name, gate in AT_LEAST.items()}
+PAGE = "guides/compare-rankers.md"
 
 
 def write_example(project, path):
-    project.write(path, example("gates.md", f" {path}\n"))
+    project.write(path, example(PAGE, f" {path}\n"))
 
 
 def declare(project, gates):
     """Adds the gates to the YAML of their models, beside the one that the manual shows."""
-    (shown,) = yaml.safe_load(example("gates.md", "# models/live_comparison.yml"))["models"]
+    (shown,) = yaml.safe_load(example(PAGE, "# models/live_comparison.yml"))["models"]
     tests = {shown["name"]: shown["data_tests"]}
     for name, (test, model, arguments, _) in gates.items():
         arguments = {"metric": "rr@10"} | arguments
@@ -284,13 +285,11 @@ def test_gating_a_model_push(make_project):
         ]
         columns = {"model_name": "text", "query_id": "integer", "doc_id": "integer"}
         project.load("eval_results", columns | {"score": "double"}, rows)
-        command = example("gates.md", "push_model.sh").partition("&&")[0]
+        command = example(PAGE, "push_model.sh").partition("&&")[0]
         return project.dbt(*shlex.split(command)[1:])
 
     assert push("better").check().statuses["candidate_is_no_worse"] == "pass"
     refused = push("worse")
     assert not refused.success
     assert refused.statuses["results_are_judged"] == "pass"
-    assert example("gates.md", "ranking_metrics: no_regression").strip() in refused.text, (
-        refused.text
-    )
+    assert example(PAGE, "ranking_metrics: no_regression").strip() in refused.text, refused.text

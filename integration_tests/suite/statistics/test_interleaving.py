@@ -41,7 +41,7 @@ def test_the_manuals_example_clusters_by_user(project):
     invalid = {0: ("rerank", 1), 1: ("control", 0)}
     lists = [(user, "phone", shown) for user, own in enumerate(users) for shown in own]
     results = load(project, [*lists, (0, "phone", invalid)])
-    select = example("experiments.md", "ranking_metrics.interleaving")
+    select = example("guides/decide-a-test.md", "ranking_metrics.interleaving")
     (row,) = project.select(select.replace("ref('interleaved_results')", results))
     test = stats.ttest_1samp([1, 1 / 4, 1 / 4, -1 / 4, 1 / 4], 0)
     assert figures(row, "ranker baseline device") == ["rerank", "control", "phone"]

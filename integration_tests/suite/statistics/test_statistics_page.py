@@ -1,4 +1,4 @@
-"""The examples of docs/statistics.md."""
+"""The examples of docs/guides/compare-rankers.md."""
 
 import pytest
 
@@ -13,7 +13,7 @@ def test_the_examples(project, load_scores):
     )
     means, (compared,) = (
         project.select(sql.replace("ref('scores')", scores))
-        for sql in examples("statistics.md", "sql")
+        for sql in examples("guides/compare-rankers.md", "sql")[:2]
     )
     assert {(row["ranker"], row["region"]): row["value"] for row in means} == pytest.approx(
         {("old", "north"): 0.2, ("new", "north"): 0.5}

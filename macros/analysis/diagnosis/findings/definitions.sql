@@ -1,5 +1,5 @@
 {#
-    The one definition of each finding. To add a finding, add an entry here and a section to docs/diagnosis.md.
+    The one definition of each finding. To add a finding, add an entry here and a section to docs/reference.md.
 
     applies      whether the configuration gives it a meaning; if not, nothing is computed for it
     about        ranker, day or all: what has a row of its own
