@@ -16,23 +16,18 @@ from dbt.clients.jinja import get_rendered
 from dbt.context.providers import generate_runtime_macro_context
 from dbt.contracts.graph.manifest import Manifest
 from dbt.flags import get_flags, set_flags
-from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.events.base_types import EventMsg
 from dbt_common.exceptions import CompilationError
-from dbt_common.tests import enable_test_caching
 
 from harness import REPO
 from harness.engines import Engine, Row
 from harness.jinja import SOURCE
+from harness.shortcuts import take_shortcuts
 
 NAME = "user_project"
 QUIET = ["--log-level=none", "--log-level-file=none", "--no-use-colors"]
 
-# dbt's switch for its own test suite: each Jinja text is parsed once in a process.
-enable_test_caching()
-# dbt walks the call stack to name the source of each behaviour flag in a warning. With the test
-# libraries loaded, that takes longer than a run.
-BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")  # type: ignore[method-assign]
+take_shortcuts()
 
 
 @dataclass

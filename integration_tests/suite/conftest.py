@@ -1,6 +1,6 @@
 """Runs each test that uses `engine`, or a project, once for each engine in --engines."""
 
-import os
+import gc
 import re
 
 import pytest
@@ -8,10 +8,14 @@ from xdist.scheduler import LoadGroupScheduling
 
 from harness import REPO
 from harness.engines import EngineUnavailable, start_engine
+from harness.needs import missing
 from harness.project import Project
 
 # These start slowly and take much memory, so all the tests of each go to one xdist worker.
 HEAVY = ["spark", "clickhouse", "trino", "bigquery", "snowflake"]
+
+# dbt and the test libraries hold millions of objects, which each full collection would visit.
+gc.set_threshold(100_000, 20, 100)
 
 
 def pytest_addoption(parser):
@@ -34,6 +38,8 @@ def pytest_collection_modifyitems(config, items):
         items[:] = list(filter(is_routine, items))
     for item in filter(engine_of, items):
         item.add_marker("engine")
+    # The longest work goes first, so that the workers end together.
+    items.sort(key=lambda item: engine_of(item) not in HEAVY)
 
 
 def engine_of(item):
@@ -58,13 +64,16 @@ def is_routine(item):
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_make_scheduler(config, log):
-    return ByEngine(config, log)
+    return ByFixtures(config, log)
 
 
-class ByEngine(LoadGroupScheduling):
+class ByFixtures(LoadGroupScheduling):
+    """Keeps on one worker the tests that share a build: a file's or a group's, on one engine."""
+
     def _split_scope(self, nodeid):
-        heavy = re.search(rf"\[(?:.*-)?({'|'.join(HEAVY)})[-\]]", nodeid)
-        return heavy[1] if heavy else super()._split_scope(nodeid)
+        found = re.search(rf"\[(?:.*-)?({'|'.join(HEAVY)}|duckdb|postgres)[-\]]", nodeid)
+        engine, group = found and found[1], super()._split_scope(nodeid).partition("::")[0]
+        return engine if engine in HEAVY else f"{group} {engine}"
 
 
 @pytest.fixture(scope="session")
@@ -77,7 +86,7 @@ def start_once():
             try:
                 running[name] = start_engine(name)
             except EngineUnavailable as reason:
-                (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(reason))
+                missing(str(reason))
         return running[name]
 
     yield start
