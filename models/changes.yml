@@ -38,6 +38,10 @@ models:
         description: How much the overall mean moved because this value's own mean did.
       - name: mix_effect
         description: How much it moved because this value's share did.
+      - name: cause
+        description: >
+          mix or quality, on the one row of a ranker and metric that accounts for most of the overall change, if any does.
+          The rule is that of alerts.
       - name: before_start
         description: The first day of the earlier period.
       - name: before_end
@@ -46,6 +50,10 @@ models:
         description: The first day of the later period.
       - name: after_end
         description: Its last day.
+      - name: before_days
+        description: The days of the earlier period on which the ranker has lists.
+      - name: after_days
+        description: Those of the later period.
 
   - name: ranking_metrics__alerts
     description: >
@@ -84,6 +92,14 @@ models:
         description: That value.
       - name: message
         description: What fell, from what to what, and where to look.
+      - name: n_lists
+        description: The lists of the series on that day.
+      - name: incident
+        description: A number that all the rows of one drop share, from 1 for the oldest in the table. Null if the row only warns.
+      - name: incident_start
+        description: The incident's first day, which may be up to three weeks before the window.
+      - name: is_lead
+        description: True on one row of each incident, which is the newest of the ranker and segment value that explain it best.
       - name: is_newest
         description: Whether no_drop looks at this row. It takes the newest day, and the newest full one.
       - name: window_start

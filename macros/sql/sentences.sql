@@ -1,4 +1,4 @@
-{# SQL for a sentence in which {column:form} stands for a value. The forms are count, percent, score, signed (a score that may be negative), day and text. #}
+{# SQL for a sentence in which {column:form} stands for a value. The forms are count, percent, score, day and text. #}
 {% macro _sentence(template, figure=none) %}
     {% set pieces = [] %}
     {% for part in template.replace('}', '{').split('{') %}
@@ -11,12 +11,23 @@
                 [value] if form == 'text'
                 else [ranking_metrics._dialect().text.format(value)] if form == 'day'
                 else ranking_metrics._digits('100 * ' ~ value, 1) + ["'%'"] if form == 'percent'
-                else ['case when ' ~ value ~ " < 0 then '-' else '' end"] + ranking_metrics._digits('abs(' ~ value ~ ')', 4) if form == 'signed'
-                else ranking_metrics._digits(value, {'count': 0, 'score': 4}[form])
+                else ranking_metrics._score_digits(value) if form == 'score'
+                else ranking_metrics._digits(value, {'count': 0}[form])
             ) %}
         {% endif %}
     {% endfor %}
     {% do return(dbt.concat(pieces)) %}
+{% endmacro %}
+
+
+{# Three decimals, or six for a rare event's rate, which three would show as 0. #}
+{% macro _score_digits(value) %}
+    {% set size = 'abs(' ~ value ~ ')' %}
+    {% do return([
+        'case when ' ~ value ~ " <= -0.0000005 then '-' else '' end",
+        'case when ' ~ size ~ ' between 0.0000005 and 0.0005 then ' ~ dbt.concat(ranking_metrics._digits(size, 6))
+        ~ ' else ' ~ dbt.concat(ranking_metrics._digits(size, 3)) ~ ' end',
+    ]) %}
 {% endmacro %}
 
 

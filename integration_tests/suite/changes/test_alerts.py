@@ -3,6 +3,7 @@
 import csv
 import random
 from datetime import UTC, date, datetime, timedelta
+from itertools import product
 from math import sqrt
 from statistics import fmean
 
@@ -131,11 +132,11 @@ def test_causes_and_messages(built):
         ("empty", "phone"): ("zero_results", "quality", None),
     }
     assert found["empty", "all"]["message"] == (
-        "On 2026-03-22, Zero results of empty rose from a usual 0.0000 to 0.1200. Most of it is"
-        " where device is phone, which has 33.0% of the traffic and went from 0.0000 to 0.3636."
+        "On 2026-03-22, Zero results of empty rose from a usual 0.000 to 0.120. Most of it is"
+        " where device is phone, which has 33.0% of the traffic and went from 0.000 to 0.364."
     )
     said = found["devices", "all"]["message"]
-    assert said.startswith("On 2026-03-22, It's gain of devices fell from a usual 0.40")
+    assert said.startswith("On 2026-03-22, It's gain of devices fell from a usual 0.4")
     assert said.endswith("that of desktop, which went from 66.0% to 33.0% of the traffic.")
     assert "of phones where device is phone fell from" in found["phones", "phone"]["message"]
 
@@ -228,12 +229,12 @@ STORIES = {
     "a collapse with less traffic": (
         BASE + lists(range(70, 74), 120, 0),
         {(73, "v1", "alert", "quality")},
-        "to 0.0000",
+        "to 0.000.",
     ),
     "a collapse a week after triple traffic": (
         BASE + lists([70], 600) + lists(range(71, 77)) + lists([77], score=0.05),
         {(77, "v1", "alert", "quality")},
-        "to 0.0500",
+        "to 0.050.",
     ),
     "a broken app version, after a small rollout": (
         BASE
@@ -242,7 +243,7 @@ STORIES = {
         + lists([70], 120)
         + lists([70], 80, 0, app="2"),
         {(70, "v1", "alert", "quality")},
-        "where app is 2, which is new, has 40.0% of the traffic and scores 0.0000.",
+        "where app is 2, which is new, has 40.0% of the traffic and scores 0.000.",
     ),
     "a bad release": (
         BASE + lists(WEEK, score=0.05, ranker="v2"),
@@ -263,7 +264,7 @@ STORIES = {
     "a partly loaded day after a drop": (
         BASE + lists([70], score=0.05) + lists([71], 40),
         {(70, "v1", "alert", "quality")},
-        "to 0.0500",
+        "to 0.050.",
     ),
     "invalid lists": (
         BASE + lists(range(70, 73), 40) + lists(range(70, 73), 160, None, status="invalid"),
@@ -302,17 +303,17 @@ STORIES = {
     "this morning": (
         TO_TODAY + lists([TODAY - 1], score=0.05) + lists([TODAY], 60, 0),
         {(TODAY - 1, "v1", "alert", "quality")},
-        "to 0.0500",
+        "to 0.050.",
     ),
     "a full run today": (
         TO_TODAY + lists([TODAY], score=0.05),
         {(TODAY, "v1", "alert", "quality")},
-        "to 0.0500",
+        "to 0.050.",
     ),
     "new queries each day": (
         [row for n in range(31) for row in lists([n], 60, 0.6 if n < 30 else 0.3, key=str(n))],
         {(30, "v1", "alert", "quality")},
-        "to 0.3000",
+        "to 0.300.",
     ),
 }
 
@@ -327,6 +328,54 @@ def test_the_newest_day_is_checked_or_said_not_to_be(project, story):
         for row in overall
     } == expected
     assert any(words in row["message"] for row in overall) if expected else rows == []
+    assert all((row["incident"] is None) == (row["cause"] is None) for row in rows)
+
+
+def grid(days, *drops):
+    """Three rankers with three app versions each. A drop is (its days, a ranker, an app), where
+    None stands for all of them, and halves the score."""
+    rows = []
+    for number, ranker, app in product(days, "abc", "123"):
+        hit = [number in when and r in (ranker, None) and a in (app, None) for when, r, a in drops]
+        score = 0.6 / 2 ** sum(hit) + random.Random(f"{number}{ranker}{app}").gauss(0, 0.005)
+        rows += lists([number], 30, score, ranker, app)
+    return rows
+
+
+LATE = range(58, 64)
+# The drops, which are the incidents too. The window is days 34 to 63.
+INCIDENTS = {
+    "one value of one ranker": [(LATE, "a", "1")],
+    "a whole ranker": [(LATE, "b", None)],
+    "one value of every ranker": [(LATE, None, "2")],
+    "everything": [(LATE, None, None)],
+    "two rankers on one day": [(LATE, "a", "1"), (LATE, "b", "2")],
+    "two values, a few days apart": [(range(54, 64), "a", "1"), (LATE, "a", "2")],
+    "a ranker, and a value of another": [(range(54, 64), "a", None), (LATE, "b", "3")],
+    "the same series twice": [(range(45, 47), "a", "1"), (LATE, "a", "1")],
+    "one that began before the window": [(range(30, 37), "c", "3")],
+}
+
+
+@pytest.mark.parametrize("story", INCIDENTS)
+def test_one_drop_is_one_incident(project, story):
+    drops = INCIDENTS[story]
+    rows = select_alerts(project, grid(range(64), *drops))
+    leads = sorted((row for row in rows if row["is_lead"]), key=lambda row: row["incident"])
+    assert len(rows) > 2 * len(leads) and min(row["query_date"] for row in rows) >= day(34)
+    assert {row["incident"] for row in rows} == set(range(1, len(drops) + 1))
+    assert [row["incident_start"] for row in leads] == [day(when[0]) for when, _, _ in drops]
+    assert {
+        (row["query_date"], row["ranker"], row["segment_value"], row["n_lists"]) for row in leads
+    } == {
+        (day(when[-1]), ranker or "(all)", app or "all", 30 * 3 ** [ranker, app].count(None))
+        for when, ranker, app in drops
+    }
+
+
+def test_a_rare_events_rate_is_not_shown_as_zero(project):
+    stored = [row for n in range(31) for row in lists([n], 30, 0.0004 if n < 30 else 0.0001)]
+    assert "from a usual 0.000400 to 0.000100." in select_alerts(project, stored)[0]["message"]
 
 
 def test_a_weekly_series_stays_watched_after_an_alert(project):

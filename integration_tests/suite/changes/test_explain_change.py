@@ -47,6 +47,28 @@ def test_the_example_of_the_manual(project):
     assert_same(rows, expected, ["segment_value"])
 
 
+def test_the_split_that_explains_most_is_named(project):
+    """Shop 2 scores less. It takes over for `moved`, which by device reads as a loss of quality.
+    For `broken`, phones get worse. `steady` has no change, and a second day before."""
+    shops = {"moved": [1, 2, 2, 2], "broken": [1, 1, 1, 2], "steady": [1, 1, 1, 2]}
+    days = [(ranker, day) for ranker in shops for day in (BEFORE, AFTER)]
+    lists = [
+        {"query_date": day, "ranker": ranker, "device": device, "shop": shop}
+        | {"rr_at_10": 0.8 / shop - 0.3 * ((ranker, day, device) == ("broken", AFTER, "phone"))}
+        for ranker, day in [*days, ("steady", date(2026, 3, 2))]
+        for device in ["phone", "desktop", "tv"]
+        for shop in (shops[ranker] if day == AFTER else [1, 1, 1, 2])
+    ]
+    rows = explain(project, lists, by=["device", "shop"])
+    named = [(row["ranker"], row["segment"], row["cause"]) for row in rows if row["cause"]]
+    assert sorted(named) == [("broken", "device", "quality"), ("moved", "shop", "mix")]
+    assert {(row["ranker"], row["before_days"], row["after_days"]) for row in rows} == {
+        ("moved", 1, 1),
+        ("broken", 1, 1),
+        ("steady", 2, 1),
+    }
+
+
 def shares_and_means(lists, segment, column):
     known = [each for each in lists if each[column] is not None and each["weight"]]
     total = sum(each["weight"] for each in known)
@@ -102,7 +124,10 @@ def test_effects_follow_the_formula_and_add_up(project):
             )
         )
         named = [row for row in shown if row["segment_value"] != "(other)"]
-        assert_same(named, expected[: 20 if segment == "query_key" else None], ["segment_value"])
+        causes = [row["segment_value"] for row in named if row["cause"]]
+        most = 20 if segment == "query_key" else len(expected)
+        kept = expected[:most] + [row for row in expected[most:] if row["segment_value"] in causes]
+        assert_same(named, kept, ["segment_value"])
 
 
 def test_a_drop_among_queries_that_are_asked_once_is_quality(project):

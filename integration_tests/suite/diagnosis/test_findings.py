@@ -218,7 +218,7 @@ def test_faults_of_a_click_log(built):
     }
     said = observations(rows)
     assert said["many_invalid_lists", "invalid"] == "2 of 40 lists (5.0%) are invalid."
-    assert said["map_near_one", "perfect"] == "MAP@3 is 1.0000."
+    assert said["map_near_one", "perfect"] == "MAP@3 is 1.000."
     assert said["low_label_coverage", "unlabelled"].startswith("66.7% of the results in the top 3")
     assert said["k_deeper_than_lists", "shallow"].endswith("fewer than 3. The longest has 3.")
     assert "11 units, which weigh as much as 2 " in said["few_units", "narrow"]
@@ -287,7 +287,7 @@ def test_faults_of_an_evaluation(built):
     assert figures(rows) == RUN_FAULTS | {("ties_decide_score", "tied"): 1 - WORST_NDCG}
     (ties,) = [row for row in rows if row["ranker"] == "tied"]
     assert ties["metric"] == "ndcg@4"
-    assert re.findall(r"\d\.\d+", ties["observation"]) == ["1.0000", f"{WORST_NDCG:.4f}"]
+    assert re.findall(r"\d\.\d+", ties["observation"]) == ["1.000", f"{WORST_NDCG:.3f}"]
 
 
 def test_a_collapsed_day_and_a_missing_one(built):

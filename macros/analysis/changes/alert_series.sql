@@ -6,7 +6,8 @@
     {% endif %}
     {% set columns = ranking_metrics._checked_columns() + ['status'] %}
     {% do return(ranking_metrics._statement(
-        ranking_metrics._series_ctes(watch), 'select\n    ' ~ ranking_metrics._lines(columns, 4) ~ '\nfrom rm_checked_days'
+        ranking_metrics._series_ctes(watch), 'select\n    ' ~ ranking_metrics._lines(columns, 4)
+        ~ '\nfrom rm_checked_days\nwhere ' ~ ranking_metrics._in_ranges('query_date', [watch.range])
     )) %}
 {% endmacro %}
 
@@ -207,11 +208,13 @@
 
 {% macro _checked_days_cte(watch) %}
     {%- set study, text, bound = watch.study, ranking_metrics._measure_text, ranking_metrics._measure_bound %}
+    {%- set first = ranking_metrics._add_days(watch.range[0], -ranking_metrics._longest_incident()) or '0001-01-01' %}
     {%- set is_watched = 'obstacle is null and variance is not null' %}
-{% call ranking_metrics._cte('rm_checked_days', 'A day of a series in the window, with its band cut to what is possible, and its status.') %}
+{% call ranking_metrics._cte('rm_checked_days', 'A day of a series in or just before the window, with its band cut to what is possible, and its status.') %}
     select
         {{ ranking_metrics._lines(['query_date', 'ranker', 'measure', 'segment', 'segment_value', 'value', 'last_usual_day']) }},
         {{ ranking_metrics._lines(['is_surface', 'n_lists', 'n_values', 'n_values_due', 'n_answered', 'n_labelled', 'n_labelled_due']) }},
+        dense_rank() over (order by day_number) as nth_day,
         {{ text(study, 'name') }} as metric,
         {{ text(study, 'label') }} as metric_label,
         case when {{ is_watched }} then expected end as expected,
@@ -224,6 +227,6 @@
             else 'fine'
         end as status
     from rm_series_bands
-    where {{ ranking_metrics._in_ranges('query_date', [watch.range]) }}
+    where {{ ranking_metrics._in_ranges('query_date', [(first, watch.range[1])]) }}
 {% endcall %}
 {% endmacro %}

@@ -12,7 +12,7 @@
 
 
 {% macro _select_alerts(watch) %}
-    {% set sql, alerts = watch.study.sql, ranking_metrics._each('alerts.{0}', ranking_metrics._checked_columns()) %}
+    {% set sql = watch.study.sql %}
     {% set day = sql.date.format("'{0}'") %}
     {% set window = [day.format(watch.range[0]) ~ ' as window_start', day.format(watch.range[1]) ~ ' as window_end'] %}
     {% if not watch.open_days %}
@@ -20,24 +20,41 @@
     {% endif %}
 
     {% set is_fault = "status in ('alert', 'labels_stopped', 'scores_stopped')" %}
-    {% set select %}
-select
-    {{ ranking_metrics._lines(alerts + ['alerts.status'], 4) }},
-    {{ sql.text.format("case when causes.is_mix = 1 then 'mix' when alerts." ~ is_fault ~ " then 'quality' end") }} as cause,
-    causes.breakdown as cause_segment,
-    causes.breakdown_value as cause_segment_value,
-    {{ sql.text.format(ranking_metrics._alert_message()) }} as message,
-    {{ ranking_metrics._lines(['(' ~ ranking_metrics._in_days('alerts.query_date', watch.open_days) ~ ') as is_newest'] + window, 4) }}
-from rm_alerts as alerts
-left join rm_causes as causes on {{ ranking_metrics._on('alerts', 'causes', ['query_date', 'ranker', 'segment', 'segment_value', 'measure']) }}
-    {% endset %}
     {% set alerted %}
 {% call ranking_metrics._cte('rm_alerts', "A day of a series that has dropped or stopped, or the surface's newest day if it was not checked.", 'stored') %}
     select * from rm_checked_days
     where {{ is_fault }} or (status <> 'fine' and is_surface = 1 and query_date = {{ day.format(watch.range[1]) }})
 {% endcall %}
     {% endset %}
-    {% do return(ranking_metrics._statement(ranking_metrics._series_ctes(watch) + [alerted] + ranking_metrics._cause_ctes(watch), select)) %}
+    {% set explained %}
+{% call ranking_metrics._cte('rm_explained_alerts', 'A row of rm_alerts, with its cause.') %}
+    select
+        {{ ranking_metrics._lines(ranking_metrics._each('alerts.{0}', ranking_metrics._checked_columns())) }},
+        {{ ranking_metrics._lines(ranking_metrics._each('alerts.{0}', ['status', 'measure', 'nth_day', 'n_lists', 'n_values', 'n_values_due'])) }},
+        {{ sql.text.format("coalesce(causes.cause, case when alerts." ~ is_fault ~ " then 'quality' end)") }} as cause,
+        case when causes.cause = 'mix' then 'mix' else alerts.status end as kind,
+        causes.breakdown as cause_segment,
+        causes.breakdown_value as cause_segment_value,
+        {{ sql.text.format(ranking_metrics._alert_message()) }} as message
+    from rm_alerts as alerts
+    left join rm_causes as causes on {{ ranking_metrics._on('alerts', 'causes', ['query_date', 'ranker', 'segment', 'segment_value', 'measure']) }}
+{% endcall %}
+    {% endset %}
+    {% set select %}
+select
+    {{ ranking_metrics._lines(ranking_metrics._checked_columns() + ['status', 'cause', 'cause_segment', 'cause_segment_value', 'message'], 4) }},
+    {{ sql.integer.format('n_lists') }} as n_lists,
+    {{ sql.integer.format('case when cause is not null then dense_rank() over (order by incident_start nulls last, final_lead) end') }} as incident,
+    incident_start,
+    (cause is not null and row_number() over (partition by final_lead order by run, query_date desc, measure) = 1) as is_lead,
+    {{ ranking_metrics._lines(['(' ~ ranking_metrics._in_days('query_date', watch.open_days) ~ ') as is_newest'] + window, 4) }}
+from rm_incidents
+where {{ ranking_metrics._in_ranges('query_date', [watch.range]) }}
+    {% endset %}
+    {% do return(ranking_metrics._statement(
+        ranking_metrics._series_ctes(watch) + [alerted] + ranking_metrics._cause_ctes(watch) + [explained] + ranking_metrics._incident_ctes(watch.study),
+        select
+    )) %}
 {% endmacro %}
 
 
@@ -49,9 +66,9 @@ left join rm_causes as causes on {{ ranking_metrics._on('alerts', 'causes', ['qu
     {% endfor %}
     {% set row = ranking_metrics._select_constants([{
         'segment': 'all', 'segment_value': 'all', 'status': 'too_little_history', 'message': 'Nothing was checked: no settled day is stored.',
-    }], types) %}
+    }], dict(types, n_lists='integer', incident='integer', incident_start='date')) %}
     {% do return(ranking_metrics._complete_select(
-        'select ' ~ (['unchecked.*', '(1 = 1) as is_newest'] + window) | join(', ') ~ '\nfrom (\n    ' ~ row ~ '\n) as unchecked'
+        'select ' ~ (['unchecked.*', '(1 = 0) as is_lead', '(1 = 1) as is_newest'] + window) | join(', ') ~ '\nfrom (\n    ' ~ row ~ '\n) as unchecked'
     )) %}
 {% endmacro %}
 
@@ -65,13 +82,13 @@ left join rm_causes as causes on {{ ranking_metrics._on('alerts', 'causes', ['qu
     {% set mostly = 'Most of it is where {causes.breakdown:text} is {causes.breakdown_value:text}, which ' %}
     {% set why = [
         'case',
-        'when causes.is_mix = 1 then ' ~ sentence(
+        "when causes.cause = 'mix' then " ~ sentence(
             'Most of it is a shift of traffic by {causes.breakdown:text}. The largest effect is that of {causes.breakdown_value:text}, '
             ~ 'which went from {causes.base_weight_share:percent} to {causes.weight_share:percent} of the traffic.'
         ),
-        'when causes.is_new = 1 then ' ~ sentence(mostly ~ 'is new, has {causes.weight_share:percent} of the traffic and scores {causes.value_after:signed}.'),
-        'when causes.is_mix = 0 then ' ~ sentence(
-            mostly ~ 'has {causes.weight_share:percent} of the traffic and went from {causes.value_before:signed} to {causes.value_after:signed}.'
+        'when causes.is_new = 1 then ' ~ sentence(mostly ~ 'is new, has {causes.weight_share:percent} of the traffic and scores {causes.value_after:score}.'),
+        "when causes.cause = 'quality' then " ~ sentence(
+            mostly ~ 'has {causes.weight_share:percent} of the traffic and went from {causes.value_before:score} to {causes.value_after:score}.'
         ),
         "when alerts.segment = 'all' then 'No shift of traffic and no one segment value accounts for most of it.'",
         "else 'No shift of traffic accounts for most of it.'",
@@ -79,7 +96,7 @@ left join rm_causes as causes on {{ ranking_metrics._on('alerts', 'causes', ['qu
     ] | join('\n        ') %}
     {% set news = [
         'case alerts.status',
-        "when 'alert' then " ~ dbt.concat([verb, sentence(' from a usual {alerts.expected:signed} to {alerts.value:signed}. '), why]),
+        "when 'alert' then " ~ dbt.concat([verb, sentence(' from a usual {alerts.expected:score} to {alerts.value:score}. '), why]),
         "when 'labels_stopped' then " ~ sentence(
             ' lost its labels: {alerts.n_labelled:count} of {alerts.n_answered:count} lists with results have a relevant document, where '
             ~ '{alerts.n_labelled_due:count} were due. The labels have stopped arriving, or nothing relevant is shown.'

@@ -6,10 +6,12 @@
     {% set study = dict(
         score_study, cell=['ranker', 'breakdown', 'breakdown_value'], design='unpaired', family=['breakdown'], per_item=false, resamples=0
     ) %}
-    {% do return(
-        [ranking_metrics._period_ctes(study, scores, segments, periods)] + ranking_metrics._inference_ctes(study)
-        + [ranking_metrics._verdict_ctes(study), ranking_metrics._effect_ctes(study, ['ranker']), ranking_metrics._shown_change_ctes(study, periods)]
-    ) %}
+    {% do return([ranking_metrics._period_ctes(study, scores, segments, periods)] + ranking_metrics._inference_ctes(study) + [
+        ranking_metrics._verdict_ctes(study),
+        ranking_metrics._effect_ctes(study, ['ranker']),
+        ranking_metrics._leading_value_ctes(study, ['ranker']),
+        ranking_metrics._shown_change_ctes(study, periods),
+    ]) %}
 {% endmacro %}
 
 
@@ -19,6 +21,7 @@
     {%- set breakdowns = dict(dict({'all': "'all'"}, **segments), query_key=ranking_metrics._role_value(study.sql, 'name', 'query_key')) %}
 {% call ranking_metrics._cte('rm_period_lists', 'A list of either period. Those of the earlier are the baseline.', 'rescanned') %}
     select
+        query_date,
         ranker,
         case when {{ ranking_metrics._in_ranges('query_date', periods[:1]) }} then 1 else 0 end as is_baseline,
         unit,
@@ -29,6 +32,15 @@
         {{ lines(ranking_metrics._measure_columns(study)) }}
     from {{ scores }}
     where {{ ranking_metrics._in_ranges('query_date', periods) }}
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_period_days', 'A ranker, with the days on which it has lists in each period.') %}
+    select
+        ranker,
+        count(distinct case when is_baseline = 1 then query_date end) as before_days,
+        count(distinct case when is_baseline = 0 then query_date end) as after_days
+    from rm_period_lists
+    group by ranker
 {% endcall %},
 
 {{ ranking_metrics._broken_down_cte('rm_period_lists', ['ranker', 'is_baseline', 'unit', 'weight'] + measures, breakdowns | list) | trim }},
@@ -63,15 +75,15 @@
 {# Rounded, so that equal effects are ordered by key and not by the order of additions. -#}
 {% call ranking_metrics._cte('rm_cut_effects', 'The same, marked if it is a query key whose effect is not among the largest.') %}
     select
-        rm_value_effects.*,
+        rm_leading_values.*,
         case
-            when breakdown = 'query_key' and row_number() over (
+            when breakdown = 'query_key' and cause is null and row_number() over (
                 partition by ranker, breakdown, measure
                 order by floor(abs(effect) * 1e12 + 0.5) desc nulls last, {{ sql.bytewise.format('breakdown_value') }}
             ) > {{ most_keys }} then 1
             else 0
         end as is_other
-    from rm_value_effects
+    from rm_leading_values
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_shown_effects', 'A value that is shown, or all the other keys together.') %}
@@ -85,6 +97,7 @@
         sum(base_part) / nullif(sum(base_weight_share), 0) as value_before,
         sum(part) / nullif(sum(weight_share), 0) as value_after,
         sum(effect) as whole_effect,
+        max(cause) as cause,
         {{ ranking_metrics._joint_quality() }} as quality_effect
     from rm_cut_effects
     group by ranker, breakdown, measure, case when is_other = 1 then '(other)' else breakdown_value end
@@ -104,11 +117,15 @@
         found.ci_high,
         coalesce(found.verdict, 'inconclusive') as verdict,
         effects.quality_effect,
-        effects.whole_effect - effects.quality_effect as mix_effect
+        effects.whole_effect - effects.quality_effect as mix_effect,
+        {{ sql.text.format('effects.cause') }} as cause
         {%- for name, day in zip(['before_start', 'before_end', 'after_start', 'after_end'], periods[0] | list + periods[1] | list) %},
         {{ sql.date.format("'" ~ day ~ "'") }} as {{ name }}
-        {%- endfor %}
+        {%- endfor %},
+        days.before_days,
+        days.after_days
     from rm_shown_effects as effects
+    inner join rm_period_days as days on effects.ranker = days.ranker
     left join rm_verdicts as found
         on {{ ranking_metrics._on('effects', 'found', ['ranker', 'breakdown', 'measure']) }} and effects.shown_value = found.breakdown_value
 {% endcall %}
