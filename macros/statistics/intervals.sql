@@ -1,7 +1,7 @@
 {#
     A plain percentile interval is too short with few or uneven units. So the width is the jackknife's, with Student's t
     on the effective number of units, and the bootstrap percentiles say how that width is shared between the two sides.
-    With a long tail, the side that the estimate is skewed to reaches further still; calibration.py measures the result.
+    With a long tail, the side that the estimate is skewed to reaches further still; calibration/intervals.py measures the result.
 #}
 {% macro _mean_interval_ctes(study) %}
     {%- set unanimous, long_tailed = ranking_metrics._if_unanimous(study), ranking_metrics._long_tailed(study) %}

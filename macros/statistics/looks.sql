@@ -44,7 +44,7 @@
 
 {#
     A moving window has no start for a sequence to hold from. Its n daily looks share most of their data, so they cost less than
-    n separate tests: about n^(2/3), as in Pocock's design. calibration_live.py measures the result.
+    n separate tests: about n^(2/3), as in Pocock's design. calibration/live.py measures the result.
 #}
 {% macro _cost_of_looks(study) %}
     {% do return('power(' ~ study.sql.double.format(ranking_metrics._n_looks(study)) ~ ', 0.667)') %}

@@ -143,7 +143,7 @@
 
 {#
     A second test for pairs. When a heavy unit moved and many did not, the jackknife's test raises too few alarms and misses
-    real changes. So the p-value is the smaller of that test's and this one's; calibration.py measures the result.
+    real changes. So the p-value is the smaller of that test's and this one's; calibration/intervals.py measures the result.
 
     If the sides are equal, each weighted difference is as likely to have the other sign. The plain t-test on those
     differences approximates their sum under random signs, unless one term stands out. What uneven weights add to the largest

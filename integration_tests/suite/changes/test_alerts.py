@@ -10,7 +10,7 @@ from statistics import fmean
 import pytest
 from scipy import stats
 
-import calibration_alerts
+from calibration.alerts import calibrate
 from harness.docs import example
 from harness.jinja import braces, call, ref, source
 from harness.project import Project
@@ -403,5 +403,5 @@ def test_clicks_stop_in_a_real_news_log(make_project, public_data):
 
 @pytest.mark.only_on("duckdb")
 def test_a_short_calibration(project):
-    results = list(calibration_alerts.calibrate(project, [(2000, 45, 1)], trials=1))
+    results = list(calibrate(project, [(2000, 45, 1)], trials=1))
     assert len(results) == 6 and all(is_met for _, is_met in results), results

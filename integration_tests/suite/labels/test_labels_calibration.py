@@ -1,9 +1,9 @@
-"""A short run of calibration_labels.py, which holds the rates to tighter bounds."""
+"""A short run of calibration/labels.py, which holds the rates to tighter bounds."""
 
 import pytest
 from scipy import stats
 
-import calibration_labels as calibration
+from calibration import labels as calibration
 
 pytestmark = pytest.mark.only_on("duckdb")
 TRIALS = 300

@@ -1,4 +1,4 @@
-"""A user's own measure may have a long tail. calibration_live.py measures the coverage."""
+"""A user's own measure may have a long tail. calibration/live.py measures the coverage."""
 
 import numpy as np
 import pytest

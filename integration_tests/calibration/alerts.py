@@ -159,7 +159,7 @@ def calibrate(
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="calibration_alerts", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m calibration.alerts", description=__doc__)
     parser.add_argument("--trials", type=int, default=20, help="runs of each fault")
     parser.add_argument("--longer", type=int, default=1, help="a factor on the quiet years")
     arguments = parser.parse_args()

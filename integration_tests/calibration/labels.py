@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from calibration import select_apart
+from calibration.intervals import select_apart
 from harness.engines import Row, start_engine
 from harness.jinja import call, source
 from harness.project import Project
@@ -319,7 +319,7 @@ def check_clicks(project: Project, trials: int, seed: int) -> Iterator[str]:
 
 def main() -> int:
     parts = ["generated", "dl19", "oracles", "clicks"]
-    parser = argparse.ArgumentParser(prog="python -m calibration_labels", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m calibration.labels", description=__doc__)
     parser.add_argument("--engine", default="duckdb")
     parser.add_argument("--trials", type=int, default=2000, help="for intervals")
     parser.add_argument("--click-trials", type=int, default=100)

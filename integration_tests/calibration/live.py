@@ -1,5 +1,5 @@
 """Error rates on live traffic, by simulation through the real SQL: comparisons that are read every
-day, and a long-tailed total. As in calibration.py, the trials go through one query as its groups.
+day, and a long-tailed total. As in intervals.py, the trials go through one query as its groups.
 """
 
 import argparse
@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from calibration import ALPHA, DRIFT, EASE, EQUAL, GAIN, Array, draw_scores, misses
+from calibration.intervals import ALPHA, DRIFT, EASE, EQUAL, GAIN, Array, draw_scores, misses
 from harness.engines import start_engine
 from harness.jinja import braces, call, source
 from harness.project import Project
@@ -180,7 +180,7 @@ def faults(rates: dict[str, float]) -> list[str]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m calibration_live", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m calibration.live", description=__doc__)
     parser.add_argument("--trials", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     known = [*TRAFFIC, *REVENUE]

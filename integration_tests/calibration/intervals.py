@@ -329,7 +329,7 @@ INTERLEAVED = {"interleaved_small": 30, "interleaved": 200}
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m calibration", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m calibration.intervals", description=__doc__)
     parser.add_argument("--engine", default="duckdb")
     parser.add_argument("--trials", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)

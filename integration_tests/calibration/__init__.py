@@ -1,0 +1,1 @@
+"""Simulations that check the statistics through the real SQL. Each module is a command."""
