@@ -8,10 +8,9 @@
     {% endif %}
 
     {% set can_inspect = columns | length > 0 %}
-    {% set n_valid = 'n_queries - n_no_results' if 'n_no_results' in columns else 'n_queries' %}
-    {% set from_zero = ranking_metrics._from_zero_failures(model, columns, ['ranker'], n_valid) %}
     {% set is_scores, counts = 'status' in columns and 'metric' not in columns, ['n_queries', 'n_unjudged', 'n_no_relevant'] %}
     {% set counts = counts | select('in', columns) | list if columns and not is_scores else counts %}
+    {% set tested_columns, n_valid = columns, counts | join(' + ') ~ (' - n_no_results' if 'n_no_results' in columns else '') %}
     {% if is_scores %}
         {% set groups = [segment] if segment else [] %}
         {% set rows = ranking_metrics.summarize(model, group_by=groups, **measure.arguments) %}
@@ -25,7 +24,7 @@
     {% set rankers, noise = ranking_metrics._as_list(rankers), ranking_metrics._rounding_noise() %}
     {% do return(ranking_metrics._gate(
         'metric_at_least', rows, ranking_metrics._gate_filter(columns, measure.name, segment, segment_value, rankers), rankers,
-        from_zero + ranking_metrics._unmatched_failures(['value']) + [
+        ranking_metrics._from_zero_failures(model, tested_columns, ['ranker'], [n_valid]) + ranking_metrics._unmatched_failures(['value']) + [
             ('n_invalid > 1 and 3 * n_invalid > ' ~ counts | join(' + '), 'Over a quarter of the lists are invalid, so the mean does not stand for the ranker. Mend them.'),
         ] + ranking_metrics._if_direction(measure, 'higher', [
             (low ~ ' is null', 'Too few lists could be scored to give ' ~ low ~ '.'),

@@ -23,12 +23,7 @@
     {% endif %}
 
     {% set can_inspect = columns | length > 0 %}
-    {% set is_experiment = experiment is not none %}
-    {% set tested = '(select * from ' ~ model ~ ' where experiment = ' ~ ranking_metrics._text(experiment) ~ ') as tested'
-        if is_experiment and 'last_day' in columns else model %}
-    {% set from_zero = ranking_metrics._from_zero_failures(
-        tested, columns, [] if is_experiment else ['ranker', 'baseline'], 'n_units + n_baseline_units', max_invalid_lists
-    ) %}
+    {% set is_experiment, tested_columns = experiment is not none, columns %}
     {% if columns and is_experiment != ('srm_p' in columns and 'is_deciding' in columns) %}
         {% do ranking_metrics._fail(
             'no_regression was given an experiment, but ' ~ model ~ ' is not a table of experiments.' if is_experiment
@@ -49,6 +44,7 @@
         {% set rows = 'select * from ' ~ model %}
     {% endif %}
 
+    {% set from_zero = ranking_metrics._from_zero_failures(model, tested_columns, ['ranker', 'baseline'], ['n_units', 'n_baseline_units'], max_invalid_lists) %}
     {% set rankers, not_shown = ranking_metrics._as_list(rankers), 'Not shown to be within the margin of ' ~ margin ~ ' of the baseline.' %}
     {% set allowed = '(' ~ margin ~ ' + ' ~ ranking_metrics._rounding_noise() ~ ')' %}
     {% set filter = ranking_metrics._gate_filter(columns, measure.name, segment, segment_value, rankers)

@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta
 from math import log2
+from statistics import fmean
 
 import pytest
 import yaml
@@ -276,7 +277,6 @@ RUN_FAULTS = {
     ("low_label_coverage", "foreign"): 1 / 2,
     ("uneven_label_coverage", "foreign"): 1 / 2,
     ("missing_judged_queries", "partial"): 21 / 40,
-    ("few_paired_keys", "partial"): 19 / 40,
     ("few_units", "partial"): 19,
 }
 WORST_NDCG = (1 / log2(4) + 1 / log2(5)) / (1 + 1 / log2(3))
@@ -292,7 +292,7 @@ def test_faults_of_an_evaluation(built):
 
 def test_a_collapsed_day_and_a_missing_one(built):
     assert figures(built.rows("outage_diagnostics")) == {
-        ("volume_collapsed", ago(6)): 4 / 40,
+        ("volume_collapsed", ago(6)): 4 / fmean([40, 40, 44, 48, 36, 40]),
         ("volume_collapsed", ago(4)): 0,
     }
 
@@ -328,10 +328,11 @@ def test_stored_scores_outlive_the_raw_rows(built):
 
 
 def test_a_log_that_holds_its_labels_needs_no_raw_rows_for_stored_coverage(built):
-    # has7 is exactly at both thresholds, which floating point would put it past.
+    # has7 is exactly at the threshold of low coverage, which floating point would put it past.
     assert figures(built.rows("labelled_diagnostics")) == {
         ("low_label_coverage", "has6"): 0.6,
         ("uneven_label_coverage", "has6"): 0.2,
+        ("uneven_label_coverage", "has7"): 0.1,
     }
 
 
@@ -356,7 +357,7 @@ def test_a_small_sample_is_a_part_of_each_rankers_lists(built):
     ctes, _, last = sql.rpartition("\nselect\n")
     clickhouse_settings = "".join(last.partition("\nsettings\n")[1:])
     (row,) = built.engine.query(f"{ctes}\n{count}{clickhouse_settings}")
-    assert 4 <= row["n"] <= 22  # Of 40 ids, drawn with a chance of 1/4 to 1/3.
+    assert 10 <= row["n"] <= 20  # Ten of 40 ids, and others for a ranker that lacks some of those.
 
 
 def test_findings_can_be_turned_off(built):
@@ -378,11 +379,5 @@ def test_the_manual_has_every_finding(built):
     names = built.render(
         f"{{{{ ranking_metrics._finding_definitions({plan}) | join(' ') }}}}"
     ).split()
-    assert (
-        re.findall(
-            r"^### `(\w+)`",
-            (REPO / "docs/reference.md").read_text().partition("## Findings")[2],
-            re.M,
-        )
-        == names
-    )
+    section = (REPO / "docs/reference.md").read_text().partition("## Findings")[2]
+    assert re.findall(r"^\| `(\w+)`", section.partition("\n## ")[0], re.M) == names

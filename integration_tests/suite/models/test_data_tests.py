@@ -85,7 +85,7 @@ def test_document_ids_that_never_match_are_reported(make_project):
     project.load("results", RESULTS | {"ranker": "text"}, results)
     project.load("judgments", JUDGMENTS, [("q", "1", 1)])
     (row,) = returned_rows(project, project.dbt("build", *SCORING))["judgments_match_results"]
-    assert "ranker new in the window matches any judged doc_id" in row["problem"]
+    assert "ranker new in the window matches any relevant doc_id" in row["problem"]
 
 
 def test_the_build_fails_when_nothing_could_be_scored(make_project):

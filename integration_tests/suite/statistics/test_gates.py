@@ -63,6 +63,7 @@ MODELS = {
 PASSES = None
 NOTHING, WORSE, NOT_SHOWN = "Nothing to check", "Significantly worse", "Not shown to be within"
 FROM_ZERO, LENIENT = "Ranks seem to start at 0", {"max_invalid_lists": 99, "max_missing_keys": 99}
+MANY_INVALID = "So many lists are invalid that the others may be scored wrongly too. If positions"
 UNMATCHED = "none of its results may match a label"
 PHONES = {"rankers": "bad_on_phones", "segment": "device"}
 # Each gate's model, its arguments, and the words of its failure.
@@ -100,8 +101,8 @@ NO_REGRESSION = {
     "table_other_value": ("live_comparison", PHONES | {"segment_value": "(none)"}, PASSES),
     "table_unknown_value": ("live_comparison", PHONES | {"segment_value": "phnoe"}, NOTHING),
     "table_unknown_segment": ("live_comparison", PHONES | {"segment": "devcie"}, NOTHING),
-    "zero_paired": ("live_comparison", {"rankers": "from_zero"} | LENIENT, FROM_ZERO),
-    "zero_unpaired": ("arms", {"rankers": "from_zero"}, FROM_ZERO),
+    "zero_paired": ("live_comparison", {"rankers": "from_zero"} | LENIENT, MANY_INVALID),
+    "zero_unpaired": ("arms", {"rankers": "from_zero"}, MANY_INVALID),
     "zero_baseline": ("scored", {"baseline": "from_zero", "rankers": "old"} | LENIENT, FROM_ZERO),
     "baseline_alone": ("scored", {"baseline": "old", "where": "ranker = 'old'"}, NOTHING),
 }
@@ -122,17 +123,18 @@ AT_LEAST = {
         {"threshold": 0, "where": "status = 'invalid' and ranker = 'clashing'"},
         "Over a quarter",
     ),
-    "zero_summary": ("live_summary", {"rankers": "from_zero", "threshold": 0.72}, FROM_ZERO),
-    "zero_daily": ("live_daily", {"rankers": "from_zero", "threshold": 0.72}, FROM_ZERO),
+    "zero_summary": ("live_summary", {"rankers": "from_zero", "threshold": 0.72}, MANY_INVALID),
+    "zero_daily": ("live_daily", {"rankers": "from_zero", "threshold": 0.72}, MANY_INVALID),
     "zero_in_another_segment": (
         "live_summary",
         {"rankers": "from_zero", "threshold": 0, "segment": "device", "segment_value": "(none)"},
-        FROM_ZERO,
+        MANY_INVALID,
     ),
-    "zero_unseen": ("chained", {"rankers": "from_zero", "threshold": 0.72}, "So many lists"),
+    "zero_unseen": ("chained", {"rankers": "from_zero", "threshold": 0.72}, MANY_INVALID),
+    "zero_scores": ("scored", {"rankers": "from_zero", "threshold": 0.72}, FROM_ZERO),
     "strays_unseen": ("chained", {"rankers": ["one_stray", "broken"], "threshold": 0}, PASSES),
     "one_stray": ("means", {"rankers": "one_stray", "threshold": 0}, PASSES),
-    "half_invalid": ("means", {"rankers": "clashing", "threshold": 0}, "Over a quarter"),
+    "half_invalid": ("means", {"rankers": "clashing", "threshold": 0}, MANY_INVALID),
     "no_match_at_least": ("unmatched", {"rankers": "old", "threshold": 0}, UNMATCHED),
     "no_labels_needed": (
         "unmatched",

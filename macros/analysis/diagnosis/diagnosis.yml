@@ -12,6 +12,9 @@ macros:
         name: surface
         type: optional[string]
         description: A further surface, whose vars are `ranking_metrics__<surface>__<name>`. Without it, the package's own vars apply.
+      - name: experiments
+        type: optional[string]
+        description: For a further surface that has experiments, the name of their model, if it is not `<surface>_experiments`.
 
   - name: label_queue_model
     description: The whole body of a model like `ranking_metrics__label_queue`, with its configuration. The surface must map `doc_id`.

@@ -1,29 +1,22 @@
-{% macro diagnostics_model(query_daily, surface=none) %}
+{% macro diagnostics_model(query_daily, surface=none, experiments=none) %}
     {% if not ranking_metrics._is_configured(surface) %}
         {% do return(config(enabled=false)) %}
     {% endif %}
     {% do ranking_metrics._configure_table() %}
     {% do config(post_hook=[
-        "{{ ranking_metrics._drop_stored_apart('rm_sampled_rows') }}", "{{ ranking_metrics._drop_stored_apart('rm_widest_tie_gaps') }}",
+        "{{ ranking_metrics._drop_stored_apart('rm_sampled_rows') }}", "{{ ranking_metrics._drop_stored_apart('rm_tie_gaps') }}",
     ]) %}
     {% set plan = ranking_metrics._model_plan(surface) %}
+    {% set findings = ranking_metrics._wanted_findings(plan) %}
+    {% set wanted = findings.values() | map(attribute='evidence') | list %}
+    {% set experiments = none if 'rm_experiment_health' not in wanted
+        else ref(experiments or surface ~ '_experiments') if surface else ref('ranking_metrics', 'ranking_metrics__experiments') %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
 
-    {% set findings = ranking_metrics._wanted_findings(plan) %}
-    {% set sample_size = ranking_metrics._whole_setting('diagnostics_sample', surface, 1, 10 ** 9) %}
     {% set window = ranking_metrics._window(query_daily, surface) %}
-    {% set recent_days = ranking_metrics._recent_days(query_daily, surface, window) %}
-    {% set wanted = findings.values() | map(attribute='evidence') | list %}
-    {% set is_sampled = 'rm_widest_tie_gaps' in wanted or ('rm_ranker_coverage' in wanted and not ranking_metrics._stores_coverage(plan)) %}
-    {% if is_sampled or (plan.has_judgments and wanted | select('in', ['rm_ranker_coverage', 'rm_ranker_answers', 'rm_repeated_judgments']) | list) %}
-        {% set plan = ranking_metrics._prepare_for_days(plan, window.range) %}
-    {% endif %}
-    {% set sample = ranking_metrics._stored_apart('rm_sampled_rows', [
-        ranking_metrics._random_lists_ctes(query_daily, recent_days, sample_size), ranking_metrics._sampled_rows_cte(plan, query_daily, recent_days),
-    ]) if is_sampled else '' %}
-    {% set ctes = [sample] + ranking_metrics._evidence_ctes(plan, query_daily, window, wanted, sample) + [ranking_metrics._findings_cte(findings)] %}
+    {% set ctes = ranking_metrics._evidence_ctes(plan, query_daily, experiments, window, wanted) + [ranking_metrics._findings_cte(findings)] %}
     {% do return(ranking_metrics._over_window(plan, query_daily, window, ctes, 'rm_findings')) %}
 {% endmacro %}
 

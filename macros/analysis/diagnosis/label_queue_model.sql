@@ -80,7 +80,7 @@
         {{ ranking_metrics._lines(ranking_metrics._each('lists.{0}', ['query_date', 'ranker', 'query_id', 'query_key', 'weight'])) }},
         row_number() over (
             partition by lists.query_key, lists.ranker
-            order by {{ sql.bytewise.format(dbt.hash(sql.text.format('lists.query_id')) | trim) }}, lists.query_date desc
+            order by {{ ranking_metrics._draw_order('lists.query_id') }}, lists.query_date desc
         ) as draw
     from rm_recent_lists as lists
     inner join rm_busy_keys as busy on lists.query_key = busy.query_key

@@ -11,6 +11,13 @@
 {% endmacro %}
 
 
+{# Orders lists at random, and alike in every run. #}
+{% macro _draw_order(query_id) %}
+    {% set sql = ranking_metrics._dialect() %}
+    {% do return(sql.bytewise.format(dbt.hash(sql.text.format(query_id)) | trim)) %}
+{% endmacro %}
+
+
 {#
     rm_sampled_rows: the roles and segments of the rows on `days` whose query_id is in rm_sampled_lists.
     Where they are stored apart, the table may have no small integers, and may not keep a time's zone.

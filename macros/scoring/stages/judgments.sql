@@ -60,14 +60,6 @@
 {% endmacro %}
 
 
-{% macro _judged_keys_cte(plan) %}
-{% call ranking_metrics._cte('rm_judged_keys', 'A query key that has a label.') %}
-    select distinct {{ plan.label_keys | join(', ') }}
-    from rm_labels
-{% endcall %}
-{% endmacro %}
-
-
 {# Carries the key in its own type through a group by, to be the id of a list that a ranker left out. #}
 {% macro _typed_key(plan) %}
     {% do return([plan.sql.any_value.format('typed_key') ~ ' as typed_key'] if plan.options.population == 'judgments' else []) %}

@@ -1,5 +1,5 @@
 {#
-    The one definition of each finding. To add a finding, add an entry here and a section to docs/reference.md.
+    The one definition of each finding. To add a finding, add an entry here and a row to docs/reference.md.
 
     applies      whether the configuration gives it a meaning; if not, nothing is computed for it
     about        ranker, day or all: what has a row of its own
@@ -20,7 +20,6 @@
     {# Many searches end without a click. A log of clicked rows alone holds each of those as an empty list. #}
     {% set without_clicks = '0.8' %}
     {% set has_experiments = ranking_metrics._setting('experiments', plan.surface) %}
-    {% set is_paired = ranking_metrics._setting('baseline', plan.surface) is not none and ranking_metrics._model_design(plan) == 'paired' %}
 
     {% do return({
         'no_lists': {
@@ -40,7 +39,7 @@
                 ~ 'number below 1 means not shown. Then score the stored days again.',
         },
         'no_judgment_matched': {
-            'applies': plan.has_judgments and plan.metrics | rejectattr('unlabelled') | list, 'about': 'ranker', 'evidence': 'rm_ranker_matches',
+            'applies': plan.has_judgments and plan.metrics | rejectattr('unlabelled') | list, 'about': 'ranker', 'evidence': 'rm_ranker_tallies',
             'figure': share('n_unmatched', 'n_shown'), 'threshold': '> 0',
             'observation': '{n_unmatched:count} of {n_shown:count} lists with results ({figure:percent}) are from days on which '
                 ~ 'no document of this ranker earned anything from the judgments.',
@@ -49,9 +48,9 @@
                 ~ 'Look for chunk suffixes, prefixes, case and 7 against 007, and map an expression that makes them alike.',
         },
         'judgments_disagree': {
-            'applies': plan.has_judgments and has_verdicts, 'about': 'all', 'evidence': 'rm_repeated_judgments',
-            'figure': share('n_disputed', 'n_judged'), 'threshold': '> 0',
-            'observation': '{n_disputed:count} of {n_judged:count} judged pairs of query key and document ({figure:percent}) were given different grades.',
+            'applies': plan.has_judgments and has_verdicts, 'about': 'all', 'evidence': 'rm_judgment_tallies',
+            'figure': share('n_disputed', 'n_pairs'), 'threshold': '> 0',
+            'observation': '{n_disputed:count} of {n_pairs:count} judged pairs of query key and document ({figure:percent}) were given different grades.',
             'why': 'The highest grade counts, so every generous vote raises the scores and no strict one lowers them.',
             'remedy': 'Settle each pair with judgments_from_votes, and use its output as the judgments. Its rule max keeps the highest grade, if that is meant.',
         },
@@ -79,7 +78,7 @@
         },
         'uneven_label_coverage': {
             'applies': has_verdicts and 'ranker' in plan.roles, 'about': 'ranker', 'metric': judged, 'evidence': 'rm_ranker_coverage',
-            'figure': '(best_coverage - coverage)', 'threshold': '> 0.1',
+            'figure': '(best_coverage - coverage)', 'threshold': '> 0.05',
             'observation': '{coverage:percent} of the results in the top ' ~ judged.k ~ ' have a label, '
                 ~ 'against {best_coverage:percent} for the best covered ranker.',
             'why': 'This ranker is punished for showing documents that nobody has judged, however good they are.',
@@ -130,21 +129,12 @@
             'remedy': 'Check that the labels arrive, and that min_grade is not too high. The option if_no_relevant decides whether these lists count.',
         },
         'ties_decide_score': {
-            'applies': 'score' in plan.roles and telling.quality, 'about': 'ranker', 'metric': 'measured.metric', 'evidence': 'rm_widest_tie_gaps',
-            'figure': 'gap', 'threshold': '> 0.01',
+            'applies': 'score' in plan.roles and telling.quality, 'about': 'ranker', 'metric': 'measured.metric', 'evidence': 'rm_tie_gaps',
+            'figure': 'gap', 'threshold': '> 0.01', 'provided': 'place = 1',
             'observation': 'On recent lists, {metric_label:text} is {best_value:score} with tied results in their best order '
                 ~ 'and {worst_value:score} in their worst.',
             'why': 'Any value between the two is an accident of tie_break, and may not be the order that people saw.',
             'remedy': 'Log the position that was shown and map it as rank, or store the scores with all their digits.',
-        },
-        'few_paired_keys': {
-            'applies': is_paired,
-            'about': 'ranker', 'metric': telling.first, 'evidence': 'rm_ranker_pairing',
-            'figure': share('n_pairs', 'n_pairs + n_unmatched'), 'threshold': '< 0.5', 'provided': 'n_unmatched > 0',
-            'observation': '{n_pairs:count} query keys ({figure:percent}) were scored for both this ranker and the baseline, '
-                ~ 'and {n_unmatched:count} for only one.',
-            'why': 'A paired comparison uses the shared keys alone, so its verdict may not hold for the rest.',
-            'remedy': 'Run both rankers on the same queries, and map query_key to what was asked. For an A/B test, set design to unpaired.',
         },
         'map_near_zero': {
             'applies': ap, 'about': 'ranker', 'metric': ap, 'evidence': 'rm_ranker_means',
@@ -162,7 +152,7 @@
         },
         'k_deeper_than_lists': {
             'applies': deepest, 'about': 'ranker', 'metric': deepest, 'evidence': 'rm_ranker_tallies',
-            'figure': share('n_short', 'n_valid - n_empty'), 'threshold': '> 0.9', 'provided': 'logs_every_result = 1',
+            'figure': share('n_short', 'n_shown'), 'threshold': '> 0.9', 'provided': 'logs_every_result = 1',
             'observation': '{figure:percent} of the lists with results have fewer than ' ~ (deepest.k if deepest else '')
                 ~ '. The longest has {longest:count}.',
             'why': 'The ranks that are missing count as misses, so the score is not comparable with one from lists of full length.',
@@ -178,7 +168,7 @@
         'volume_collapsed': {
             'about': 'day', 'evidence': 'rm_compared_volumes',
             'figure': share('n_lists', 'usual_lists'), 'threshold': '< 0.25',
-            'provided': 'usual_lists >= 20 and (lists_a_week_apart is null or n_lists < 0.25 * lists_a_week_apart)',
+            'provided': 'usual_lists >= 20 and (most_on_weekday is null or n_lists < 0.25 * most_on_weekday)',
             'observation': 'The day has {n_lists:count} lists, {figure:percent} of the usual {usual_lists:count}.',
             'why': 'Part of the log is probably missing, and what is left may not be typical.',
             'remedy': 'Check that the day was loaded in full. Once it is, score it again with backfill_start and backfill_end.',
@@ -193,21 +183,21 @@
         'broken_split': {
             'applies': has_experiments, 'about': 'all', 'evidence': 'rm_experiment_health',
             'figure': 'srm_p', 'threshold': '< ' ~ ranking_metrics._broken_split(),
-            'observation': 'The arms of the experiment {experiment_name:text} do not have the shares of units that were meant.',
+            'observation': 'The arms of the experiment {experiment:text} do not have the shares of units that were meant.',
             'why': 'Whatever took units out of one arm may have taken the easy or the hard ones, so its verdicts are invalid.',
             'remedy': 'Look for an arm that fails, redirects or is logged differently, then start again. After a ramp, set split_from. If users were assigned, map unit.',
         },
         'many_crossed_units': {
-            'applies': has_experiments and 'unit' in plan.roles, 'about': 'all', 'evidence': 'rm_experiment_health',
-            'figure': share('n_crossed_units', 'n_units'), 'threshold': '> 0.05',
-            'observation': 'In the experiment {experiment_name:text}, {n_crossed_units:count} units ({figure:percent}) were in both the baseline and another arm.',
+            'applies': has_experiments, 'about': 'all', 'evidence': 'rm_experiment_health',
+            'figure': 'crossed_share', 'threshold': '> 0.05',
+            'observation': 'In the experiment {experiment:text}, {figure:percent} of the units were in both the baseline and another arm.',
             'why': 'What people saw in one arm changes what they do in the other, and the unit is probably not what was randomized.',
             'remedy': 'Map unit to the id that decides the arm, and keep each id in one arm. After a ramp, set split_from.',
         },
         'experiment_without_lists': {
             'applies': has_experiments, 'about': 'all', 'evidence': 'rm_experiment_health',
-            'figure': 'case when empty_arm is not null then 0 end', 'threshold': '= 0',
-            'observation': 'The experiment {experiment_name:text} has begun, but has no list for {empty_arm:text}.',
+            'figure': 'case when first_empty_arm is not null then 0 end', 'threshold': '= 0',
+            'observation': 'The experiment {experiment:text} has begun, but on no day did both the baseline and {first_empty_arm:text} have a scored list.',
             'why': 'An arm without lists cannot be compared, however long the experiment runs.',
             'remedy': 'Check its dates, that its arms are spelt as in the log, and that arm names the ranker or the segment that holds them.',
         },

@@ -1,24 +1,50 @@
-{# The CTEs that findings read, in order. `wanted` names those that some finding needs, and nothing else is computed. They follow `sample`. #}
-{% macro _evidence_ctes(plan, query_daily, window, wanted, sample) %}
-    {% set telling = ranking_metrics._telling_metrics(plan) %}
-    {% set stored_coverage = 'rm_ranker_coverage' in wanted and ranking_metrics._stores_coverage(plan) %}
-    {% set averaged = [telling.first, telling.ap, telling.judged if stored_coverage] | select | unique(attribute='name') | list %}
-    {% set stored_columns = ranking_metrics._describe(query_daily) if ranking_metrics._can_inspect(query_daily) else {} %}
+{#
+    The CTEs that the findings read, in order. `wanted` names those that some finding needs, and nothing else is computed.
+    They follow rm_stored, which is the window's lists.
+#}
+{% macro _evidence_ctes(model_plan, query_daily, experiments, window, wanted) %}
+    {% set telling = ranking_metrics._telling_metrics(model_plan) %}
+    {% set has_coverage, has_ties = 'rm_ranker_coverage' in wanted, 'rm_tie_gaps' in wanted %}
+    {% set stores_coverage = has_coverage and telling.judged in model_plan.metrics %}
+    {% set is_sampled = has_ties or (has_coverage and not stores_coverage) %}
+    {% set reads_judgments = model_plan.has_judgments and (has_coverage or 'rm_ranker_answers' in wanted or 'rm_judgment_tallies' in wanted) %}
+    {% set plan = ranking_metrics._prepare_for_days(model_plan, window.range) if is_sampled or reads_judgments else model_plan %}
+    {% set averaged = [telling.first, telling.ap, telling.judged if stores_coverage] | select | unique(attribute='name') | list %}
+    {% set sample = ranking_metrics._random_sample_ctes(plan, query_daily, window) if is_sampled else '' %}
     {% do return([
-        ranking_metrics._tally_ctes(plan, telling.deepest, by_ranker='rm_ranker_tallies' in wanted),
-        ranking_metrics._means_cte(plan, 'rm_ranker_means', 'A ranker, with its means and its units.', averaged, 'rm_stored')
-            if 'rm_ranker_means' in wanted or stored_coverage else '',
+        sample,
+        ranking_metrics._tally_ctes(plan),
+        ranking_metrics._window_tally_cte(),
         ranking_metrics._volume_ctes(window, plan.surface) if 'rm_compared_volumes' in wanted else '',
-        ranking_metrics._pairing_cte(plan, telling.first) if 'rm_ranker_pairing' in wanted else '',
-        ranking_metrics._match_ctes() if 'rm_ranker_matches' in wanted else '',
+        ranking_metrics._means_cte(plan, 'rm_ranker_means', averaged, 'rm_stored') if 'rm_ranker_means' in wanted or stores_coverage else '',
+        ranking_metrics._lacking_column_ctes(plan, query_daily, window) if 'rm_lacking_columns' in wanted else '',
+        ranking_metrics._experiment_health_ctes(experiments, window) if 'rm_experiment_health' in wanted else '',
+        ranking_metrics._judgment_tally_ctes(plan) if reads_judgments else '',
         ranking_metrics._answer_ctes(plan) if 'rm_ranker_answers' in wanted else '',
-        ranking_metrics._coverage_ctes(plan, telling.judged) if 'rm_ranker_coverage' in wanted else '',
-        ranking_metrics._stored_apart('rm_widest_tie_gaps', [ranking_metrics._tie_ctes(plan, telling.quality)], [sample])
-            if 'rm_widest_tie_gaps' in wanted else '',
-        ranking_metrics._repeated_judgment_cte(plan) if 'rm_repeated_judgments' in wanted else '',
-        ranking_metrics._lacking_column_ctes(plan, query_daily, window, stored_columns) if 'rm_lacking_columns' in wanted else '',
-        ranking_metrics._experiment_health_ctes(plan, query_daily, window) if 'rm_experiment_health' in wanted else '',
+        ranking_metrics._coverage_ctes(plan, telling.judged, stores_coverage) if has_coverage else '',
+        ranking_metrics._stored_apart('rm_tie_gaps', [ranking_metrics._tie_ctes(plan, telling.quality)], [sample]) if has_ties else '',
     ]) %}
+{% endmacro %}
+
+
+{# For each ranker, the means and the units of `scores` as the summary counts them. `steps` are the CTEs that make the scores. #}
+{% macro _means_cte(plan, name, metrics, scores, steps=[]) %}
+    {%- set study, columns = ranking_metrics._model_study(plan, metrics=metrics), ['ranker'] %}
+    {%- for metric in metrics %}
+        {%- set number = loop.index %}
+        {%- for figure, formula in {
+            'mean': 'sum(sum_{m}) / nullif(sum(weight_{m}), 0)',
+            'units': 'count(case when weight_{m} > 0 then 1 end)',
+            'effective_units': 'coalesce(' ~ ranking_metrics._effective_units('sum(weight_{m})', 'sum(weight_{m} * weight_{m})') ~ ', 0)',
+        }.items() %}
+            {%- do columns.append(formula.format(m=number) ~ ' as ' ~ metric.column ~ '_' ~ figure) %}
+        {%- endfor %}
+    {%- endfor %}
+    {%- do return(ranking_metrics._nested_cte(
+        name, 'A ranker, with its means and its units.',
+        steps + [ranking_metrics._list_rows_cte(study, scores), ranking_metrics._unit_sum_ctes(study)],
+        'select\n    ' ~ ranking_metrics._lines(columns, 4) ~ '\nfrom rm_unit_sums\ngroup by ranker'
+    )) %}
 {% endmacro %}
 
 

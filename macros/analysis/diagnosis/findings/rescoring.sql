@@ -1,54 +1,39 @@
 {# The evidence that stored scores cannot give. It comes from scoring a sample of recent lists again under other settings. #}
 
-{% macro _stores_coverage(plan) %}
-    {% do return('judged' in plan.metrics | map(attribute='family')) %}
-{% endmacro %}
-
-
-{# rm_sampled_lists: about `size` of each ranker's recent lists, drawn by a hash of the id so that every run draws the same. #}
-{% macro _random_lists_ctes(query_daily, days, size) %}
-    {%- set sql = ranking_metrics._dialect() %}
-{% call ranking_metrics._cte('rm_recent_lists', 'A recent list with results.', reuse='rescanned') %}
-    select
-        ranker,
-        query_id,
-        {{ dbt.hash(sql.text.format('query_id')) | trim }} as id_hash
-    from {{ query_daily }}
-    where {{ ranking_metrics._in_days('query_date', days) }} and n_results > 0
-{% endcall %},
-
-{% call ranking_metrics._cte('rm_recent_counts', 'A ranker, with the number of those lists.') %}
-    select
-        ranker,
-        count(*) as n_lists
-    from rm_recent_lists
-    group by ranker
-{% endcall %},
-
+{# rm_sampled_rows, for some of each ranker's recent lists. They are drawn by a hash of the id, so that every run draws the same. #}
+{% macro _random_sample_ctes(plan, query_daily, window) %}
+    {%- set days, size = ranking_metrics._recent_days(query_daily, plan.surface, window), ranking_metrics._whole_setting('diagnostics_sample', plan.surface, 1, 10 ** 9) %}
+    {%- set lists %}
 {% call ranking_metrics._cte('rm_sampled_lists', 'A list that is drawn to be scored again.') %}
-    select lists.query_id
-    from rm_recent_lists as lists
-    inner join rm_recent_counts as counts on lists.ranker = counts.ranker
-    where {{ sql.double.format(ranking_metrics._hash_integer('lists.id_hash', 1)) }} / {{ 16 ** 7 }} * counts.n_lists < {{ size }}
+    select query_id
+    from (
+        select
+            query_id,
+            row_number() over (partition by ranker order by {{ ranking_metrics._draw_order('query_id') }}) as draw
+        from {{ query_daily }}
+        where {{ ranking_metrics._in_days('query_date', days) }} and n_results > 0
+    ) as recent_lists
+    where draw <= {{ size }}
 {% endcall %}
+    {%- endset %}
+    {%- do return(ranking_metrics._stored_apart('rm_sampled_rows', [lists, ranking_metrics._sampled_rows_cte(plan, query_daily, days)])) %}
 {% endmacro %}
 
 
-{% macro _rescored_means_cte(plan, name, about, metrics, options={}) %}
-    {% set sample = ranking_metrics._sample_plan(plan, metrics, options) %}
-    {% do return(ranking_metrics._means_cte(plan, name, about, metrics, 'rm_scores', ranking_metrics._scoring_ctes(sample))) %}
+{% macro _rescored_means_cte(plan, name, metrics, options={}) %}
+    {% do return(ranking_metrics._means_cte(plan, name, metrics, 'rm_scores', ranking_metrics._scoring_ctes(ranking_metrics._sample_plan(plan, metrics, options)))) %}
 {% endmacro %}
 
 
-{# rm_widest_tie_gaps: for each ranker, the metric that ties move most. Above 1, which only DCG reaches, the gap is a share of the best value. #}
+{# Above 1, which only DCG reaches, the gap is a share of the best value. #}
 {% macro _tie_ctes(plan, metrics) %}
     {%- set study, columns = {'measures': metrics, 'sql': plan.sql}, metrics | map(attribute='column') | list %}
-    {%- for order in ['best', 'worst'] %}
-{{ ranking_metrics._rescored_means_cte(
-    plan, 'rm_' ~ order ~ '_means', 'A ranker, with its means when tied results are in their ' ~ order ~ ' order.', metrics, {'tie_break': order}
-) }},
-{% endfor %}
-{% call ranking_metrics._cte('rm_tie_bounds', 'A ranker and a metric, with those two means.') %}
+    {%- set gap = 'abs(best_value - worst_value) / greatest(best_value, 1)' %}
+{{ ranking_metrics._rescored_means_cte(plan, 'rm_best_means', metrics, {'tie_break': 'best'}) }},
+
+{{ ranking_metrics._rescored_means_cte(plan, 'rm_worst_means', metrics, {'tie_break': 'worst'}) }},
+
+{% call ranking_metrics._cte('rm_tie_bounds', 'A ranker and a metric, with its means when tied results are in their best order and in their worst.') %}
     select
         best.ranker,
         {{ ranking_metrics._measure_text(study, 'name', 'measures.n') }} as metric,
@@ -60,24 +45,13 @@
     cross join {{ ranking_metrics._measure_numbers(study) }}
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_tie_gaps', 'A ranker and a metric, with the gap between them.') %}
+{% call ranking_metrics._cte('rm_tie_gaps', 'The same, with the gap between them. The widest of each ranker has place 1.') %}
     select
         rm_tie_bounds.*,
-        abs(best_value - worst_value) / greatest(best_value, 1) as gap
+        {{ gap }} as gap,
+        row_number() over (partition by ranker order by floor({{ gap }} * 1e9 + 0.5) desc, {{ plan.sql.bytewise.format('metric') }}) as place
     from rm_tie_bounds
     where best_value is not null
-{% endcall %},
-
-{% call ranking_metrics._cte('rm_placed_gaps', 'A gap, with its place among those of its ranker.') %}
-    select
-        rm_tie_gaps.*,
-        row_number() over (partition by ranker order by floor(gap * 1e9 + 0.5) desc, {{ plan.sql.bytewise.format('metric') }}) as place
-    from rm_tie_gaps
-{% endcall %},
-
-{% call ranking_metrics._cte('rm_widest_tie_gaps', 'A ranker, with the metric that ties move most.') %}
-    select * from rm_placed_gaps
-    where place = 1
 {% endcall %}
 {% endmacro %}
 
@@ -87,32 +61,23 @@
     no label means not relevant, and there is no row. In a log that holds its own labels, a list with more labels than
     relevant documents shows that this is not so, which needs no raw rows.
 #}
-{% macro _coverage_ctes(plan, judged) %}
-    {%- set is_sampled = not ranking_metrics._stores_coverage(plan) %}
-    {%- if is_sampled %}
-{{ ranking_metrics._rescored_means_cte(plan, 'rm_sampled_coverage', 'A ranker, with the share of its sampled results that have a label.', [judged]) }},
+{% macro _coverage_ctes(plan, judged, is_stored) %}
+    {%- set about, count = 'One row, which counts labels that are not relevant ones.', 'select count(*) as n_irrelevant\n' %}
+    {%- if not is_stored %}
+{{ ranking_metrics._rescored_means_cte(plan, 'rm_sampled_coverage', [judged]) }},
 {% endif %}
-    {%- if plan.has_judgments %}
-        {%- set steps = [ranking_metrics._judgment_rows_cte(plan)] %}
-        {%- set evidence = 'from rm_judgment_rows\nwhere not (' ~ plan.relevant ~ ')' %}
-    {%- elif is_sampled %}
-        {%- set steps = [ranking_metrics._rows_cte(ranking_metrics._sample_plan(plan, [judged]))] %}
-        {%- set evidence = 'from rm_rows\nwhere not (' ~ plan.relevant ~ ')' %}
-    {%- else %}
-        {%- set steps = [] %}
-        {%- set evidence = 'from rm_stored\nwhere ' ~ judged.column ~ ' * least(n_results, ' ~ judged.k ~ ') > n_relevant + 0.5' %}
-    {%- endif %}
-{{ ranking_metrics._nested_cte(
-    'rm_negative_labels', 'One row, which says whether any label is not a relevant one.', steps, 'select count(*) as n_found\n' ~ evidence
-) }},
-
+    {%- if not plan.has_judgments %}
+        {%- set steps, source = ([], 'from rm_stored\nwhere ' ~ judged.column ~ ' * least(n_results, ' ~ judged.k ~ ') > n_relevant + 0.5') if is_stored
+            else ([ranking_metrics._rows_cte(ranking_metrics._sample_plan(plan, [judged]))], 'from rm_rows\nwhere not (' ~ plan.relevant ~ ')') %}
+{{ ranking_metrics._nested_cte('rm_label_tallies', about, steps, count ~ source) }},
+{% endif %}
 {% call ranking_metrics._cte('rm_ranker_coverage', 'A ranker, with the share of its results that have a label, and the best such share.') %}
     select
         means.ranker,
         means.{{ judged.column }}_mean as coverage,
         max(means.{{ judged.column }}_mean) over () as best_coverage
-    from {{ 'rm_sampled_coverage' if is_sampled else 'rm_ranker_means' }} as means
-    cross join rm_negative_labels as negatives
-    where negatives.n_found > 0
+    from {{ 'rm_ranker_means' if is_stored else 'rm_sampled_coverage' }} as means
+    cross join {{ 'rm_judgment_tallies' if plan.has_judgments else 'rm_label_tallies' }} as labels
+    where labels.n_irrelevant > 0
 {% endcall %}
 {% endmacro %}

@@ -1,27 +1,35 @@
-{# One scan counts the lists of each day and ranker. A log in which nothing irrelevant is ever shown holds clicked rows alone. #}
-{% macro _tally_ctes(plan, deepest, by_ranker) %}
-    {%- set counts = {
+{# What is counted for each ranker, as conditions on a stored list. A count that is added here is a column of rm_ranker_tallies. #}
+{% macro _tally_conditions(plan) %}
+    {% set labelled = plan.metrics | rejectattr('unlabelled') | map(attribute='column') | list %}
+    {% set deepest = ranking_metrics._telling_metrics(plan).deepest %}
+    {% do return(dict({
         'n_lists': '_is_left_out = 0',
         'n_invalid': "_is_left_out = 0 and status = 'invalid'",
         'n_valid': "_is_left_out = 0 and status <> 'invalid'",
         'n_empty': '_is_left_out = 0 and n_results = 0',
+        'n_shown': 'n_results > 0',
+        'n_short': 'n_results > 0 and n_results < ' ~ (deepest.k if deepest else 0),
         'n_unjudged': "status = 'unjudged'",
         'n_no_relevant': "status = 'no_relevant'",
         'n_scored': "status = 'scored'",
         'n_one_relevant': "status = 'scored' and n_relevant = 1",
         'n_with_misses': 'n_results > n_relevant',
-    } %}
-    {%- do counts.update(ranking_metrics._rank_zero_counts()) %}
-    {%- set columns = plan.metrics | rejectattr('unlabelled') | map(attribute='column') | list %}
-    {%- if plan.has_judgments and columns %}
-        {%- do counts.update({
-            'n_matchable': "status in ('scored', 'no_relevant') and (" ~ ranking_metrics._each('{0} is not null', columns) | join(' or ') ~ ')',
-            'n_matched': ranking_metrics._each('{0} > 0', columns) | join(' or '),
-        }) %}
-    {%- endif %}
-    {%- if deepest %}
-        {%- do counts.update({'n_short': 'n_results > 0 and n_results < ' ~ deepest.k}) %}
-    {%- endif %}
+        'n_matchable': "status in ('scored', 'no_relevant') and (" ~ (ranking_metrics._each('{0} is not null', labelled) | join(' or ') or '1 = 0') ~ ')',
+        'n_matched': ranking_metrics._each('{0} > 0', labelled) | join(' or ') or '1 = 0',
+    }, **ranking_metrics._rank_zero_counts())) %}
+{% endmacro %}
+
+
+{#
+    n_unmatched counts the lists with results of the days on which none met a label. Where labels are sparse such a day is normal,
+    so it counts only if the ranker's other days would give it ten matches, or if no day has any.
+    A log in which nothing irrelevant is ever shown holds clicked rows alone.
+#}
+{% macro _tally_ctes(plan) %}
+    {%- set counts = ranking_metrics._tally_conditions(plan) %}
+    {%- set match_rate = ranking_metrics._ratio(
+        'sum(n_matched) over (partition by ranker)', 'sum(case when n_matched > 0 then n_matchable end) over (partition by ranker)'
+    ) %}
 {% call ranking_metrics._cte('rm_day_tallies', 'A ranker on a day, with the number of its lists of each kind.') %}
     select
         query_date,
@@ -33,52 +41,32 @@
     from rm_stored
     group by query_date, ranker
 {% endcall %},
-{% if by_ranker %}
+
+{% call ranking_metrics._cte('rm_match_days', "The same, with the share of the ranker's lists that meet a label on the days when any does.") %}
+    select
+        rm_day_tallies.*,
+        {{ match_rate }} as match_rate
+    from rm_day_tallies
+{% endcall %},
+
 {% call ranking_metrics._cte('rm_ranker_tallies', 'A ranker, with those numbers for the window.') %}
     select
-        tallies.ranker,
-        {{ ranking_metrics._lines(ranking_metrics._each('sum(tallies.{0}) as {0}', counts)) }},
-        max(tallies.longest) as longest,
-        {{ ranking_metrics._counts_from_zero('tallies') }} as counts_from_zero,
-        {{ 1 if plan.has_judgments else 'least(sum(tallies.n_with_misses), 1)' }} as logs_every_result
-    from rm_day_tallies as tallies
-    group by tallies.ranker
-{% endcall %},
-{% endif %}
-{% call ranking_metrics._cte('rm_window_tallies', 'One row, with those numbers for all rankers.') %}
-    select
-        {{ ranking_metrics._lines(ranking_metrics._each('coalesce(sum(tallies.{0}), 0) as {0}', ['n_lists', 'n_scored', 'n_one_relevant'])) }}
-    from rm_day_tallies as tallies
+        days.ranker,
+        {{ ranking_metrics._lines(ranking_metrics._each('sum(days.{0}) as {0}', counts)) }},
+        max(days.longest) as longest,
+        sum(case when days.n_matched = 0 and (days.match_rate = 0 or days.n_matchable * days.match_rate >= 10) then days.n_shown else 0 end) as n_unmatched,
+        {{ ranking_metrics._counts_from_zero('days') }} as counts_from_zero,
+        {{ 1 if plan.has_judgments else 'least(sum(days.n_with_misses), 1)' }} as logs_every_result
+    from rm_match_days as days
+    group by days.ranker
 {% endcall %}
 {% endmacro %}
 
 
-{#
-    rm_ranker_matches: each ranker's lists with results, and those of them on days when none met a label. Where labels are sparse such
-    a day is normal, so it counts only if the ranker's other days would give it ten matches, or if no day has any.
-#}
-{% macro _match_ctes() %}
-{% call ranking_metrics._cte('rm_match_days', 'A ranker on a day, beside its totals on the days when some result met a label.') %}
+{% macro _window_tally_cte() %}
+{% call ranking_metrics._cte('rm_window_tallies', 'One row, with some of those numbers for all rankers.') %}
     select
-        ranker,
-        n_valid - n_empty as n_answers,
-        n_matchable,
-        n_matched,
-        sum(n_matched) over (partition by ranker) as all_matched,
-        sum(case when n_matched > 0 then n_matchable end) over (partition by ranker) as all_matchable
-    from rm_day_tallies
-{% endcall %},
-
-{% call ranking_metrics._cte('rm_ranker_matches', 'A ranker, with its lists on the days when no result met a label.') %}
-    select
-        ranker,
-        sum(n_answers) as n_shown,
-        sum(case
-            when all_matched = 0 then n_answers
-            when n_matched = 0 and n_matchable * {{ ranking_metrics._ratio('all_matched', 'all_matchable') }} >= 10 then n_answers
-            else 0
-        end) as n_unmatched
-    from rm_match_days
-    group by ranker
+        {{ ranking_metrics._lines(ranking_metrics._each('coalesce(sum(tallies.{0}), 0) as {0}', ['n_lists', 'n_scored', 'n_one_relevant'])) }}
+    from rm_day_tallies as tallies
 {% endcall %}
 {% endmacro %}
