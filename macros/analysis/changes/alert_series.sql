@@ -98,7 +98,7 @@
 {# The lists are added up before they are repeated for each segment, so months of them cost one plain scan. #}
 {% macro _series_day_ctes(watch) %}
     {%- set study, lines, of_measure = watch.study, ranking_metrics._lines, ranking_metrics._of_measure %}
-    {%- set cell = ['query_date', 'ranker'] + ranking_metrics._each('_segment_{0}', range(1, watch.plan.segments | length + 1)) %}
+    {%- set cell = ['query_date', 'ranker'] + ranking_metrics._stored_segments(watch.plan).values() | list %}
     {%- set day_number = ranking_metrics._one_line(dbt.datediff(watch.origin, 'query_date', 'day')) %}
     {%- set ranker = study.sql.text.format(ranking_metrics._choice('scopes.n', ['cells.ranker', ranking_metrics._all_rankers()])) %}
     {%- set counts = {

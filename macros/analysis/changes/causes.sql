@@ -4,7 +4,6 @@
 #}
 {% macro _cause_ctes(watch) %}
     {% set cell = ['query_date', 'ranker', 'segment', 'segment_value'] %}
-    {% set measures = ranking_metrics._each('measure_{0}', range(1, watch.study.measures | length + 1)) %}
     {% set causes %}
 {% call ranking_metrics._cte('rm_causes', 'A series that got worse on a day, with the value that is named.') %}
     select
@@ -17,7 +16,7 @@
     {% endset %}
     {% do return([
         ranking_metrics._alert_list_ctes(watch, cell),
-        ranking_metrics._broken_down_cte('rm_alert_lists', cell + ['is_baseline', 'weight'] + measures, watch.plan.segments | list + ['query_key', 'ranker']),
+        ranking_metrics._broken_down_cte('rm_alert_lists', watch.plan.segments | list + ['query_key', 'ranker']),
         ranking_metrics._effect_ctes(watch.study, cell),
         ranking_metrics._leading_value_ctes(watch.study, cell),
         causes,

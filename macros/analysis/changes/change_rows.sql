@@ -17,7 +17,6 @@
 
 {# Query keys get no interval: those that are shown were picked for being extreme. #}
 {% macro _period_ctes(study, scores, segments, periods) %}
-    {%- set lines, measures = ranking_metrics._lines, ranking_metrics._each('measure_{0}', range(1, study.measures | length + 1)) %}
     {%- set breakdowns = dict(dict({'all': "'all'"}, **segments), query_key=ranking_metrics._role_value(study.sql, 'name', 'query_key')) %}
 {% call ranking_metrics._cte('rm_period_lists', 'A list of either period. Those of the earlier are the baseline.', 'rescanned') %}
     select
@@ -29,7 +28,7 @@
         {%- for value in breakdowns.values() %}
         {{ value }} as value_{{ loop.index }},
         {%- endfor %}
-        {{ lines(ranking_metrics._measure_columns(study)) }}
+        {{ ranking_metrics._lines(ranking_metrics._measure_columns(study)) }}
     from {{ scores }}
     where {{ ranking_metrics._in_ranges('query_date', periods) }}
 {% endcall %},
@@ -43,7 +42,7 @@
     group by ranker
 {% endcall %},
 
-{{ ranking_metrics._broken_down_cte('rm_period_lists', ['ranker', 'is_baseline', 'unit', 'weight'] + measures, breakdowns | list) | trim }},
+{{ ranking_metrics._broken_down_cte('rm_period_lists', breakdowns | list) | trim }},
 
 {% call ranking_metrics._cte('rm_observed_rows', 'The same, overall and for the segments.', 'rescanned') %}
     select * from rm_broken_down_rows
@@ -53,20 +52,12 @@
 
 
 {#
-    rm_broken_down_rows, from `lists`, which has `columns` and the value of each of the breakdowns `names` as value_1 and so on.
-    A value is null only for a list that was scored before its segment was added.
+    rm_broken_down_rows, from `lists`, which has the value of each of the breakdowns `names` as value_1 and so on. A value is null
+    only for a list that was scored before its segment was added, which must still count if the effects are to add up.
 #}
-{% macro _broken_down_cte(lists, columns, names) %}
-    {%- set text = ranking_metrics._dialect().text %}
-    {%- set value = ranking_metrics._choice('breakdowns.n', ranking_metrics._each('value_{0}', range(1, names | length + 1))) %}
-{% call ranking_metrics._cte('rm_broken_down_rows', 'A list, once for each way in which the change is broken down.', 'rescanned') %}
-    select
-        {{ ranking_metrics._lines(columns) }},
-        {{ text.format(ranking_metrics._choice('breakdowns.n', ranking_metrics._each("'{0}'", names))) }} as breakdown,
-        coalesce({{ text.format(value) }}, '(not scored)') as breakdown_value
-    from {{ lists }}
-    cross join {{ ranking_metrics._integers(names | length, 'breakdowns') }}
-{% endcall %}
+{% macro _broken_down_cte(lists, names) %}
+    {% set values = ranking_metrics._each("coalesce(lists.value_{0}, '(not scored)')", range(1, names | length + 1)) %}
+    {% do return(ranking_metrics._repeated_cte('rm_broken_down_rows', lists, 'breakdown', dict(zip(names, values)))) %}
 {% endmacro %}
 
 

@@ -14,7 +14,7 @@
     {% set days = window.days | reverse | list %}
     {# Until there is a day before the newest period, nothing is read. #}
     {% set periods = [(days[:2 * length][-1], days[length]), (days[length - 1], days[0])] if days | length > length else none %}
-    {% set segments = dict(zip(plan.segments, ranking_metrics._each('_segment_{0}', range(1, plan.segments | length + 1)))) %}
+    {% set segments = ranking_metrics._stored_segments(plan) %}
     {% set stored = ranking_metrics._stored_scores_cte(
         plan, query_daily, ranking_metrics._stored_columns(plan, query_daily), ranking_metrics._in_ranges('query_date', periods or [])
     ) %}

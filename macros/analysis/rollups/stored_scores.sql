@@ -38,22 +38,31 @@
 
 {# From the lists of rm_stored, or of a CTE made from it, to rm_segmented_rows. #}
 {% macro _segmented_ctes(plan, with_tiers=false, lists='rm_stored', name='rm_segmented_rows') %}
-    {%- set names = ['all'] + plan.segments | list + (['traffic_tier'] if with_tiers else []) %}
-    {%- set value = ranking_metrics._choice(
-        'segments.n',
-        ["'all'"] + ranking_metrics._each('lists._segment_{0}', range(1, plan.segments | length + 1)) + (['lists._tier'] if with_tiers else [])
-    ) %}
-    {%- set text = ranking_metrics._dialect().text %}
+    {%- set values = dict({'all': "'all'"}, **ranking_metrics._stored_segments(plan, 'lists.')) %}
+    {%- do values.update({'traffic_tier': 'lists._tier'} if with_tiers else {}) %}
     {%- if with_tiers %}
 {{ ranking_metrics._tier_ctes() | trim }},
 {% endif %}
-{% call ranking_metrics._cte(name, 'A list, once overall and once for each segment.', 'rescanned') %}
+{{ ranking_metrics._repeated_cte(name, 'rm_tiered_rows' if with_tiers else lists, '_segment', values) }}
+{% endmacro %}
+
+
+{# The column of rm_stored that holds each segment, by name. #}
+{% macro _stored_segments(plan, table='') %}
+    {% do return(dict(zip(plan.segments, ranking_metrics._each(table ~ '_segment_{0}', range(1, plan.segments | length + 1))))) %}
+{% endmacro %}
+
+
+{# The rows of `lists`, once for each entry of `values` that is not null. Its name goes in `column`, and its value in <column>_value. #}
+{% macro _repeated_cte(name, lists, column, values) %}
+    {%- set text, value = ranking_metrics._dialect().text, ranking_metrics._choice('segments.n', values.values() | list) %}
+{% call ranking_metrics._cte(name, 'A list, once for each of: ' ~ values | join(', ') ~ '.', 'rescanned') %}
     select
         lists.*,
-        {{ text.format(ranking_metrics._choice('segments.n', ranking_metrics._each("'{0}'", names))) }} as _segment,
-        {{ text.format(value) }} as _segment_value
-    from {{ 'rm_tiered_rows' if with_tiers else lists }} as lists
-    cross join {{ ranking_metrics._integers(names | length, 'segments') }}
+        {{ text.format(ranking_metrics._choice('segments.n', ranking_metrics._each("'{0}'", values))) }} as {{ column }},
+        {{ text.format(value) }} as {{ column }}_value
+    from {{ lists }} as lists
+    cross join {{ ranking_metrics._integers(values | length, 'segments') }}
     where {{ value }} is not null
 {% endcall %}
 {% endmacro %}

@@ -15,34 +15,14 @@
 
 {# rm_confusions: how often each judge gave each grade where the reference gave each grade, or none. #}
 {% macro _confusion_ctes(plan, reference) %}
-    {%- set lines, keys = ranking_metrics._lines, plan.pair + ['judge'] %}
-{% call ranking_metrics._cte('rm_judge_tallies', 'A grade that a judge gave a pair, with the number of such votes.', 'long') %}
-    select
-        {{ lines(keys + ['grade', 'count(*) as n_alike']) }}
-    from rm_votes
-    group by {{ keys | join(', ') }}, grade
-{% endcall %},
+{{ ranking_metrics._settled_vote_ctes(dict(plan, pair=plan.pair + ['judge']), 'median', []) | trim }},
 
-{% call ranking_metrics._cte('rm_ordered_tallies', "The same, with its place among that judge's grades for the pair.", 'long') %}
-    select
-        {{ lines(['rm_judge_tallies.*'] + ranking_metrics._median_windows(keys)) }}
-    from rm_judge_tallies
-{% endcall %},
-
-{% call ranking_metrics._cte('rm_judge_grades', "A pair and a judge, with the median of that judge's votes.", 'long') %}
-    select
-        {{ lines(keys) }},
-        {{ ranking_metrics._median_vote() }} as grade
-    from rm_ordered_tallies
-    group by {{ keys | join(', ') }}
-{% endcall %},
-
-{% call ranking_metrics._cte('rm_paired_grades', "The same, beside the reference's grade.", 'long') %}
+{% call ranking_metrics._cte('rm_paired_grades', "A pair and a judge, with the median of that judge's votes beside the reference's.", 'long') %}
     select
         judge,
         grade,
         max(case when judge = {{ reference }} then grade end) over (partition by {{ plan.pair | join(', ') }}) as reference_grade
-    from rm_judge_grades
+    from rm_settled_votes
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_confusions', "A judge, a grade and the reference's grade, with the number of pairs that both judged so.") %}

@@ -17,10 +17,13 @@
 {% endmacro %}
 
 
-{# Each rule, as an aggregate over a pair's rows of rm_ordered_tallies. Of votes that are equally late, the lowest counts. #}
+{#
+    Each rule, as an aggregate over a pair's rows of rm_ordered_tallies. Of two middle votes the lower counts, so that the result
+    is a grade that some judge gave. Of votes that are equally late, the lowest counts.
+#}
 {% macro _vote_rules() %}
     {% do return({
-        'median': ranking_metrics._median_vote(),
+        'median': 'min(case when 2 * n_so_far >= n_all then grade end)',
         'mean': 'sum(grade * n_alike) / sum(n_alike)',
         'latest': 'min(case when lateness = 1 then grade end)',
         'max': 'max(grade)',
@@ -50,8 +53,9 @@
     {%- endif %}
     group by {{ pair }}, grade
 {% endcall %},
+    {%- set n_votes = 'sum(n_alike) over (partition by ' ~ pair %}
     {%- set windows = {
-        'median': ranking_metrics._median_windows(plan.pair),
+        'median': [n_votes ~ ') as n_all', n_votes ~ ' order by grade rows between unbounded preceding and current row) as n_so_far'],
         'latest': ['rank() over (partition by ' ~ pair ~ ' order by last_judged_at desc nulls last) as lateness'],
     }.get(rule, []) %}
 

@@ -64,19 +64,6 @@
 {% endmacro %}
 
 
-{# For rows with a grade and its n_alike votes: the window columns that _median_vote reads, within each group of `keys`. #}
-{% macro _median_windows(keys) %}
-    {% set over = 'sum(n_alike) over (partition by ' ~ keys | join(', ') %}
-    {% do return([over ~ ') as n_all', over ~ ' order by grade rows between unbounded preceding and current row) as n_so_far']) %}
-{% endmacro %}
-
-
-{# The lower of two middle votes, so that the result is a grade that some judge gave. #}
-{% macro _median_vote() %}
-    {% do return('min(case when 2 * n_so_far >= n_all then grade end)') %}
-{% endmacro %}
-
-
 {# How a vote names its judge, for a name that a user gave. #}
 {% macro _judge_literal(setting, name) %}
     {% do return(ranking_metrics._text(ranking_metrics._plain_name(setting, name))) %}
