@@ -39,11 +39,17 @@ def with_documents(n_lists: int, depth: int = DEPTH) -> str:
     return plain(n_lists, depth, f", {draw('list::bigint', 2, 100000)} + rank * 7 as doc_id")
 
 
-def by_score(n_lists: int, depth: int) -> str:
-    """Scores that are distinct in a list, and in no order."""
+def with_repeats(n_lists: int, depth: int = DEPTH) -> str:
+    """Documents drawn from five times the depth, so that most lists show one twice."""
+    first, offset = draw("list::bigint", 2, 100000), draw("n", 14, 5 * depth)
+    return plain(n_lists, depth, f", {first} + {offset} as doc_id")
+
+
+def by_score(documents: str) -> str:
+    """Scores in place of the ranks, which are distinct in a list, and in no order."""
     return f"""
         select query_id, doc_id, is_relevant, (rank * 7919 + query_id) % 10007 / 8::float8 as score
-        from ({with_documents(n_lists, depth)}) as log
+        from ({documents}) as log
     """
 
 

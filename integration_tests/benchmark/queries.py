@@ -61,7 +61,12 @@ def shapes(project: Project, scale: float) -> None:
     heading(f"AP@10 on other shapes of about {n_lists * 20:,} rows on {project.engine.name}")
     plain, documents = logs.plain(n_lists), logs.with_documents(n_lists)
     row = "query_id * 20 + rank"
+    deep_repeats = logs.with_repeats(n_lists // 50, 1000)
     by_score = "row_number() over (partition by query_id order by score desc, doc_id::text desc)"
+    first_showings = (
+        "(select query_id, min(rank) as rank, bool_or(is_relevant) as is_relevant "
+        "from {} as shown group by query_id, doc_id)"
+    )
     half = f"case when {logs.draw('query_id', 12, 2)} = 0 then 0 else query_id end"
     repeats = f"select * from ({documents}) as log where {logs.draw(row, 11, 100)} = 0"
     # Each shape: its rows, our roles, and what the textbook query must do to the log first.
@@ -70,7 +75,7 @@ def shapes(project: Project, scale: float) -> None:
         "with document ids": (documents, {"doc_id": "doc_id"}, "{}"),
         "1,000 deep, by rank": (logs.plain(n_lists // 50, 1000), {}, "{}"),
         "1,000 deep, by score": (
-            logs.by_score(n_lists // 50, 1000),
+            logs.by_score(logs.with_documents(n_lists // 50, 1000)),
             {"score": "score"},
             f"(select query_id, is_relevant, {by_score} as rank from {{}})",
         ),
@@ -90,6 +95,13 @@ def shapes(project: Project, scale: float) -> None:
             f"{documents} union all {repeats}",
             {"doc_id": "doc_id"},
             "(select distinct * from {})",
+        ),
+        "ids that repeat often": (logs.with_repeats(n_lists), {"doc_id": "doc_id"}, first_showings),
+        "the same, 1,000 deep by rank": (deep_repeats, {"doc_id": "doc_id"}, first_showings),
+        "the same, 1,000 deep by score": (
+            logs.by_score(deep_repeats),
+            {"score": "score"},
+            first_showings.format(f"(select *, {by_score} as rank from {{}})"),
         ),
     }
     for name, (rows, columns, prepared) in cases.items():

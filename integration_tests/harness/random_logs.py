@@ -179,7 +179,7 @@ class _Generator:
             "query_id": [None],
             "rank": [0, -1, -64, *(rng.choice(rows).get("rank") for _ in range(5))],
             "score": [],
-            "grade": [5, 1001],
+            "grade": [4, -1001],
             "is_relevant": {"boolean": [], "text": ["yes", "2", ""]}.get(
                 types.get("is_relevant", ""), [2, -1]
             ),
@@ -218,6 +218,6 @@ class _Generator:
                     row[rng.choice(list(row))] = None
                 if self.chance(0.005):
                     unreal = [math.nan, math.inf, -math.inf] if types["grade"] == "double" else []
-                    row["grade"] = rng.choice([5, 1001, *unreal])
+                    row["grade"] = rng.choice([4, -1001, *unreal])
                 rows.append(row)
         return rows

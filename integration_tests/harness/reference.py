@@ -17,7 +17,6 @@ Labels = dict[Hashable, float]
 
 DEFAULT_METRICS = ["ap@10", "rr@10", "ndcg@10", "precision@10", "hit@10"]
 DEFAULT_JUDGED_METRICS = [*DEFAULT_METRICS, "recall@10", "judged@10"]
-LARGEST_EXPONENT = 1000
 
 
 @dataclass(frozen=True)
@@ -241,14 +240,7 @@ def _slots(
 
 
 def _score(ranking: Ranking, metrics: Sequence[str], options: Options) -> Row:
-    names = {metric.partition("@")[0] for metric in metrics}
-    faults = set(ranking.faults)
-    highest = max(ranking.grades, default=0)
-    if "err" in names and highest > options.max_grade:
-        faults.add("max_grade")
-    if names & {"dcg_exp", "ndcg_exp"} and highest > LARGEST_EXPONENT:
-        faults.add("grade")
-
+    faults = ranking.faults
     n_relevant = sum(map(options.is_relevant, ranking.grades))
     if faults:
         status, excluded = "invalid", True

@@ -9,6 +9,8 @@
     random      its mean over every order of a list, as a ratio: a term to add up over rm_rank_chances, and a divisor, in which
                 {ideal} is the best order's sum of 1 / ln(rank + 1). Optional; see scoring/random_order.sql
     graded      set if it reads the size of a grade, so that `random` holds only for labels of 0 and 1
+    highest_grade
+                the highest grade that it can take, or the option that holds it; a higher one stops the query
     bounds      its lowest and highest value, if those are not 0 and 1; none is no bound
     direction   set to lower if lower is better
     unlabelled  set if it does not depend on labels, so that every valid list has it
@@ -75,19 +77,19 @@
             'random': ('hit_chance / ln(rank + 1)', '{ideal}'), 'graded': true,
         },
         'dcg_exp': {
-            'label': 'Exponential DCG', 'cutoff': 'optional', 'bounds': [0, none],
+            'label': 'Exponential DCG', 'cutoff': 'optional', 'bounds': [0, none], 'highest_grade': ranking_metrics._max_exponent(),
             'words': 'The sum over {top} of (2^grade - 1) / log2(rank + 1). Negative grades gain 0.',
             'formula': '{exp_gain}',
             'random': ('hit_chance * ln(2e0) / ln(rank + 1)', '1'), 'graded': true,
         },
         'ndcg_exp': {
-            'label': 'Exponential NDCG', 'cutoff': 'optional',
+            'label': 'Exponential NDCG', 'cutoff': 'optional', 'highest_grade': ranking_metrics._max_exponent(),
             'words': 'The sum over {top} of (2^grade - 1) / log2(rank + 1), over that of the best order of all known labels.',
             'formula': ('least({exp_gain}, {ideal_exp_gain})', '{ideal_exp_gain}'),
             'random': ('hit_chance / ln(rank + 1)', '{ideal}'), 'graded': true,
         },
         'err': {
-            'label': 'ERR', 'cutoff': 'required',
+            'label': 'ERR', 'cutoff': 'required', 'highest_grade': 'max_grade',
             'words': 'The expected value of 1 / rank where a reader of {top} stops, with chance (2^grade - 1) / 2^max_grade at each result.',
             'formula': '{expected_stop}',
         },

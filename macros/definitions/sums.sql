@@ -6,7 +6,7 @@
     aggregate   sum unless stated
     ideal       set if the documents are taken in the best possible order, shown or not
     slots       set if a repeated document counts at each of its ranks
-    windows     the columns of stages/documents.sql that the term reads
+    windows     the columns of scoring/stages/list_sums.sql that the term reads
 
     The bounds inside terms stop Postgres raising an error on underflow or overflow. They move no score by as much as 1e-80.
 #}
@@ -52,7 +52,7 @@
 {% endmacro %}
 
 
-{# ERR's chance of stopping at a document. Lists with a grade above max_grade are invalid; the cap only keeps the SQL from failing. #}
+{# ERR's chance of stopping at a document. The cap lets a grade above max_grade get as far as the check that names it. #}
 {% macro _stop_chance(plan) %}
     {% set two, top = plan.sql.double.format(2), plan.options.max_grade %}
     {% do return('(power(' ~ two ~ ', least(grade, ' ~ top ~ ')) - 1) / power(' ~ two ~ ', ' ~ top ~ ')') %}

@@ -96,10 +96,8 @@
     The entries that an engine overrides only for speed.
 
     equals_digit        compares a column of unknown type with 0 or 1
-    rank_masks          holds a set of ranks in 64 bits (see scoring/stages/rank_masks.sql)
-    best_first_sum      the sum of a {term} over a group's {k} highest grades above 0, and the term's names for a grade and its rank
-    kth_value           aggregates for the {k}th lowest and highest value of a {column}, nulls apart, where k is at most {most};
-                        and whether they sort all its values (`sorts_all`)
+    rank_masks          holds a set of ranks in 64 bits (see scoring/rank_masks.sql)
+    kth_value           aggregates for the {k}th lowest and highest value of a {column}, nulls apart, where k is at most {most}
     varies              whether a column of any type has several values in a group, null being one
     reruns_ctes         a CTE runs again at each use, and a join shuffles the log however few lists it wants: prefer shapes that do neither
 #}
@@ -107,7 +105,6 @@
     {% do return({
         'equals_digit': none,
         'rank_masks': none,
-        'best_first_sum': none,
         'kth_value': none,
         'varies': 'count(distinct {0}) + max(case when {0} is null then 1 else 0 end) > 1',
         'reruns_ctes': false,

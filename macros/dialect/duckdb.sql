@@ -1,4 +1,3 @@
-{# list_zip stands in for a comprehension with an index, which sqlfluff cannot parse. #}
 {% macro duckdb__dialect_overrides() %}
     {% do return({
         'double': 'cast({0} as double)',
@@ -25,11 +24,7 @@
             'block': '({0} >> 6)',
             'count': 'bit_count({0})',
         },
-        'kth_value': {'lowest': 'min({column}, {most})[{k}]', 'highest': 'max({column}, {most})[{k}]', 'sorts_all': false},
-        'best_first_sum': {
-            'sum': 'list_sum([{term} for best in list_zip(max(grade, {k}) filter (where grade > 0), generate_series(1, {k}), true)])',
-            'names': {'grade': 'best[1]', 'rank': 'best[2]'},
-        },
+        'kth_value': {'lowest': 'min({column}, {most})[{k}]', 'highest': 'max({column}, {most})[{k}]'},
     }) %}
 {% endmacro %}
 

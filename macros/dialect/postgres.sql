@@ -35,7 +35,6 @@
         'kth_value': {
             'lowest': '(array_agg({column} order by {column} asc nulls last))[{k}]',
             'highest': '(array_agg({column} order by {column} desc nulls last))[{k}]',
-            'sorts_all': true,
         },
     }) %}
 {% endmacro %}

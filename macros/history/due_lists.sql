@@ -59,7 +59,7 @@ where {{ ranking_metrics._in_days('lists.query_date', carried_days) }}
 {%- endif %}
     {%- endset %}
     {%- set statement = ranking_metrics._statement(
-        ranking_metrics._scoring_ctes(plan, every_rank=false) + [
+        ranking_metrics._scoring_ctes(plan) + [
             ranking_metrics._day_digests_cte(plan) if plan.has_judgments else '',
             ranking_metrics._kept_ctes(plan, history, stored.types, due.merged) if due.merged else '',
         ],

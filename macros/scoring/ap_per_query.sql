@@ -3,8 +3,5 @@
     {% set family = families[ranking_metrics._one_of('denominator', denominator, families | list)] %}
     {% set metric = family ~ '@' ~ ranking_metrics._cutoff('k', k) %}
     {% set plan = ranking_metrics._plan(results, [metric], columns, judgments, judgment_columns, segments, kwargs) %}
-    {% if not execute %}
-        {% do return(ranking_metrics._unrendered()) %}
-    {% endif %}
     {% do return(ranking_metrics._select_scores(dict(plan, metrics=[dict(plan.metrics[0], column=family)]))) %}
 {% endmacro %}

@@ -30,11 +30,12 @@
     judgment_filter         the same for the judgments
     event_settings          set in the variant that query_daily stores: the settings of from_events that made the labels
     reads_few_days          set in the variant of a daily run, whose rows are a small part of the results
-    sums                    the entries of definitions/sums.sql that the metrics need, each with its k, its column, and the fast
-                            path that spares it a window: `unrolled` or `best_first`
+    sums                    the entries of definitions/sums.sql that the metrics need, each with its k, its column, and whether
+                            it is `unrolled` (rank_masks.sql)
     formulas                each metric's SQL over those sums, by column
     windows                 the window columns that the sums read
-    one_pass                whether the sums are taken over the input rows, in the scan that checks them (and see stages/repeats.sql)
+    one_pass                whether the sums are taken over the input rows, in the scan that checks them;
+                            a reader of rm_documents turns it off
 #}
 {% macro _plan(results, metrics, columns, judgments, judgment_columns, segments, options, measures=none, is_model=false, surface=none) %}
     {% set has_judgments = judgments is not none %}
@@ -71,6 +72,8 @@
         {% do ranking_metrics._refuse(
             'min_grade', min_grade, 'above 0 and at most 1 with is_relevant, which is 0 or 1. For grades, map grade in columns'
         ) %}
+    {% elif 'is_relevant' in plan.roles and plan.options.max_grade < 1 %}
+        {% do ranking_metrics._refuse('max_grade', plan.options.max_grade, 'at least 1 with is_relevant, which is 0 or 1') %}
     {% endif %}
     {% do return(plan) %}
 {% endmacro %}
@@ -142,12 +145,10 @@
         {% set columns = {'k': metric.k} %}
         {% for name, entry in definitions.items() if '{' ~ name ~ '}' in formula %}
             {% set column = name ~ ('_to_' ~ metric.k if metric.k else '') %}
-            {% set sum = ranking_metrics._with_fast_path(plan, dict(entry, name=name, k=metric.k, column=column)) %}
+            {% set sum = dict(entry, name=name, k=metric.k, column=column, unrolled=ranking_metrics._can_unroll(plan, entry, metric.k)) %}
             {% do sums.update({column: sum}) %}
             {% do columns.update({name: plan.sql.double.format(column) if sum.slots else column}) %}
-            {% if not sum.unrolled and not sum.best_first %}
-                {% do windows.extend(['ideal_rank'] if sum.ideal else sum.windows or []) %}
-            {% endif %}
+            {% do windows.extend([] if sum.unrolled else ['ideal_rank'] if sum.ideal else sum.windows or []) %}
         {% endfor %}
         {% do formulas.update({metric.column: formula.format(**columns)}) %}
     {% endfor %}
@@ -156,7 +157,6 @@
         sums=sums.values() | list,
         formulas=formulas,
         windows=windows | unique | list,
-        one_pass=not windows and var('ranking_metrics__fast_paths', true)
-            and ('doc_id' not in plan.roles or ranking_metrics._can_mend_repeats(plan, sums.values())),
+        one_pass=not windows and 'doc_id' not in plan.roles,
     )) %}
 {% endmacro %}

@@ -8,6 +8,7 @@ def each_way(project, pytestconfig):
     """Yields a macro's rows with and without fast paths, and over CTEs, whose types it cannot see.
 
     The tables `results` and, if the call has `judgments`, `judgments` must be loaded.
+    DuckDB proves the portable SQL for the engines that have no fast path, so Postgres skips it.
     Spark is slow to plan, and goes the first way alone unless --all is given.
     """
     is_brief = project.engine.name == "spark" and not pytestconfig.getoption("all")
@@ -22,7 +23,8 @@ def each_way(project, pytestconfig):
             body = call(macro, "my_log", **arguments)
             calls.append(f"{imports}, output as ({body}) select * from output")
         selects = [project.render(jinja) for jinja in calls]
-        selects.append(project.render(calls[0], {"ranking_metrics__fast_paths": False}))
+        if project.engine.name != "postgres":
+            selects.append(project.render(calls[0], {"ranking_metrics__fast_paths": False}))
         for sql in dict.fromkeys(selects[:1] if is_brief else selects):
             yield project.engine.query(sql)
 

@@ -155,11 +155,11 @@ CASES = {
         "expect": {"q": {"ndcg_at_3": (0.25 + 2.5 / 2) / (2.5 + 0.25 / log2(3)), "ap": 5 / 6}},
     },
     "err_stops_at_a_good_result": {
-        "results": "query_id,rank,grade | q,1,1 | q,2,2 | over,9,3",
+        "results": "query_id,rank,grade | q,1,1 | q,2,2 | broken,0,3",
         "call": {"metrics": ["err@2"], "columns": BY_GRADE, "max_grade": 2},
         "expect": {
             "q": {"err_at_2": 1 / 4 + 3 / 4 * 3 / 4 / 2},
-            "over": {"status": "invalid", "err_at_2": None},
+            "broken": {"status": "invalid", "err_at_2": None},
         },
     },
     "bad_ranks_spoil_only_their_list": {
@@ -300,6 +300,24 @@ def check(project, each_way, case, tolerance):
 @pytest.mark.parametrize("name", CASES)
 def test_case(project, each_way, name):
     check(project, each_way, CASES[name], tolerance=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("metric", "grade", "message"),
+    [
+        ("err@1", 5, "err@1 takes no grade above 4. Set max_grade"),
+        ("dcg_exp", 1001, "dcg_exp takes no grade above 1000. Rescale"),
+        ("ndcg_exp@1", 1001, "ndcg_exp@1 takes no grade above 1000. Rescale"),
+    ],
+)
+def test_a_grade_beyond_a_metrics_scale_stops_it_and_spoils_no_list(
+    project, metric, grade, message
+):
+    load_csv(project, "results", f"query_id,rank,grade | q,1,1 | q,2,{grade}")
+    (row,) = project.select(call("query_metrics", source("results"), ["dcg"], BY_GRADE))
+    assert (row["status"], row["dcg"]) == ("scored", pytest.approx(1 + grade / log2(3)))
+    with pytest.raises(Exception, match=message):
+        project.select(call("query_metrics", source("results"), ["dcg", metric], BY_GRADE))
 
 
 def test_cases_reported_against_other_tools(project, each_way):

@@ -46,6 +46,7 @@ WRONG = [
     ({"min_grade": "high"} | GRADED, ["min_grade", "high"]),
     ({"min_grade": 2}, ["min_grade", "is_relevant"]),
     ({"max_grade": 100}, ["max_grade", "100", "50"]),
+    ({"max_grade": 0.5}, ["max_grade", "0.5", "is_relevant"]),
     ({"max_grade": 0}, ["max_grade", "0"]),
     ({"rbp_persistence": 1}, ["rbp_persistence", "1"]),
     ({"rbp_persistence": 0}, ["rbp_persistence", "0"]),

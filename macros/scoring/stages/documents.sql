@@ -26,12 +26,6 @@
 {% endmacro %}
 
 
-{# Whether any list is summed from rm_documents. #}
-{% macro _needs_documents(plan) %}
-    {% do return('doc_id' in plan.roles or not plan.one_pass) %}
-{% endmacro %}
-
-
 {# Labels that earn nothing are read only for the metrics that count them. #}
 {% macro _label_matters(plan, prefix='') %}
     {% if plan.sums | selectattr('slots') | list or 'all_nonrelevant' in plan.windows %}
@@ -49,19 +43,14 @@
 
 
 {# The case is always true. It ties the aggregate to both sides of the join, or DuckDB would group the whole log before joining. #}
-{% macro _document_columns(plan) %}
-    {% do return(
-        ranking_metrics._each('results.{0}', plan.list_keys)
-        + ['min(case when labels.grade is not null then results.rank end) as rank', 'max(labels.grade) as grade']
-        + ranking_metrics._aliased(ranking_metrics._slot_counts(plan, 'judged_slots', 'results.rank'))
-    ) %}
-{% endmacro %}
-
-
 {% macro _select_judged_documents(plan) %}
     {%- set totals = plan.windows | select('in', ['all_relevant', 'all_nonrelevant']) | list %}
     select
-        {{ ranking_metrics._lines(ranking_metrics._document_columns(plan) + ranking_metrics._each('max(labels.{0}) as {0}', totals)) }}
+        {{ ranking_metrics._lines(
+            ranking_metrics._each('results.{0}', plan.list_keys) + ['min(case when labels.grade is not null then results.rank end) as rank']
+            + ranking_metrics._each('max(labels.{0}) as {0}', ['grade'] + totals)
+            + ranking_metrics._aliased(ranking_metrics._slot_counts(plan, 'judged_slots', 'results.rank'))
+        ) }}
     from {{ ranking_metrics._placed(plan) }} as results
     inner join {{ 'rm_ordered_labels' if totals else 'rm_labels' }} as labels
         on {{ ranking_metrics._on_judgments(plan, 'results', 'labels', by_doc=true) }}
@@ -75,8 +64,7 @@
 
 {# A document can be labelled on one row and first shown on another, so the other rows that can earn are looked up too. #}
 {% macro _logged_label_ctes(plan) %}
-    {%- set columns = plan.list_keys + ['doc_id', 'rank'] %}
-    {%- set rows = 'rm_suspect_rows' if plan.one_pass else ranking_metrics._placed(plan) %}
+    {%- set columns, rows = plan.list_keys + ['doc_id', 'rank'], ranking_metrics._placed(plan) %}
 {% call ranking_metrics._cte('rm_telling_rows', 'A row whose label can matter.') %}
     select
         {{ ranking_metrics._lines(columns + ['grade']) }}

@@ -95,8 +95,6 @@
         {% do return('sum(' ~ sum.column ~ ')' if 'doc_id' in plan.roles else 'count(case when ' ~ counts ~ ' then 1 end)') %}
     {% elif sum.unrolled %}
         {% do return(plan.sql.integer.format(ranking_metrics._rank_mask(plan, rank, counts))) %}
-    {% elif sum.best_first %}
-        {% do return(plan.sql.best_first_sum.sum.format(term=sum.term.format(**plan.sql.best_first_sum.names), k=sum.k)) %}
     {% endif %}
     {% set term = sum.term.format(rank=rank, grade='grade', relevant_so_far='relevant_so_far') %}
     {% do return((sum.aggregate or 'sum') ~ '(case when ' ~ counts ~ ' then ' ~ term ~ ' end)') %}

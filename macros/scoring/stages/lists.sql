@@ -26,9 +26,27 @@
 {% endmacro %}
 
 
-{# The aggregates over a list's rows, by column. #}
+{# What else to group by, if anything, so that each part's ranks fit one mask. #}
+{% macro _rank_block(plan) %}
+    {% set masks = plan.sql.rank_masks if 'rank' in plan.roles else none %}
+    {% do return([masks.block.format('coalesce(' ~ ranking_metrics._logged_rank(plan) ~ ', 0)')] if masks else []) %}
+{% endmacro %}
+
+
+{# The rank that input checks look at: collapsing must not hide a clash. #}
+{% macro _logged_rank(plan) %}
+    {% do return('logged_rank' if plan.options.repeated_docs == 'collapse' else 'rank') %}
+{% endmacro %}
+
+
+{# The aggregates over a list's rows, by column. Ranks made from scores have no gaps, so the last one counts them. #}
 {% macro _list_tallies(plan) %}
-    {% set tallies = dict({'lowest_rank': 'min(' ~ ranking_metrics._logged_rank(plan) ~ ')'}, **ranking_metrics._rank_tallies(plan)) %}
+    {% set rank, masks = ranking_metrics._logged_rank(plan), plan.sql.rank_masks %}
+    {% set tallies = {'lowest_rank': 'min(' ~ rank ~ ')'} %}
+    {% do tallies.update({'n_ranks': 'max(' ~ rank ~ ')'} if 'score' in plan.roles else {
+        'n_shown_rows': 'count(' ~ rank ~ ')',
+        'n_ranks': masks.count.format(ranking_metrics._rank_mask(plan, rank)) if masks else 'count(distinct ' ~ rank ~ ')',
+    }) %}
     {% if plan.options.repeated_docs == 'collapse' %}
         {% do tallies.update({'n_collapsed_ranks': 'count(distinct rank)'}) %}
     {% endif %}

@@ -3,9 +3,9 @@
     Later stages read the CTE that _placed() names.
 #}
 
-{% macro _placing_ctes(plan, every_rank=true) %}
+{% macro _placing_ctes(plan) %}
     {% do return([
-        ranking_metrics._order_by_score_ctes(plan, every_rank) if 'score' in plan.roles else '',
+        ranking_metrics._order_by_score_ctes(plan) if 'score' in plan.roles else '',
         ranking_metrics._collapse_ctes(plan) if plan.options.repeated_docs == 'collapse' else '',
     ]) %}
 {% endmacro %}
@@ -19,23 +19,16 @@
 {% endmacro %}
 
 
-{# The rank that input checks look at: collapsing must not hide a clash. #}
-{% macro _logged_rank(plan) %}
-    {% do return('logged_rank' if plan.options.repeated_docs == 'collapse' else 'rank') %}
-{% endmacro %}
-
-
 {% macro _carried_columns(plan) %}
     {% do return(plan.list_keys + plan.attributes | list + plan.row_columns) %}
 {% endmacro %}
 
 
 {# dense_rank() gives a repeated row the rank of its twin, so that the two count once. #}
-{% macro _order_by_score_ctes(plan, every_rank) %}
+{% macro _order_by_score_ctes(plan) %}
     {%- set sql, columns = plan.sql, ranking_metrics._carried_columns(plan) %}
     {%- set by_label = {'best': 'tie_label desc nulls last', 'worst': 'tie_label asc nulls first'}.get(plan.options.tie_break) %}
     {%- set order = ['score desc nulls last', by_label, sql.bytewise.format(sql.text.format('doc_id')) ~ ' desc nulls last'] %}
-    {%- set rows, depth = 'rm_labelled_rows' if by_label else 'rm_rows', none if every_rank else ranking_metrics._sorted_depth(plan) %}
     {%- if by_label %}
 {% call ranking_metrics._cte('rm_labelled_rows', 'A row, with the label of its document, which breaks ties.', reuse='long') %}
     select
@@ -53,36 +46,23 @@
         {%- endif %}
 {% endcall %},
 {% endif %}
-    {%- if depth %}
-{{ ranking_metrics._threshold_ctes(plan, rows, depth) | trim }},
-{% endif %}
 {% call ranking_metrics._cte('rm_ordered_rows', 'A row, with the rank that its score gives it.', reuse='long') %}
     select
         {{ ranking_metrics._lines(columns) }},
-        score,
         case
             when {{ sql.double.format('score') }} <= {{ sql.double.format("'Infinity'") }} then {{ sql.integer.format(
                 'dense_rank() over (partition by ' ~ plan.list_keys | join(', ') ~ ' order by ' ~ order | select | join(', ') ~ ')'
             ) }}
             when score is not null then {{ ranking_metrics._markers().nan_position }}
         end as rank
-    from {{ 'rm_cut_rows' if depth else rows }}
-    {%- if depth %}
-    where last_rank is null
-    union all
-    select
-        {{ ranking_metrics._lines(columns + ['score', 'last_rank as rank']) }}
-    from rm_cut_rows
-    where last_rank is not null
-    {%- endif %}
+    from {{ 'rm_labelled_rows' if by_label else 'rm_rows' }}
 {% endcall %}
 {% endmacro %}
 
 
 {# A repeat becomes a row that was not shown, which keeps its label. The rest move up by the repeats above them, and gaps stay. #}
 {% macro _collapse_ctes(plan) %}
-    {%- set columns = ranking_metrics._carried_columns(plan) + (['score'] if 'score' in plan.roles else []) %}
-    {%- set list = plan.list_keys | join(', ') %}
+    {%- set columns, list = ranking_metrics._carried_columns(plan), plan.list_keys | join(', ') %}
 {% call ranking_metrics._cte('rm_marked_rows', 'A row, marked if its document was shown higher up too.', reuse='long') %}
     select
         {{ ranking_metrics._lines(columns) }},

@@ -2,7 +2,7 @@
     rm_rows: the results with one column for each role.
 
     A value that cannot be scored becomes a marker that does no harm in arithmetic, and that one min() or max()
-    for each list finds: see problems.sql.
+    for each list finds: see scores.sql.
 #}
 {% macro _rows_cte(plan) %}
     {%- set columns = {} %}
@@ -12,7 +12,7 @@
     {%- for name, expression in plan.segments.items() %}
         {%- do columns.update({'segment_' ~ name: expression}) %}
     {%- endfor %}
-{% call ranking_metrics._cte('rm_rows', 'A row of the results, with a column for each role.', reuse='filtered' if plan.reads_few_days and ranking_metrics._needs_documents(plan) else 'rescanned') %}
+{% call ranking_metrics._cte('rm_rows', 'A row of the results, with a column for each role.', reuse='filtered' if plan.reads_few_days and not plan.one_pass else 'rescanned') %}
     select
         {{ ranking_metrics._lines(ranking_metrics._aliased(columns)) }}
     {{ ranking_metrics._from_results(plan) }}

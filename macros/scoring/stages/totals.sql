@@ -11,7 +11,7 @@
     from rm_lists as lists
     {%- for name, alias, is_used in [
         ('rm_clashing_lists', 'clashes', 'doc_id' in plan.roles),
-        ('rm_list_sums', 'sums', ranking_metrics._needs_documents(plan)),
+        ('rm_list_sums', 'sums', not plan.one_pass),
         ('rm_own_measures', 'own', ranking_metrics._own_measures(plan.metrics)),
     ] if is_used %}
     {{ plan.sql.lookup_join }} {{ name }} as {{ alias }} on {{ ranking_metrics._on('lists', alias, plan.list_keys, plan.nullable_keys) }}
@@ -45,7 +45,7 @@
         {% do columns.setdefault(name, 'lists.' ~ name) %}
     {% endfor %}
     {% for sum in plan.sums if not sum.ideal %}
-        {% set read = 'lists.{0}' if sum.name == 'shown_slots' else ranking_metrics._read_sums(plan) %}
+        {% set read = 'lists.{0}' if plan.one_pass or sum.name == 'shown_slots' else 'sums.{0}' %}
         {% do columns.update({sum.column: ranking_metrics._sum_total(plan, sum, read)}) %}
     {% endfor %}
     {% for measure in ranking_metrics._own_measures(plan.metrics) %}
@@ -57,7 +57,7 @@
 
 {# The same for the columns that the labels settle, whatever was shown. #}
 {% macro _label_totals(plan) %}
-    {% set read = 'known.{0}' if plan.has_judgments else ranking_metrics._read_sums(plan) %}
+    {% set read = 'known.{0}' if plan.has_judgments else 'lists.{0}' if plan.one_pass else 'sums.{0}' %}
     {% set columns = {'n_relevant': 'coalesce(' ~ read.format('n_relevant') ~ ', 0)'} %}
     {% if ranking_metrics._grade_problems(plan) %}
         {% do columns.update({'top_grade': ('known' if plan.has_judgments else 'lists') ~ '.top_grade'}) %}
@@ -69,12 +69,6 @@
         {% do columns.update({sum.column: ranking_metrics._sum_total(plan, sum, read)}) %}
     {% endfor %}
     {% do return(columns) %}
-{% endmacro %}
-
-
-{# The template that reads a list's sums. Where both exist, the one over its documents holds. #}
-{% macro _read_sums(plan) %}
-    {% do return('sums.{0}' if not plan.one_pass else 'coalesce(sums.{0}, lists.{0})' if 'doc_id' in plan.roles else 'lists.{0}') %}
 {% endmacro %}
 
 

@@ -28,17 +28,9 @@
 {% endmacro %}
 
 
-{#
-    A sum with the fast path that it can take. The ranks of the hits settle a sum over relevant_so_far, and with labels of 0 and 1,
-    R settles the ideal order. A heap of k grades for each list could outgrow memory, so best_first is only for the keys of judgments.
-#}
-{% macro _with_fast_path(plan, sum) %}
-    {% set fits = ranking_metrics._fits_mask(plan, sum.k) %}
-    {% do return(dict(
-        sum,
-        unrolled=fits and ('is_relevant' in plan.roles if sum.ideal else sum.windows == ['relevant_so_far']),
-        best_first=fits and sum.ideal and plan.has_judgments and plan.sql.best_first_sum,
-    )) %}
+{# The ranks of the hits settle a sum over relevant_so_far, and with labels of 0 and 1, R settles the ideal order. Neither then needs a sort. #}
+{% macro _can_unroll(plan, sum, k) %}
+    {% do return(ranking_metrics._fits_mask(plan, k) and ('is_relevant' in plan.roles if sum.ideal else sum.windows == ['relevant_so_far'])) %}
 {% endmacro %}
 
 
