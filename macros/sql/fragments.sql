@@ -36,6 +36,16 @@
 {% endmacro %}
 
 
+{# A case from pairs of a condition and a value, one on each line. #}
+{% macro _case(branches) %}
+    {% set lines = ['case'] %}
+    {% for condition, value in branches %}
+        {% do lines.append('when ' ~ condition ~ ' then ' ~ value) %}
+    {% endfor %}
+    {% do return(lines | join('\n            ') ~ '\n        end') %}
+{% endmacro %}
+
+
 {# A template applied to each name: _each('lists.{0}', keys). #}
 {% macro _each(template, names) %}
     {% set items = [] %}

@@ -58,23 +58,21 @@
         {% do return(expression) %}
     {% endif %}
     {% set rank, markers = sql.given_double.format(expression), ranking_metrics._markers() %}
-    {% do return([
-        'case',
-        'when ' ~ rank ~ ' between 1 and 1e18 and ' ~ rank ~ ' = floor(' ~ rank ~ ') then ' ~ sql.integer.format(rank),
-        'when ' ~ rank ~ ' <= 0 then 0',
-        'when ' ~ rank ~ ' <= 1e18 then ' ~ markers.fractional_rank,
-        'when ' ~ rank ~ ' is not null then ' ~ markers.nan_position,
-    ] | join('\n            ') ~ '\n        end') %}
+    {% do return(ranking_metrics._case([
+        (rank ~ ' between 1 and 1e18 and ' ~ rank ~ ' = floor(' ~ rank ~ ')', sql.integer.format(rank)),
+        (rank ~ ' <= 0', 0),
+        (rank ~ ' <= 1e18', markers.fractional_rank),
+        (rank ~ ' is not null', markers.nan_position),
+    ])) %}
 {% endmacro %}
 
 
 {% macro _grade_value(sql, expression, family) %}
     {% set grade, markers = sql.given_double.format(expression), ranking_metrics._markers() %}
-    {% do return(grade if family == 'integer' else [
-        'case',
-        'when abs(' ~ grade ~ ') <= ' ~ markers.largest ~ ' then ' ~ grade,
-        'when ' ~ grade ~ ' is not null then ' ~ markers.bad_grade,
-    ] | join('\n            ') ~ '\n        end') %}
+    {% do return(grade if family == 'integer' else ranking_metrics._case([
+        ('abs(' ~ grade ~ ') <= ' ~ markers.largest, grade),
+        (grade ~ ' is not null', markers.bad_grade),
+    ])) %}
 {% endmacro %}
 
 
@@ -83,18 +81,11 @@
     {% if family == 'boolean' %}
         {% do return('cast(' ~ expression ~ ' as ' ~ dbt.type_int() ~ ')') %}
     {% endif %}
-    {% set value = '(' ~ expression ~ ')' %}
-    {% set equals = '{0} = {1}' if family == 'integer' else sql.equals_digit %}
-    {% set branches = ['case'] %}
-    {% for digit in [0, 1] if equals %}
-        {% do branches.append('when ' ~ equals.format(value, digit) ~ ' then ' ~ digit) %}
-    {% endfor %}
+    {% set value, equals = '(' ~ expression ~ ')', '{0} = {1}' if family == 'integer' else sql.equals_digit %}
+    {% set branches = [(equals.format(value, 0), 0), (equals.format(value, 1), 1)] if equals else [] %}
+    {% set spelt = "lower({0}) in ('{1}', '{2}', '{1}e0', '{1}.0e0') or ({0} like '{1}.%' and replace({0}, '0', '') = '{3}.')" %}
     {% for digit, word in [(0, 'false'), (1, 'true')] if family != 'integer' %}
-        {% do branches.append(
-            "when lower({0}) in ('{1}', '{2}', '{1}e0', '{1}.0e0') or ({0} like '{1}.%' and replace({0}, '0', '') = '{3}.') then {1}"
-            .format(sql.text.format(expression), digit, word, digit or '')
-        ) %}
+        {% do branches.append((spelt.format(sql.text.format(expression), digit, word, digit or ''), digit)) %}
     {% endfor %}
-    {% do branches.append('when ' ~ value ~ ' is not null then ' ~ ranking_metrics._markers().bad_flag) %}
-    {% do return(branches | join('\n            ') ~ '\n        end') %}
+    {% do return(ranking_metrics._case(branches + [(value ~ ' is not null', ranking_metrics._markers().bad_flag)])) %}
 {% endmacro %}

@@ -72,12 +72,7 @@
     {% for condition, message in fixed %}
         {% do problems.append((condition, text(message))) %}
     {% endfor %}
-
-    {% set lines = ['case'] %}
-    {% for condition, message in problems %}
-        {% do lines.append('when ' ~ condition ~ '\n                then ' ~ message) %}
-    {% endfor %}
-    {% do return(lines | join('\n            ') ~ '\n        end') %}
+    {% do return(ranking_metrics._case(problems)) %}
 {% endmacro %}
 
 
