@@ -295,3 +295,11 @@ def test_a_list_without_a_unit_is_a_unit_of_its_own(project):
     project.load("scores", stored, [row | {"person": None} for row in scores])
     (mean,) = project.select(call("summarize", source("scores"), ["rr"], resamples=0))
     assert mean["n_units"] == 600
+
+
+def test_rows_without_a_query_id_make_one_invalid_list(project):
+    columns = dict.fromkeys(["query_id", "rank", "is_relevant", "amount"], "integer")
+    project.load("results", columns, [(None, 1, 1, 5)])
+    measures = {"paid": {"sql": "sum(amount)"}}
+    rows = project.select(call("query_metrics", source("results"), ["rr"], measures=measures))
+    assert [(row["status"], row["paid"]) for row in rows] == [("invalid", None)]

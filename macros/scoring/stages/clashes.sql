@@ -8,7 +8,7 @@
 {% call ranking_metrics._cte('rm_clashing_ranks', 'A score that several rows share, with no doc_id to order them by.') %}
     select {{ keys }}
     from rm_rows
-    where doc_id is null and score is not null
+    where query_id is not null and doc_id is null and score is not null
     group by {{ keys }}, score
     having count(*) > 1
 {% endcall %},

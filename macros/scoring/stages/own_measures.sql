@@ -1,6 +1,7 @@
 {# rm_own_measures: a user's aggregates read columns that are no role, so they go back to the results. #}
 {% macro _own_measures_cte(plan) %}
     {%- set columns, definitions = {}, ranking_metrics._role_definitions() %}
+    {%- set filters = [plan.row_filter, '(' ~ plan.roles.query_id ~ ') is not null'] %}
     {%- for key in plan.list_keys %}
         {%- do columns.update({key: ranking_metrics._role_value(plan.sql, definitions[key].type, plan.roles[key])}) %}
     {%- endfor %}
@@ -10,7 +11,7 @@
 {% call ranking_metrics._cte('rm_own_measures', "A list, with the project's own measures.") %}
     select
         {{ ranking_metrics._lines(ranking_metrics._aliased(columns)) }}
-    {{ ranking_metrics._from_results(plan) }}
+    {{ ranking_metrics._from_input(plan.results, plan.unclaimed.results, ranking_metrics._each('({0})', filters | select) | join(' and ')) }}
     group by {{ range(1, plan.list_keys | length + 1) | join(', ') }}
 {% endcall %}
 {% endmacro %}

@@ -15,14 +15,8 @@
 {% call ranking_metrics._cte('rm_rows', 'A row of the results, with a column for each role.', reuse='filtered' if plan.reads_few_days and not plan.one_pass else 'rescanned') %}
     select
         {{ ranking_metrics._lines(ranking_metrics._aliased(columns)) }}
-    {{ ranking_metrics._from_results(plan) }}
+    {{ ranking_metrics._from_input(plan.results, plan.unclaimed.results, plan.row_filter) }}
 {% endcall %}
-{% endmacro %}
-
-
-{# The rows that a plan scores. Own measures must see the same ones as the metrics. #}
-{% macro _from_results(plan) %}
-    {% do return(ranking_metrics._from_input(plan.results, plan.unclaimed.results, plan.row_filter)) %}
 {% endmacro %}
 
 

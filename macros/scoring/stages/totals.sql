@@ -1,4 +1,7 @@
-{# rm_list_totals: each list with everything that its status and its metrics are computed from. #}
+{#
+    rm_list_totals: each list with everything that its status and its metrics are computed from.
+    A CTE that is looked up here must have no null query_id, which a `lookup_join` could turn into a list of its own.
+#}
 
 {% macro _totals_ctes(plan) %}
     {%- set with_left_out = plan.options.population == 'judgments' %}
