@@ -8,6 +8,8 @@ SYNC := $(UV) sync --quiet --locked --inexact
 TRINO_VERSION := 434
 TRINO := .tools/trino-$(TRINO_VERSION)
 BIN := .venv/bin
+BIOME := integration_tests/lint/node_modules/.bin/biome
+PAGE := cli/ranking_metrics/report/page
 PYTEST := $(BIN)/pytest --numprocesses=2
 
 export PYTHONPATH := integration_tests
@@ -16,7 +18,7 @@ export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 # Without cached bytecode, dbt takes several times as long to start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-engines lint bench engine-tools test-tools trino
+.PHONY: demo test test-engines lint lint-page bench engine-tools test-tools trino
 
 demo: $(UV)
 	$(SYNC)
@@ -32,12 +34,23 @@ test: lint
 test-engines: engine-tools trino
 	$(PYTEST) --engines=spark,clickhouse,trino -m "engine and not sqlfluff" -k "$$ENGINE" $(if $(ENGINE),--longer)
 
-lint: test-tools
+lint: test-tools lint-page
 	$(BIN)/sqlfluff lint integration_tests
 	$(PYTEST) -m sqlfluff --engines=duckdb
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+# The page's scripts share one scope, so their names are checked in one file.
+lint-page: $(BIOME)
+	$(BIOME) ci --error-on-warnings $(PAGE)
+	cat $(PAGE)/*.js $(PAGE)/views/*.js > integration_tests/lint/page.js
+	$(BIOME) lint --error-on-warnings --only=noUndeclaredVariables --only=noUnusedVariables --only=noRedeclare integration_tests/lint/page.js
+	rm integration_tests/lint/page.js
+
+$(BIOME): integration_tests/lint/package-lock.json
+	npm ci --silent --prefix integration_tests/lint
+	touch $@
 
 # make bench ARGS="--only sql shapes --engines duckdb --scale 0.1"
 bench: test-tools

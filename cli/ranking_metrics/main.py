@@ -68,7 +68,7 @@ def evaluate_command(**given: Any) -> None:
 
     It reads TREC, MS MARCO, ColBERT and BEIR files, CSV, TSV, Parquet, xlsx, JSON and JSON Lines.
     The last five options below are for the results. The other files have their own, such as
-    --judgment-columns, --judgment-format and --trusted-columns.
+    --judgment-columns, --judgment-format, --trusted-columns and --document-columns.
     """
     try:
         evaluation, failures = evaluate(**arguments.to_keywords(given)), ""

@@ -1,8 +1,8 @@
 {#
-    What `ranking-metrics report` runs. It only selects, and saves each result in `folder` as <table>.json.
-    `limits` names the tables to read, each with its most rows. One more row is read, to tell that some were left out.
+    What `ranking-metrics report` runs. It only selects, and saves each result in `folder` as <name>.json.
+    `limits` names what to read, each with its most rows. One more row is read, to tell that some were left out.
 #}
-{% macro _export_report(folder, limits, most_lists, surface=none) %}
+{% macro _export_report(folder, limits, surface=none) %}
     {% set models = ranking_metrics._surface_models(surface) %}
     {% set built = {} %}
     {% for table, node in models.items() if adapter.get_relation(node.database, node.schema, node.alias) is not none %}
@@ -15,88 +15,119 @@
             else 'the report needs a model that calls summary_model or daily_model, and none is enabled.'
         ) %}
     {% endif %}
-
-    {% set not_built = limits | select('in', models) | reject('in', built) | list %}
-    {% for name, select in ranking_metrics._report_selects(built, limits, most_lists, surface, not_built).items() %}
-        {% do run_query(select).to_json(folder ~ '/' ~ name ~ '.json', ensure_ascii=true) %}
-    {% endfor %}
+    {% do ranking_metrics._save_report(folder, built, limits, surface, limits | select('in', models) | reject('in', built) | list) %}
 {% endmacro %}
 
 
-{# A select for each thing that the page shows. `built` has the relation of each table that exists. #}
-{% macro _report_selects(built, limits, most_lists, surface=none, not_built=[]) %}
-    {% set selects = {} %}
-    {% for table, most_rows in limits.items() if table in built %}
-        {% do selects.update({table: ranking_metrics._select_for_report(table, built[table], most_rows + 1, 'queries' in limits)}) %}
-    {% endfor %}
-    {% set plan = ranking_metrics._model_plan(surface) %}
-    {% set shows_lists = 'query_daily' in built and ('queries' in selects or 'movers' in selects) and ranking_metrics._has_inputs(plan) %}
-    {% set days = ranking_metrics._recent_days(built.query_daily, surface, ranking_metrics._window(built.query_daily, surface)) if shows_lists else [] %}
-    {% if days %}
-        {% do selects.update(ranking_metrics._select_example_lists(plan, built, days, most_lists)) %}
-    {% endif %}
-
-    {% set metrics = [] %}
+{#
+    `built` has the relation of each table that exists. The stages take a `report`, which adds the surface's `plan` and `window`,
+    and the `about` that they fill in for the page.
+#}
+{% macro _save_report(folder, built, limits, surface=none, not_built=[]) %}
+    {% set plan, metrics = ranking_metrics._model_plan(surface), [] %}
     {% for metric in plan.metrics %}
-        {% do metrics.append({'name': metric.name, 'label': metric.label, 'direction': metric.direction, 'column': 'score_' ~ loop.index}) %}
+        {% do metrics.append({
+            'name': metric.name, 'label': metric.label, 'family': metric.family, 'direction': metric.direction, 'column': 'score_' ~ loop.index,
+        }) %}
     {% endfor %}
-    {% set about = {
-        'project': project_name,
-        'surface': surface,
-        'metrics': metrics,
-        'not_built': not_built,
-        'list_days': days,
+    {% set report = {
+        'folder': folder, 'built': built, 'limits': limits, 'plan': plan, 'tables': limits | select('in', built) | list,
+        'window': ranking_metrics._window(built.query_daily, surface) if 'query_daily' in built else none,
+        'about': {'project': project_name, 'surface': surface, 'metrics': metrics, 'not_built': not_built},
     } %}
-    {% do return(dict(selects, about='select ' ~ ranking_metrics._text(tojson(about)) ~ ' as about')) %}
+
+    {% for table, order in ranking_metrics._report_orders().items() if table in report.tables %}
+        {% do ranking_metrics._save(report, table, ranking_metrics._select_for_report(report, table, order)) %}
+    {% endfor %}
+    {% if 'daily' in report.tables %}
+        {% do ranking_metrics._save_trends(report) %}
+    {% endif %}
+    {% if report.window and report.window.stored %}
+        {% do ranking_metrics._save_from_scores(report) %}
+    {% endif %}
+    {% do ranking_metrics._save(report, 'about', 'select ' ~ ranking_metrics._text(tojson(report.about)) ~ ' as about') %}
 {% endmacro %}
 
 
-{# A table's rows, with those first that a reader would miss most. #}
-{% macro _select_for_report(table, relation, limit, with_queries) %}
+{# Runs a select, saves its rows and returns them. A name may end in a dot and the number of a part. #}
+{% macro _save(report, name, select) %}
+    {% set found = run_query(select) %}
+    {% do found.to_json(report.folder ~ '/' ~ name ~ '.json', ensure_ascii=true) %}
+    {% do return(found.rows) %}
+{% endmacro %}
+
+
+{# The tables that are shown as they are, each in the order that puts first what a reader would miss most. #}
+{% macro _report_orders() %}
     {% set overall_first = "case when segment = 'all' then 0 else 1 end" %}
-    {% set order = {
+    {% do return({
         'summary': overall_first ~ ', n_queries desc',
         'comparison': overall_first ~ ', n_units desc',
-        'daily': overall_first ~ ', query_date desc',
         'changes': overall_first ~ ', abs(coalesce(quality_effect, 0) + coalesce(mix_effect, 0)) desc',
         'alerts': 'query_date desc',
         'experiments': overall_first ~ ', n_units desc',
         'experiment_days': 'query_date desc',
-        'queries': 'place',
-        'movers': 'place',
         'diagnostics': 'query_date desc nulls first',
         'definitions': 'metric',
-    }[table] %}
-    {% set columns = ['*'] %}
-    {% if table == 'daily' %}
-        {# By far the longest table, so only what is drawn is read. An older one has no is_settled. #}
-        {% set columns = ['query_date', 'ranker', 'metric', 'segment', 'segment_value', 'value', 'ci_low', 'ci_high', 'n_queries']
-            + (['is_settled'] if 'is_settled' in ranking_metrics._describe(relation) else []) %}
-    {% elif table == 'alerts' %}
+    }) %}
+{% endmacro %}
+
+
+{% macro _select_for_report(report, table, order) %}
+    {% set relation, columns, with_queries = report.built[table], ['*'], 'queries' in report.limits %}
+    {% if table == 'alerts' %}
         {# The message of a drop is not read, because it can quote a query. An older table has only drops. #}
-        {% set columns = [
-            'query_date', 'ranker', 'metric', 'segment', 'segment_value', 'value', 'expected', 'expected_low', 'expected_high', 'cause', 'cause_segment',
+        {% set present = ranking_metrics._describe(relation) %}
+        {% set columns = present | reject('in', ['message', 'cause_segment_value']) | list + [
             ('cause_segment_value' if with_queries else "case when cause_segment <> 'query_key' then cause_segment_value end") ~ ' as cause_value',
-            ("case when status <> 'alert' then message end" if 'status' in ranking_metrics._describe(relation) else 'null') ~ ' as obstacle', 'is_newest',
+            ("case when status <> 'alert' then message end" if 'status' in present else 'null') ~ ' as obstacle',
         ] %}
     {% elif table == 'experiments' and not with_queries %}
         {# A unit is a user's id, or a query. #}
         {% set columns = ranking_metrics._describe(relation) | reject('equalto', 'capped_unit') | list %}
-    {% elif table in ('queries', 'movers') %}
-        {% do columns.append(ranking_metrics._dialect().text.format('query_key') ~ ' as key_text') %}
     {% endif %}
     {% do return(ranking_metrics._complete_select(
         'select ' ~ columns | join(', ') ~ ' from ' ~ relation
         ~ (" where segment <> 'query_key'" if table == 'changes' and not with_queries else '')
-        ~ ' order by ' ~ order ~ ' limit ' ~ limit
+        ~ ' order by ' ~ order ~ ' limit ' ~ (report.limits[table] + 1)
     )) %}
 {% endmacro %}
 
 
-{# The raw rows may be gone, or live in another target, while the scores are still there. #}
-{% macro _has_inputs(plan) %}
-    {% for relation in [plan.results, plan.judgments] | select if not ranking_metrics._can_inspect(relation) %}
-        {% do return(false) %}
+{#
+    An aggregate that joins a group's rows into one text, since dbt takes far longer over many cells than over long ones.
+    Semicolons part the rows and bars the `fields`, so a field of users' text must have both escaped.
+#}
+{% macro _packed(fields) %}
+    {% set text, parts = ranking_metrics._dialect().text, [] %}
+    {% for field in fields %}
+        {% do parts.extend(["'|'", 'coalesce(' ~ text.format(field) ~ ", '')"]) %}
     {% endfor %}
-    {% do return(true) %}
+    {% do return(dbt.listagg(dbt.concat(parts[1:]) if fields[1:] else parts[1], "';'") ~ ' as packed') %}
+{% endmacro %}
+
+
+{# `daily`, with a row for each series. Past the limit whole days are left out: the oldest, and first those of the segments. #}
+{% macro _save_trends(report) %}
+    {% set daily, series = report.built.daily, 'ranker, metric, segment, segment_value' %}
+    {% set is_overall = "case when segment = 'all' then 1 else 0 end" %}
+    {# An older table has no is_settled. #}
+    {% set unsettled = 'count(case when not is_settled then 1 end)' if 'is_settled' in ranking_metrics._describe(daily) else '0' %}
+    {% set days = ranking_metrics._save(report, 'days', ranking_metrics._complete_select(
+        'select query_date, ' ~ is_overall ~ ' as is_overall, count(*) as n_rows, ' ~ unsettled ~ ' as n_unsettled from ' ~ daily
+        ~ ' group by query_date, ' ~ is_overall ~ ' order by 2 desc, 1 desc'
+    )) %}
+    {% set kept, total = [[], []], namespace(rows=0) %}
+    {% for day, overall, n_rows, _ in days %}
+        {% set total.rows = total.rows + n_rows | int %}
+        {% do kept[overall | int].extend([(day | string)[:10]] if total.rows <= report.limits.daily else []) %}
+    {% endfor %}
+    {% if total.rows > report.limits.daily %}
+        {% do report.about.update({'trend_days': {'segments': kept[0] | length, 'overall': kept[1] | length}}) %}
+    {% endif %}
+    {% do ranking_metrics._save(report, 'daily', ranking_metrics._complete_select(
+        'select ' ~ series ~ ', ' ~ ranking_metrics._packed(['query_date', 'n_queries', 'value', 'ci_low', 'ci_high']) ~ ' from ' ~ daily
+        ~ " where (segment = 'all' and " ~ ranking_metrics._in_days('query_date', kept[1]) ~ ')'
+        ~ " or (segment <> 'all' and " ~ ranking_metrics._in_days('query_date', kept[0]) ~ ') group by ' ~ series
+    )) %}
 {% endmacro %}

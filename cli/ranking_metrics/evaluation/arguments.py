@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluation.reading.inputs import PREFIXES, option_name
+from ranking_metrics.evaluation.reading.inputs import PREFIXES, TEXTS, option_name
 from ranking_metrics.evaluation.settings import (
     OUTPUT_FORMATS,
     READING,
@@ -53,6 +53,8 @@ PARAMETERS: list[click.Parameter] = [
         "Better labels for a random part of the queries, to correct the means with.",
         multiple=True,
     ),
+    _option("--queries", "FILE", "Each query's id and text, for the report.", multiple=True),
+    _option("--documents", "FILE", "Each document's id and text, for the report.", multiple=True),
     _option(
         "--format",
         None,
@@ -84,6 +86,7 @@ PARAMETERS: list[click.Parameter] = [
         )
         for table, prefix in PREFIXES.items()
         for name, help in READING_HELP.items()
+        if not (table in TEXTS and name == "decimal")
     ),
 ]
 

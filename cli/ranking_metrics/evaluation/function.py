@@ -37,6 +37,8 @@ def evaluate(
     judgments: Source | Sequence[Source] | None = None,
     *,
     trusted_judgments: Source | Sequence[Source] | None = None,
+    queries: Source | Sequence[Source] | None = None,
+    documents: Source | Sequence[Source] | None = None,
     metrics: Sequence[str] | None = None,
     baseline: str | None = None,
     segments: Sequence[str] | Mapping[str, str] | None = None,
@@ -61,15 +63,24 @@ def evaluate(
     trusted_encoding: str | None = None,
     trusted_decimal: DecimalMark | None = None,
     trusted_sheet: str | None = None,
+    query_columns: Columns | None = None,
+    query_format: FileFormat | None = None,
+    query_encoding: str | None = None,
+    query_sheet: str | None = None,
+    document_columns: Columns | None = None,
+    document_format: FileFormat | None = None,
+    document_encoding: str | None = None,
+    document_sheet: str | None = None,
 ) -> Evaluation:
     """Scores ranked results, and says which ranker is best.
 
         evaluate({"bm25": frame, "dense": "dense.txt"}, judgments=qrels, metrics=["ndcg@10"])
 
     An input is a path, a pandas, Polars or Arrow frame, or a dict {query: {document: number}}.
-    `results` is one input, a list of them, or a mapping of ranker to input. The keywords are the
-    options of `ranking-metrics evaluate`. Bad input raises InputError, and a worse ranker under
-    `fail_if_worse` raises GateFailed.
+    `results` is one input, a list of them, or a mapping of ranker to input. `queries` and
+    `documents` hold an id and a text for the report, and may be a dict {id: text}. The keywords
+    are the options of `ranking-metrics evaluate`. Bad input raises InputError, and a worse ranker
+    under `fail_if_worse` raises GateFailed.
     """
     settings = to_settings(locals())
     # DuckDB puts here what does not fit in memory, for as long as the tables live.

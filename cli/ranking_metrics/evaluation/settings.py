@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ranking_metrics.errors import InputError
-from ranking_metrics.evaluation.reading.inputs import Input, option_name
+from ranking_metrics.evaluation.reading.inputs import TEXTS, Input, option_name
 from ranking_metrics.evaluation.reading.sources import find_sources
 
 REPORT, SUMMARY, SCORES = "report.html", "summary.csv", "scores.csv"
@@ -15,6 +15,7 @@ OUTPUT_FORMATS = ["text", "json", "csv", "markdown"]
 SCORE_FILES = [".csv", ".tsv", ".parquet"]
 # The keyword that holds each table's sources.
 SOURCES = {"results": "results", "judgments": "judgments", "trusted": "trusted_judgments"}
+SOURCES |= {table: table for table in TEXTS}
 # Each table has its own of these, as in --judgment-columns. Some take one of a few words.
 READING = {
     "columns": None,
@@ -30,6 +31,7 @@ class Settings:
     results: Input
     judgments: Input | None
     trusted: Input | None
+    texts: list[Input]
     baseline: str | None
     metrics: list[str]
     segments: dict[str, str]
@@ -48,6 +50,7 @@ def to_settings(given: Mapping[str, Any]) -> Settings:
         results=results,
         judgments=_input(given, "judgments"),
         trusted=_input(given, "trusted"),
+        texts=[each for table in TEXTS if (each := _input(given, table))],
         baseline=None if given["baseline"] is None else str(given["baseline"]),
         metrics=re.findall(r"[^,\s]+", ",".join(_listed(given["metrics"]))),
         segments=_segments(given["segments"]),
@@ -71,7 +74,7 @@ def keyword(option: str) -> str:
 
 def _input(given: Mapping[str, Any], table: str) -> Input | None:
     sources, option = given[SOURCES[table]], "--" + SOURCES[table].replace("_", "-")
-    reading = {name: given[keyword(option_name(table, name))] for name in READING}
+    reading = {name: given.get(keyword(option_name(table, name))) for name in READING}
     for name in filter(reading.get, reading):
         _check_choice(option_name(table, name), reading[name], READING[name])
         if sources is None:
@@ -106,7 +109,7 @@ def _check_outputs(settings: Settings) -> None:
             raise InputError(f"--scores is '{file}', but must be a {', '.join(SCORE_FILES)} file.")
         if not file.parent.is_dir():
             raise InputError(f"--scores: the folder {file.parent} does not exist.")
-    inputs = filter(None, [settings.results, settings.judgments, settings.trusted])
+    inputs = filter(None, [settings.results, settings.judgments, settings.trusted, *settings.texts])
     read = [file for each in inputs for file in each.files]
     written = [settings.output / name for name in (SUMMARY, SCORES)] if settings.output else []
     for file in filter(None, [settings.scores, *written]):

@@ -8,6 +8,7 @@ import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
@@ -25,6 +26,7 @@ CROSS_DATABASE = SimpleNamespace(
     datediff="date_diff('{2}', {0}::timestamp, {1}::timestamp)".format,
     escape_single_quotes=lambda text: text.replace("'", "''"),
     hash="md5(cast({0} as text))".format,
+    listagg="string_agg({0}, {1})".format,
     position="position({0} in {1})".format,
     type_int="integer".format,
 )
@@ -66,6 +68,20 @@ class Row(tuple[Any, ...]):
         return self
 
 
+@dataclass(frozen=True)
+class Found:
+    """What `run_query` returns."""
+
+    rows: list[Row]
+    description: Any
+
+    def to_json(self, path: str, ensure_ascii: bool) -> None:
+        names = [name for name, *_ in self.description]
+        records = [dict(zip(names, row, strict=True)) for row in self.rows]
+        text = json.dumps(records, ensure_ascii=ensure_ascii, default=str)
+        Path(path).write_text(text, encoding="utf-8")
+
+
 def base_context(db: DuckDBPyConnection, vars: Mapping[str, Any]) -> dict[str, Any]:
     """The caller adds `ranking_metrics`, `ref`, and what belongs to one model."""
 
@@ -77,8 +93,8 @@ def base_context(db: DuckDBPyConnection, vars: Mapping[str, Any]) -> dict[str, A
         columns = db.execute(f"describe {select}").fetchall()
         return [SimpleNamespace(name=name, dtype=kind) for name, kind, *_ in columns]
 
-    def run_query(select: str) -> SimpleNamespace:
-        return SimpleNamespace(rows=list(map(Row, db.execute(select).fetchall())))
+    def run_query(select: str) -> Found:
+        return Found(list(map(Row, db.execute(select).fetchall())), db.description)
 
     names: dict[str, Any] = {
         "adapter": SimpleNamespace(

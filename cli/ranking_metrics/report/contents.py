@@ -6,34 +6,33 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ranking_metrics.errors import InputError
-from ranking_metrics.report.tables import MOST_LISTS, MOST_ROWS, Row, Tables
+from ranking_metrics.report import packed
+from ranking_metrics.report.leaderboard import leaderboards
+from ranking_metrics.report.tables import Row, Tables, limits
+
+FOR_TRENDS = ("daily", "days", "unchecked")
 
 
 def contents(tables: Tables, **about: Any) -> dict[str, Any]:
-    rows = {name: found[: MOST_ROWS.get(name)] for name, found in tables.rows.items()}
+    most = limits() | {"daily": None}  # The macro cuts it, by whole days.
+    rows = {name: found[: most.get(name)] for name, found in tables.rows.items()}
     cut = {name: len(kept) for name, kept in rows.items() if len(kept) < len(tables.rows[name])}
-    if "daily" in cut:
-        rows["daily"] = _whole_days(rows["daily"], tables.rows["daily"][len(rows["daily"])])
-        cut["daily"] = len(rows["daily"])
     metrics = _metrics(tables.about["metrics"], rows)
-    daily = rows.pop("daily", [])
+    trends = packed.trends(rows, {metric["name"]: metric["decimals"] for metric in metrics})
+
+    rows |= _without_untrusted_wins(rows)
+    if "pairs" in rows:
+        rows |= _standings(rows, metrics)
+    rows |= packed.result_lists(rows)
+    rows["titles"], is_cut = packed.titles(rows["slots"], rows.get("titles", []))
+    if is_cut:
+        cut["titles"] = len(rows["titles"])
     return {
-        "about": tables.about
-        | about
-        | {"written": datetime.now(UTC).isoformat(), "most_lists": MOST_LISTS, "cut": cut},
+        "about": tables.about | about | {"written": datetime.now(UTC).isoformat(), "cut": cut},
         "metrics": metrics,
-        "trends": _trends(daily, {metric["name"]: metric["decimals"] for metric in metrics}),
-        "tables": {name: _compact(found) for name, found in rows.items()},
+        "trends": trends,
+        "tables": {name: _compact(found) for name, found in rows.items() if name not in FOR_TRENDS},
     }
-
-
-def _whole_days(kept: list[Row], first_left_out: Row) -> list[Row]:
-    """Without the day that the limit split, which some trends would have and others lack."""
-
-    def day(row: Row) -> tuple[bool, str]:
-        return row["segment"] == "all", row["query_date"]
-
-    return [row for row in kept if day(row) != day(first_left_out)]
 
 
 def _metrics(configured: list[Row], rows: dict[str, list[Row]]) -> list[Row]:
@@ -41,7 +40,8 @@ def _metrics(configured: list[Row], rows: dict[str, list[Row]]) -> list[Row]:
     means = defaultdict(list)
     for row in rows.get("summary") or rows.get("daily", []):
         if row["segment"] == "all":
-            means[row["metric"]].append(abs(_finite(row["value"]) or 0))
+            value = row["value"] if "value" in row else packed.some_value(row)
+            means[row["metric"]].append(abs(_short(value) or 0))
     metrics = [metric for metric in configured if metric["name"] in means]
     if means and not metrics:
         raise InputError(
@@ -57,38 +57,53 @@ def _decimals(largest_mean: float) -> int:
     return min(2 - power, 6) if power < 0 else max(3 - power, 0)
 
 
-def _trends(daily: list[Row], decimals: dict[str, int]) -> dict[str, Any]:
-    """`daily` as columns for each series, rounded as they are shown. It is most of the file."""
-    days = sorted({row["query_date"][:10] for row in daily})
-    day_numbers = {day: number for number, day in enumerate(days)}
-    names = ("ranker", "metric", "segment", "segment_value")
-    series: dict[tuple[str, ...], dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    unsettled = set()
-    for row in daily:
-        if row["metric"] not in decimals:
-            continue
-        day = row["query_date"][:10]
-        columns = series[tuple(row[name] for name in names)]
-        columns["day"].append(day_numbers[day])
-        columns["n_queries"].append(row["n_queries"])
-        for name in ("value", "ci_low", "ci_high"):
-            value = _finite(row[name])
-            columns[name].append(None if value is None else round(value, decimals[row["metric"]]))
-        if row.get("is_settled") in (False, 0):
-            unsettled.add(day)
+def _without_untrusted_wins(rows: dict[str, list[Row]]) -> dict[str, list[Row]]:
+    """What spoils an experiment spoils the same searches in the window. A loss stays, to warn."""
+    first_day = next((row["window_start"] for row in rows.get("summary", [])), "")
+    reasons = {
+        row["arm"]: f"No gain of {row['arm']} can be trusted while its experiment, "
+        f"{row['experiment']}, is invalid."
+        for row in rows.get("experiments", [])
+        if row["is_deciding"] and row["verdict"] == "invalid"
+        if (row["last_day"] or "") >= first_day
+    }
+    withheld = {"verdict": "invalid", "ci_low": None, "ci_high": None, "p_adjusted": None}
+
+    def checked(row: Row) -> Row:
+        is_untrusted = row["verdict"] == "better" and row["ranker"] in reasons
+        return row | withheld | {"reason": reasons[row["ranker"]]} if is_untrusted else row
+
     return {
-        "days": days,
-        "unsettled": sorted(unsettled),
-        "series": [dict(zip(names, key, strict=True)) | found for key, found in series.items()],
+        name: list(map(checked, rows[name])) for name in ("comparison", "pairs") if name in rows
+    }
+
+
+def _standings(rows: dict[str, list[Row]], metrics: list[Row]) -> dict[str, list[Row]]:
+    """The means with whom each ranker beats, and the winner wherever pairs are known."""
+    boards = leaderboards(rows["summary"], rows["pairs"], metrics).values()
+    return {
+        "summary": [row for board in boards for row in board.means],
+        "winners": [
+            {name: board.means[0][name] for name in ("metric", "segment", "segment_value")}
+            | {"sentence": board.winner()}
+            for board in boards
+            if board.pairs
+        ],
     }
 
 
 def _compact(rows: list[Row]) -> dict[str, Any]:
-    # A key goes by its text, since JavaScript would round a long whole number.
-    columns = [name for name in (rows[0] if rows else []) if name[0] != "_" and name != "query_key"]
-    return {"columns": columns, "rows": [[_finite(row[name]) for name in columns] for row in rows]}
+    columns = list(dict.fromkeys(name for row in rows for name in row if name[0] != "_"))
+    return {
+        "columns": columns,
+        "rows": [[_short(row.get(name)) for name in columns] for row in rows],
+    }
 
 
-def _finite(value: Any) -> Any:
-    """JSON has no NaN or infinity."""
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+def _short(value: Any) -> Any:
+    """JSON has no NaN or infinity, and digits past the seventh would only fill the file."""
+    if not isinstance(value, float):
+        return value
+    if not math.isfinite(value):
+        return None
+    return round(value, 3) if abs(value) >= 1e4 else float(f"{value:.7g}")

@@ -16,28 +16,11 @@ STYLES = [
     "tables.css",
     "lists.css",
 ]
-# They share one scope, and each may use those before it.
+# They share one scope. `make lint` checks that each name is defined in one of them, and used.
 SCRIPTS = [
     "vendor/uPlot.iife.min.js",
-    "dom.js",
-    "format.js",
-    "data.js",
-    "table.js",
-    "marks.js",
-    "chart.js",
-    "views/findings.js",
-    "views/definitions.js",
-    "views/rankers.js",
-    "views/leaderboard.js",
-    "views/alerts.js",
-    "views/trend.js",
-    "views/changes.js",
-    "views/experiments.js",
-    "views/lists.js",
-    "views/queries.js",
-    "views/answer.js",
-    "views/notes.js",
-    "controls.js",
+    *(f"{name}.js" for name in ["dom", "format", "data", "state", "table", "marks", "chart"]),
+    *sorted(f"views/{view.name}" for view in (PAGE / "views").iterdir()),
     "main.js",
 ]
 

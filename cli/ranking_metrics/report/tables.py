@@ -1,7 +1,6 @@
 """Reads the package's tables: from a warehouse through dbt, or from a project rendered here."""
 
 import json
-import sys
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -24,12 +23,12 @@ MOST_ROWS = {
     "alerts": 2_000,
     "experiments": 5_000,
     "experiment_days": 10_000,
-    "queries": 10_000,
-    "movers": 5_000,
+    "queries": 12_000,
+    "movers": 8_000,
     "diagnostics": 1_000,
     "definitions": 1_000,
 }
-MOST_LISTS = 2_000
+MOST_LISTS = 10_000
 OF_QUERIES = ("queries", "movers")
 
 
@@ -41,6 +40,10 @@ class Tables:
     rows: dict[str, list[Row]]
 
 
+def limits(names: Iterable[str] = MOST_ROWS) -> dict[str, int]:
+    return {name: MOST_ROWS[name] for name in names} | {"lists": MOST_LISTS}
+
+
 def read_tables(
     project_dir: Path,
     profiles_dir: Path | None,
@@ -49,9 +52,9 @@ def read_tables(
     with_queries: bool,
 ) -> Tables:
     """Through the user's dbt profile, in one command that only selects."""
-    limits = {name: n for name, n in MOST_ROWS.items() if with_queries or name not in OF_QUERIES}
+    names = [name for name in MOST_ROWS if with_queries or name not in OF_QUERIES]
     with tempfile.TemporaryDirectory() as folder:
-        given = {"folder": folder, "limits": limits, "most_lists": MOST_LISTS, "surface": surface}
+        given = {"folder": folder, "limits": limits(names), "surface": surface}
         try:
             run_dbt(
                 "run-operation",
@@ -69,27 +72,23 @@ def read_tables(
                 f"{project_dir} lacks the dbt package ranking_metrics, or has a version without"
                 " the report. Put this version in packages.yml, and run `dbt deps`."
             ) from error
-        return _tables({file.stem: _rows(file) for file in Path(folder).iterdir()})
+        return _saved(Path(folder))
 
 
 def select_tables(project: Project, names: Iterable[str] = MOST_ROWS) -> Tables:
     """Builds those of the tables that the project has switched on."""
-    limits = {name: MOST_ROWS[name] for name in names}
-    models = {name: project.ref(f"ranking_metrics__{name}") for name in ["query_daily", *limits]}
+    models = {name: project.ref(f"ranking_metrics__{name}") for name in ["query_daily", *names]}
     built = {name: relation for name, relation in models.items() if relation}
-    rows = {}
-    for name, select in project.macros._report_selects(built, limits, MOST_LISTS).items():
-        found = project.db.execute(f"select to_json(found) from ({select}) as found").fetchall()
-        rows[name] = [json.loads(row) for (row,) in found]
-    return _tables(rows)
+    with tempfile.TemporaryDirectory() as folder:
+        project.macros._save_report(folder, built, limits(names))
+        return _saved(Path(folder))
 
 
-def _tables(rows: dict[str, list[Row]]) -> Tables:
+def _saved(folder: Path) -> Tables:
+    rows: dict[str, list[Row]] = {}
+    for file in sorted(folder.iterdir()):
+        rows.setdefault(file.name.partition(".")[0], []).extend(
+            {name.lower(): value for name, value in row.items()}  # Snowflake's are upper case.
+            for row in json.loads(file.read_bytes())
+        )
     return Tables(json.loads(rows.pop("about")[0]["about"]), rows)
-
-
-def _rows(file: Path) -> list[Row]:
-    def lower_case(columns: list[tuple[str, Any]]) -> Row:  # Snowflake's names are upper case.
-        return {sys.intern(name.lower()): value for name, value in columns}
-
-    return list(json.loads(file.read_bytes(), object_pairs_hook=lower_case))

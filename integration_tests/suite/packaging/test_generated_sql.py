@@ -73,12 +73,9 @@ CALLS = {
         columns=KEYS | {"doc_id": "doc_id", "grade": "grade"},
     ),
 }
-REPORTS_LISTS = """{{ ranking_metrics._select_example_lists(
-    ranking_metrics._model_plan(none),
-    {'query_daily': ref('ranking_metrics__query_daily'), 'movers': ref('ranking_metrics__movers')},
-    ['2024-01-01'],
-    10,
-).lists }}"""
+REPORTS_LISTS = """{{ ranking_metrics._slot_selects(
+    ranking_metrics._prepare(ranking_metrics._model_plan(none))
+).slots }}"""
 VARS = {
     "results": braces(source("results")),
     "judgments": braces(source("judgments")),

@@ -1,24 +1,23 @@
-"""One browser for a module. Every page that a test opens must raise and request nothing."""
-
-import os
+"""One browser and one tab for this folder. Every page must raise and request nothing."""
 
 import pytest
 
 from harness.browser import PROGRAM, chromium
+from harness.needs import missing
 from ranking_metrics.report.contents import contents
 from ranking_metrics.report.html import html
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    """For a module only, because Playwright holds this thread's event loop while it runs."""
+    """Not for the session, because Playwright holds this thread's event loop while it runs."""
     if not PROGRAM:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on PATH")
+        missing("chromium is not on PATH")
     with chromium() as running:
         yield running
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def tab(browser):
     # West of Greenwich, a day that was read as local time would show as the day before.
     return browser.new_page(timezone_id="America/Los_Angeles", locale="de-DE")
@@ -36,10 +35,10 @@ def open_file(tab):
     for event, listener in listeners.items():
         tab.on(event, listener)
 
-    def open_file(file, width=1280):
+    def open_file(file, width=1280, state=""):
         opened.add(file.as_uri())
         tab.set_viewport_size({"width": width, "height": 800})
-        tab.goto(file.as_uri())
+        tab.goto(file.as_uri() + (state and f"#{state}"))
         tab.locator("#loading").wait_for(state="detached")
         return tab
 
@@ -52,7 +51,7 @@ def open_file(tab):
 @pytest.fixture
 def show(open_file, tmp_path):
     def show(tables, width=1280, **about):
-        file = tmp_path / "report.html"
+        file = tmp_path / f"report_{len(list(tmp_path.iterdir()))}.html"
         about = {"with_queries": True, "note": "", "undated": False} | about
         file.write_text(html(contents(tables, **about)), encoding="utf-8")
         return open_file(file, width)

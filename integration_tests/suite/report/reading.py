@@ -4,15 +4,26 @@ DESKTOP, PHONE_WIDTH = 1280, 390
 
 
 def text(page, selector="main"):
-    """The visible text, with minus signs as they are typed."""
-    return " ".join(" ".join(page.locator(selector).all_inner_texts()).split()).replace(
-        "\N{MINUS SIGN}", "-"
-    )
+    return " ".join(" ".join(page.locator(selector).all_inner_texts()).split())
 
 
-def rows(page, selector):
-    found = page.locator(f"{selector} tbody tr:visible").all_inner_texts()
-    return [" ".join(row.split()).replace("\N{MINUS SIGN}", "-") for row in found]
+def texts(page, selector):
+    return [" ".join(each.split()) for each in page.locator(selector).all_inner_texts()]
+
+
+def rows(page, table):
+    """The visible rows of the table with this id."""
+    return texts(page, f"[data-id='{table}'] tbody tr:visible")
+
+
+def chosen(page):
+    return texts(page, "#controls option:checked")
+
+
+def downloaded(page, table):
+    with page.expect_download() as download:
+        page.locator(f"[data-id='{table}']").get_by_text("CSV").click()
+    return download.value.path().read_bytes().decode("utf-8-sig")
 
 
 def choose(page, **menus):
@@ -41,7 +52,7 @@ def layout_faults(page):
         const all = [...document.querySelectorAll("html, body *")];
         const small = (each) => parseFloat(getComputedStyle(each).fontSize) < 12;
         const wide = (each) =>
-            each.matches("html, section, dialog, .sortable, .chart, .callout, .card, .list")
+            each.matches("html, section, dialog, .scroller, .chart, .callout, .card, .list")
             && each.scrollWidth > each.clientWidth + 1;
         return all
             .filter((each) => each.checkVisibility() && (small(each) || wide(each)))

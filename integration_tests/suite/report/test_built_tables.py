@@ -12,12 +12,13 @@ from harness.reports import report_contents
 from ranking_metrics.errors import InputError
 from ranking_metrics.report import write_report
 from ranking_metrics.report.tables import MOST_ROWS
-from suite.report.reading import choose, rows, text
+from suite.report.reading import choose, rows, text, texts
 
 pytestmark = pytest.mark.xdist_group("report")
 
 OLD, NEW, SHELF = "<i>old</i>", "l'été {{ 7 * 7 }}", "007"
 QUERY = "</script> 靴 \\ 'boots'"
+TITLE, ODD_ID = "A <hit>", "x;|%3B"
 COLUMNS = {
     "query_date": "date",
     "ranker": "text",
@@ -32,7 +33,7 @@ LABELS = [(QUERY, "hit", 2), (QUERY, "miss", 0), ("null", "hit", 1)]
 # one's is 1. On the query "null" both have 1/4. So the means are 2/4 and 1.25/2.
 LISTS = [
     (1, OLD, 1, QUERY, SHELF, ["miss", "x", "y", "hit"]),
-    (2, OLD, 2**53 + 1, QUERY, SHELF, ["miss", "hit", "x"]),
+    (2, OLD, 2**53 + 1, QUERY, SHELF, ["miss", "hit", ODD_ID]),
     (3, OLD, 3, QUERY, SHELF, ["hit"]),
     (2, NEW, 3, QUERY, SHELF, ["hit", "hit"]),
     (3, OLD, 4, "null", None, ["a", "b", "c", "hit"]),
@@ -42,7 +43,10 @@ SETTINGS = {
     "results": braces(source("results")),
     "judgments": braces(source("judgments")),
     "columns": {"ranker": "ranker", "query_key": "words"},
-    "judgment_columns": {"query_key": "words"},
+    "judgment_columns": {
+        "query_key": "words",
+        "doc_title": f"case when grade > 0 then '{TITLE}' end",
+    },
     "metrics": ["rr@10", "hit@1"],
     "measures": {"depth": {"sql": "max(rank)", "label": "Depth", "direction": "lower"}},
     "settle_days": 1,
@@ -115,8 +119,7 @@ def test_the_page_shows_the_tables_and_reading_writes_nothing(built, write, open
     assert text(page, ".headline") == f"{NEW} shows no clear difference from {OLD} on MRR@10."
     assert "1 Jan to 3 Jan 2024" in text(page, ".scope")
     assert "Not built yet, and so missing here: findings." in text(page, "#answer")
-    page.locator("#rankers summary").click()
-    compared, *means = rows(page, "#rankers")
+    (compared,), means = rows(page, "compared"), rows(page, "means")
     # Both ran QUERY on the second day only: (1 + 1/4) / 2 and (1/2 + 1/4) / 2.
     assert compared.startswith(f"{NEW} No clear difference 0.625 0.375 +0.250")
     assert means[0].startswith(f"{NEW} 0.625")
@@ -124,20 +127,21 @@ def test_the_page_shows_the_tables_and_reading_writes_nothing(built, write, open
     assert "one over the rank of the first relevant" in text(page, "#definitions")
 
     # QUERY costs the old ranker 3/4 + 1/2 + 0, of the 2 that it loses in all.
-    assert rows(page, "#queries")[0] == f"{QUERY} {OLD} 3 0.583 0.0% 62.5%"
+    assert rows(page, "queries")[1] == f"{QUERY} {OLD} 3 0.583 62.5%"
     assert "3 Jan 2024 · unsettled" in text(page, "#trend")
 
-    page.locator("#movers").get_by_role("button", name=QUERY).click()
-    assert [" ".join(each.split()) for each in page.locator(".list").all_inner_texts()] == [
-        # The middle one of its three lists.
+    page.locator("#movers").get_by_role("link", name=QUERY).click()
+    assert texts(page, ".list") == [
+        f"{NEW} 1.000 MRR@10 · 2 Jan 1 of 1 relevant in the top ten"
+        f" 1 {TITLE} hit grade 2 2 {TITLE} hit repeat",
+        # Of its three lists, the one nearest to its mean in the pair.
         f"{OLD} 0.500 MRR@10 · 2 Jan 1 of 1 relevant in the top ten"
-        " 1 miss grade 0 2 hit ✓ grade 2 3 x no label",
-        f"{NEW} 1.000 MRR@10 · 2 Jan 1 of 1 relevant in the top ten 1 hit ✓ grade 2 2 hit repeat",
+        f" 1 miss grade 0 2 {TITLE} hit grade 2 3 {ODD_ID} unjudged",
     ]
-    page.keyboard.press("Escape")
+    page.go_back()
     choose(page, metric="Hit rate@1", segment=f"shelf: {SHELF}", ranker=OLD)
     assert text(page, ".headline") == f"{OLD} scores 0.333 on Hit rate@1."
-    assert rows(page, "#trend")[0].startswith(f"{OLD} 1.000")
+    assert rows(page, "trend")[0].startswith(f"{OLD} 1.000")
     choose(page, metric="Depth")
     assert text(page, ".headline") == f"{OLD} scores 2.667 on Depth."
     assert "Lower is better" in text(page, ".scope")
@@ -147,7 +151,9 @@ def test_the_page_shows_the_tables_and_reading_writes_nothing(built, write, open
 def test_a_further_surface_is_found_whatever_its_models_are_called(write, open_file):
     page = open_file(write("recs"))
     assert text(page, "h1") == "Ranking quality user_project · recs"
-    assert text(page, ".headline") == f"{OLD} and {NEW} have the highest Hit rate@2, 0.500."
+    assert text(page, ".headline") == (
+        f"There is no clear winner on Hit rate@2: {OLD} is first, but it cannot be told from {NEW}."
+    )
 
 
 @pytest.mark.only_on("duckdb")
@@ -168,10 +174,12 @@ def test_without_queries_the_file_has_no_query_and_no_document(built, write, ope
 def test_limits_keep_the_overall_rows_the_newest_days_and_whole_keys(write, monkeypatch):
     monkeypatch.setitem(MOST_ROWS, "daily", 7)
     monkeypatch.setitem(MOST_ROWS, "summary", 6)
-    monkeypatch.setattr("ranking_metrics.report.tables.MOST_LISTS", 3)
+    monkeypatch.setattr("ranking_metrics.report.tables.MOST_LISTS", 2)
     found = report_contents(write())
-    assert found["about"]["cut"] == {"daily": 6, "summary": 6}
-    assert found["trends"]["days"] == ["2024-01-03"]
+    assert found["about"]["cut"] == {"lists": 2, "summary": 6}
+    assert found["about"]["trend_days"] == {"overall": 1, "segments": 0}
+    days = {day for each in found["trends"]["series"] for day in each["day"]}
+    assert [found["trends"]["days"][day] for day in days] == ["2024-01-03"]
     assert {each["segment"] for each in found["trends"]["series"]} == {"all"}
     assert {row["segment"] for row in found["tables"]["summary"]} == {"all"}
     assert [row["key_text"] for row in found["tables"]["lists"]] == [QUERY, QUERY]
@@ -184,8 +192,8 @@ def test_scores_outlive_the_raw_rows(built, write, open_file):
         page = open_file(write())
     finally:
         built.engine.execute(f"alter table {built.table('expired')} rename to results")
-    page.locator("#movers .query").first.click()
-    assert "the raw results could not be found" in text(page, "dialog")
+    assert page.locator(".query a").count() == 0
+    assert "the raw results could not be found" in text(page, "#movers")
 
 
 @pytest.mark.only_on("duckdb")

@@ -10,35 +10,33 @@
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
-    {% set ctes = [
-        ranking_metrics._side_ctes(study, 'rm_stored'), ranking_metrics._unit_sum_ctes(study), ranking_metrics._pair_ctes(study),
-        ranking_metrics._mover_ctes(study, limit),
-    ] %}
-    {% do return(ranking_metrics._over_window(plan, query_daily, window, ctes, 'rm_movers')) %}
+    {% do return(ranking_metrics._over_window(plan, query_daily, window, [ranking_metrics._mover_ctes(study, 'rm_stored', limit)], 'rm_movers')) %}
 {% endmacro %}
 
 
-{# Keys are ordered by what they add to the paired delta, so a small loss on a busy key outranks a large one on a rare key. #}
-{% macro _mover_ctes(study, limit) %}
-    {%- set sql, of_measure = study.sql, ranking_metrics._of_measure %}
-{% call ranking_metrics._cte('rm_pair_totals', 'A ranker, with the weight of all its pairs.') %}
-    select
-        {{ ranking_metrics._lines(['ranker'] + ranking_metrics._for_measures(study, {'all_pairs': 'sum(weight_{m})'})) }}
-    from rm_pairs
-    group by ranker
-{% endcall %},
+{#
+    From the scores to rm_movers. Keys are ordered by what they add to the paired delta, so a small loss on a busy key
+    outranks a large one on a rare key.
+#}
+{% macro _mover_ctes(study, scores, limit, runs_from=none) %}
+    {%- set sql, of_measure, cell = study.sql, ranking_metrics._of_measure, ranking_metrics._each('pairs.{0}', study.cell) %}
+{{ ranking_metrics._side_ctes(study, scores, runs_from) | trim }},
 
-{% call ranking_metrics._cte('rm_key_deltas', "A ranker, a metric and a query key: both sides' means, and what the key adds to the delta.") %}
+{{ ranking_metrics._unit_sum_ctes(study) | trim }},
+
+{{ ranking_metrics._pair_ctes(study) | trim }},
+
+{% call ranking_metrics._cte('rm_key_deltas', "A ranker, a group, a metric and a query key: both sides' means, and what the key adds to the delta.") %}
     select
-        pairs.ranker,
+        {{ ranking_metrics._lines(cell) }},
         measures.n as measure,
         pairs.unit as query_key,
         {{ of_measure(study, 'pairs.base_mean_{m}') }} as baseline_value,
         {{ of_measure(study, 'pairs.mean_{m}') }} as value,
         {{ of_measure(study, 'pairs.traffic_{m}') }} as traffic,
-        {{ of_measure(study, 'pairs.sum_{m} / nullif(totals.all_pairs_{m}, 0)') }} as contribution
+        {{ of_measure(study, 'pairs.sum_{m}') }}
+        / nullif(sum({{ of_measure(study, 'pairs.weight_{m}') }}) over (partition by {{ cell | join(', ') }}, measures.n), 0) as contribution
     from rm_pairs as pairs
-    inner join rm_pair_totals as totals on pairs.ranker = totals.ranker
     cross join {{ ranking_metrics._measure_numbers(study) }}
 {% endcall %},
 
@@ -47,7 +45,7 @@
     select
         rm_key_deltas.*,
         row_number() over (
-            partition by ranker, measure, contribution > 0
+            partition by {{ study.cell | join(', ') }}, measure, contribution > 0
             order by floor(abs(contribution) * 1e14 + 0.5) desc, {{ sql.bytewise.format(sql.text.format('query_key')) }}
         ) as place
     from rm_key_deltas

@@ -17,7 +17,7 @@
 {% macro _stored_scores_cte(plan, query_daily, stored_columns, filter, name='rm_stored') %}
     {%- set sql = ranking_metrics._dialect() %}
     {%- set unit = ranking_metrics._unit_or_list(['query_date', 'ranker', 'query_id']) %}
-    {%- set columns = ['query_date', 'ranker', 'query_key', unit ~ ' as unit', 'weight', 'status', 'problem', 'n_results', 'n_relevant', '_is_left_out'] %}
+    {%- set columns = ['query_date', 'ranker', 'query_id', 'query_key', unit ~ ' as unit', 'weight', 'status', 'problem', 'n_results', 'n_relevant', '_is_left_out'] %}
     {%- for metric in plan.metrics %}
         {%- set value = ranking_metrics._stored_value(metric) if metric.column in stored_columns else sql.double.format('null') %}
         {%- do columns.extend(ranking_metrics._aliased({metric.column: value})) %}

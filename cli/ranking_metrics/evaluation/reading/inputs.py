@@ -10,12 +10,14 @@ from ranking_metrics.evaluation.reading.sources import Source
 
 # What the options that read each input start with, as in --judgment-columns.
 PREFIXES = {"results": "", "judgments": "judgment-", "trusted": "trusted-"}
+PREFIXES |= {"queries": "query-", "documents": "document-"}
+TEXTS = ["queries", "documents"]
 LABELS = ["is_relevant", "grade"]
 
 
 @dataclass(frozen=True)
 class Input:
-    """The results, the judgments or the trusted judgments: their sources, and how to read them."""
+    """The results, some judgments or some texts: their sources, and how to read them."""
 
     table: str
     sources: list[Source]
@@ -33,7 +35,11 @@ class Input:
 
     @property
     def is_judgments(self) -> bool:
-        return self.table != "results"
+        return self.table in ("judgments", "trusted")
+
+    @property
+    def is_texts(self) -> bool:
+        return self.table in TEXTS
 
     @property
     def numbered_roles(self) -> list[str]:

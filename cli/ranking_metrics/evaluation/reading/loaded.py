@@ -29,6 +29,7 @@ class Loaded:
     trusted_columns: dict[str, str] | None
     segments: dict[str, str]
     is_trec_run: bool
+    texts: list[str]  # the tables of ids and texts
     description: list[str]  # lines that say how each input was read
 
 
@@ -61,6 +62,8 @@ def load(db: DuckDBPyConnection, settings: "Settings", scratch: Path) -> Loaded:
         labels = []
     for table in labels:
         cautions += fit.conflicting_judgments(db, table)
+    for given in settings.texts:
+        cautions += reader.texts(given, [results, *labels])
 
     columns = {
         table.name: {role: role for role in table.roles if not role.startswith(SEGMENT)}
@@ -76,6 +79,7 @@ def load(db: DuckDBPyConnection, settings: "Settings", scratch: Path) -> Loaded:
         trusted_columns=columns.get("trusted"),
         segments={name: SEGMENT + name for name in settings.segments},
         is_trec_run=TREC_RUN in results.formats,
+        texts=[given.table for given in settings.texts],
         description=description,
     )
 

@@ -8,7 +8,7 @@ import duckdb
 
 from ranking_metrics.errors import InputError, cause, counted
 from ranking_metrics.evaluation.reading.checks import order
-from ranking_metrics.evaluation.reading.columns import lists, roles, tidy
+from ranking_metrics.evaluation.reading.columns import lists, roles, texts, tidy
 from ranking_metrics.evaluation.reading.formats import ways_to_open
 from ranking_metrics.evaluation.reading.formats.headerless import refuse_times
 from ranking_metrics.evaluation.reading.inputs import Input, Job
@@ -56,8 +56,21 @@ class Reader:
         table.create_view(self.db)
         return table
 
+    def texts(self, given: Input, scored: list[Table]) -> list[str]:
+        """Makes a table of the texts of the ids in `scored`. Returns the notes on its sources."""
+        sheets: dict[int, Sheet] = {}
+
+        def read(sheet: Sheet, index: int) -> None:
+            texts.store(sheet, given, scored)
+            sheets[index] = sheet
+
+        self._read_each(given, read)
+        notes = [note for sheet in sheets.values() for note in sheet.notes]
+        return notes + texts.check(self.db, given, scored[0])
+
     def _read_each(self, given: Input, read: Callable[[Sheet, int], None]) -> None:
         names = roles.expected_headers(given, self.segments)
+        names = texts.expected_headers(given) if given.is_texts else names
         for index, source in enumerate(given.sources):
             copy = self.scratch / f"{given.table}_{index}"
             ways = ways_to_open(Job(self.db, source, given, names, copy))

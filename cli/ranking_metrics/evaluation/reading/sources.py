@@ -33,7 +33,8 @@ class Source:
 
 def find_sources(given: Any, table: str) -> list[Source]:
     """`given` is one input, a list of them or, for the results, a mapping of ranker to input."""
-    if isinstance(given, Mapping) and any(map(_is_input, given.values())):
+    is_texts = table in ("queries", "documents")  # Their dict holds texts, which look like paths.
+    if isinstance(given, Mapping) and not is_texts and any(map(_is_input, given.values())):
         if table != "results":
             raise InputError(f"The {table} must be inputs, or a dict {{query: {{doc: grade}}}}.")
         return [

@@ -24,6 +24,7 @@ class Plan:
     baseline: str
     shows_baseline: bool  # whether the user asked how the others stand against it
     design: str
+    texts: list[str]  # which of the tables `queries` and `documents` there are
 
     @property
     def tables(self) -> list[str]:
@@ -60,6 +61,7 @@ def make_plan(settings: Settings, loaded: Loaded) -> Plan:
         baseline=_baseline(settings.baseline, rankers),
         shows_baseline=settings.baseline is not None or settings.fail_if_worse,
         design=design,
+        texts=loaded.texts,
     )
 
 

@@ -8,6 +8,7 @@ from ranking_metrics.errors import InputError
 from ranking_metrics.evaluation.scoring.plan import STATISTICS_OPTIONS, Plan
 from ranking_metrics.rendering.context import Relation
 from ranking_metrics.rendering.project import Project
+from ranking_metrics.report.leaderboard import Leaderboard, leaderboards
 from ranking_metrics.sql import identifier, literal
 
 Row = dict[str, Any]
@@ -48,6 +49,11 @@ class Tables:
     def rows(self, table: str) -> list[Row]:
         relation = self.relation(table)
         return [dict(zip(relation.columns, row, strict=True)) for row in relation.fetchall()]
+
+    def leaderboards(self) -> dict[tuple[str, str, str], Leaderboard]:
+        """The first is the first metric's, over all lists."""
+        pairs = self.rows(self.plan.final("pairs")) if "pairs" in self.plan.tables else []
+        return leaderboards(self.rows(self.plan.final("summary")), pairs, self.metrics)
 
     def _score(self, table: str, labels: str, label_columns: dict[str, str] | None) -> None:
         select = self._macros.query_metrics(

@@ -6,10 +6,10 @@ from typing import Any
 
 from ranking_metrics.evaluation.scoring.tables import Row, Tables
 from ranking_metrics.evaluation.showing import text
-from ranking_metrics.evaluation.showing.leaderboard import leaderboards
 from ranking_metrics.rendering.project import Project
 from ranking_metrics.report import write_page
-from ranking_metrics.report.tables import MOST_ROWS, select_tables
+from ranking_metrics.report.packed import documents, result_lists
+from ranking_metrics.report.tables import MOST_ROWS, OF_QUERIES, select_tables
 
 PRINTED = ["summary", "comparison"]
 OF_DAYS = ["daily", "changes", "alerts"]
@@ -29,19 +29,41 @@ def write(tables: Tables, notes: list[str], file: Path) -> None:
 
     first, last = _days(tables)
     window = {"window_start": str(first), "window_end": str(last)}
-    boards = leaderboards(tables).values()
-    shown.rows["summary"] = [_counted(row) | window for board in boards for row in board.means]
+    shown.rows["summary"] = [_counted(row) | window for row in tables.rows(plan.final("summary"))]
     if len(plan.rankers) > 1:
         shown.rows["comparison"] = tables.rows(plan.final("comparison"))
         shown.rows["pairs"] = tables.rows(plan.final("pairs"))
-        shown.rows["winners"] = [
-            {name: board.means[0][name] for name in ("metric", "segment", "segment_value")}
-            | {"sentence": board.winner()}
-            for board in boards
-        ]
+    shown.rows |= _texts(tables, shown.rows)
     corrected = [CORRECTED] if plan.trusted_columns else []
     note = " ".join([*corrected, *text.reasons(tables), *notes])
-    write_page(shown, file, note=note, undated=undated, has_chosen_baseline=plan.shows_baseline)
+    write_page(
+        shown,
+        file,
+        project=", ".join(plan.rankers)
+        if len(plan.rankers) <= 3
+        else f"{len(plan.rankers)} rankers",
+        note=note,
+        undated=undated,
+        leads_with_winner=not plan.shows_baseline,
+    )
+
+
+def _texts(tables: Tables, rows: dict[str, list[Row]]) -> dict[str, list[Row]]:
+    """What --queries and --documents say of the queries and documents that the page may show."""
+    found = {}
+    if "queries" in tables.plan.texts:
+        keys = {row["key_text"] for name in OF_QUERIES for row in rows.get(name, [])}
+        texts = tables.db.sql("from queries").fetchall()
+        found["query_texts"] = [{"key_text": id, "text": text} for id, text in texts if id in keys]
+    if "documents" in tables.plan.texts:
+        shown = list(documents(result_lists(rows)["slots"]))
+        texts = tables.db.execute(
+            "from documents where id in (select unnest(?))", [shown]
+        ).fetchall()
+        found["titles"] = rows.get("titles", []) + [
+            {"doc_text": id, "title": text} for id, text in texts
+        ]
+    return found
 
 
 def package_vars(tables: Tables) -> dict[str, Any]:

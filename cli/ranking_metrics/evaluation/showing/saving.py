@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 from duckdb import DuckDBPyRelation
 
 from ranking_metrics.evaluation.scoring.tables import Tables
-from ranking_metrics.evaluation.showing.leaderboard import leaderboards
 from ranking_metrics.sql import identifier
 
 # A spreadsheet runs a cell that starts with one of these as a formula, unless it is a number.
@@ -20,7 +19,7 @@ AS_TEXT = r"""if(
 
 
 def as_json(tables: Tables, notes: list[str]) -> str:
-    board = next(iter(leaderboards(tables).values()))
+    board = next(iter(tables.leaderboards().values()))
     fields = ["place", "ranker", "metric", "value", "ci_low", "ci_high", "beats"]
     standings = [{name: row[name] for name in fields} for row in board.means]
     rows = {table: tables.rows(table) for table in tables.plan.tables}

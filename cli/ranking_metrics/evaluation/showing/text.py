@@ -10,14 +10,13 @@ from ranking_metrics.errors import counted, shown
 from ranking_metrics.evaluation.scoring.plan import Plan
 from ranking_metrics.evaluation.scoring.tables import Row, Tables
 from ranking_metrics.evaluation.showing.layout import Block, Titled
-from ranking_metrics.evaluation.showing.leaderboard import leaderboards
 
 STATUSES = ["scored", "no_relevant", "no_results", "unjudged", "invalid"]
 N_EXAMPLES = 5
 
 
 def answer(tables: Tables) -> Iterator[Block]:
-    plan, boards = tables.plan, leaderboards(tables)
+    plan, boards = tables.plan, tables.leaderboards()
     interval = f"{100 * float(plan.statistics.get('confidence', 0.95)):g}% interval"
     first, *others = tables.metrics
     values = {

@@ -6,13 +6,16 @@ const INK = {
   text: "#566176",
   grid: "#e9ecf2",
   zero: "#566176",
-  alert: "#c62828",
+  quality: "#c62828",
+  mix: "#6d28d9",
+  unchecked: "#56617617",
   unsettled: "#e0a63a33",
 };
 
 /**
  * A line is {colour, dash, hasBand, points}, whose points map a day to {value, ci_low, ci_high}.
- * `alerts` are {day, value}, `unsettled` is a list of days, and `readout` describes one day.
+ * `alerts` are {day, value, alert}, and `starts` the days on which drops began. `shades` maps names
+ * of INK to days. `readout` describes one day.
  */
 function dayChart({
   title,
@@ -20,7 +23,8 @@ function dayChart({
   write,
   readout,
   alerts = [],
-  unsettled = [],
+  starts = [],
+  shades = {},
   fromZero = false,
   height = 300,
 }) {
@@ -74,7 +78,11 @@ function dayChart({
         line.hasBand ? { series: [3 * n + 3, 3 * n + 2], fill: `${line.colour}22` } : [],
       ),
       hooks: {
-        drawAxes: [(u) => shadeDays(u, unsettled), (u) => fromZero && drawZero(u)],
+        drawAxes: [
+          (u) => shadeDays(u, shades),
+          (u) => markStarts(u, starts),
+          (u) => fromZero && drawZero(u),
+        ],
         draw: [(u) => ringAlerts(u, alerts)],
         setCursor: [followCursor],
       },
@@ -140,7 +148,7 @@ function dayAxis() {
     incrs: [1, 2, 7, 14, 28, 56, 91, 182, 365, 3650, 36500, 365000].map(
       (days) => days * SECONDS_A_DAY,
     ),
-    values: (u, times, axis, space, step) => times.map((time) => label(toDay(time), step)),
+    values: (_u, times, _axis, _space, step) => times.map((time) => label(toDay(time), step)),
   };
 }
 
@@ -149,25 +157,38 @@ function valueAxis(write) {
     font: CHART_FONT,
     stroke: INK.text,
     space: 40,
-    size: (u, labels) => 12 + 7 * Math.max(4, ...(labels ?? []).map((label) => label.length)),
+    size: (_u, labels) => 12 + 7 * Math.max(4, ...(labels ?? []).map((label) => label.length)),
     grid: { stroke: INK.grid, width: 1 },
     ticks: { show: false },
     incrs: [...Array(22).keys()].flatMap((n) =>
       [1, 2, 5].map((digit) => Number(`${digit}e${n - 8}`)),
     ),
-    values: (u, values, axis, space, step) =>
+    values: (_u, values, _axis, _space, step) =>
       values.map((value) => write(value, Math.max(0, -Math.floor(Math.log10(step))))),
   };
 }
 
-function shadeDays(u, days) {
+const dayAt = (u, iso, offset = 0) =>
+  Math.round(u.valToPos(toSeconds(iso) + offset * SECONDS_A_DAY, "x", true));
+
+function shadeDays(u, shades) {
   u.ctx.save();
-  u.ctx.fillStyle = INK.unsettled;
-  for (const time of days.map(toSeconds)) {
-    const [left, right] = [-0.5, 0.5].map((half) =>
-      Math.round(u.valToPos(time + half * SECONDS_A_DAY, "x", true)),
-    );
-    u.ctx.fillRect(left, u.bbox.top, right - left, u.bbox.height);
+  for (const [ink, days] of Object.entries(shades)) {
+    u.ctx.fillStyle = INK[ink];
+    for (const iso of days) {
+      const [left, right] = [dayAt(u, iso, -0.5), dayAt(u, iso, 0.5)];
+      u.ctx.fillRect(left, u.bbox.top, right - left, u.bbox.height);
+    }
+  }
+  u.ctx.restore();
+}
+
+function markStarts(u, days) {
+  u.ctx.save();
+  u.ctx.fillStyle = INK.text;
+  for (const iso of days) {
+    for (let y = 0; y < u.bbox.height; y += 8 * devicePixelRatio)
+      u.ctx.fillRect(dayAt(u, iso), u.bbox.top + y, devicePixelRatio, 4 * devicePixelRatio);
   }
   u.ctx.restore();
 }
@@ -179,21 +200,23 @@ function drawZero(u) {
   u.ctx.restore();
 }
 
+/** A ring where results got worse, and a square where traffic shifted. */
 function ringAlerts(u, alerts) {
+  const radius = 5 * devicePixelRatio;
   u.ctx.save();
   u.ctx.setLineDash([]);
-  Object.assign(u.ctx, {
-    strokeStyle: INK.alert,
-    fillStyle: "#fff",
-    lineWidth: 2.5 * devicePixelRatio,
-  });
-  for (const alert of alerts) {
-    const [x, y] = [
-      u.valToPos(toSeconds(alert.day), "x", true),
-      u.valToPos(alert.value, "y", true),
-    ];
+  Object.assign(u.ctx, { fillStyle: "#fff", lineWidth: radius / 2 });
+  for (const { day, value, alert } of alerts) {
+    const [x, y] = [dayAt(u, day), u.valToPos(value, "y", true)];
+    u.ctx.strokeStyle = INK[alert.cause];
     u.ctx.beginPath();
-    u.ctx.arc(x, y, 5 * devicePixelRatio, 0, 2 * Math.PI);
+    u.ctx.roundRect(
+      x - radius,
+      y - radius,
+      2 * radius,
+      2 * radius,
+      alert.cause === "mix" ? 0 : radius,
+    );
     u.ctx.fill();
     u.ctx.stroke();
   }

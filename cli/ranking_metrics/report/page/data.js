@@ -35,6 +35,7 @@ function describe({ about, metrics, trends, tables: packed }) {
     (a, b) => (b === baseline) - (a === baseline) || compareText(a, b),
   );
   const level = tables.definitions?.[0]?.intervals.match(/^[\d.]+%/);
+  const entry = ([rank, grade, isRelevant, doc]) => ({ rank, grade, isRelevant, doc });
   return {
     about,
     metrics,
@@ -43,22 +44,40 @@ function describe({ about, metrics, trends, tables: packed }) {
     baseline,
     rankers,
     segments: segmentValues(measured),
+    lists: grouped(tables.lists, listsKey),
+    slots: new Map(
+      tables.slots.map((row) => [
+        JSON.stringify([row.ranker, row.list_id]),
+        row.entries.map(entry),
+      ]),
+    ),
+    titles: new Map(tables.titles.map((row) => [row.doc_text, row.title])),
+    queryTexts: new Map(tables.query_texts?.map((row) => [row.key_text, row.text])),
     intervalName: level ? `${level[0]} interval` : "Interval",
   };
 }
 
 const distinct = (values) => [...new Set(values)];
 
-function segmentValues(rows) {
-  const found = new Map();
-  for (const { segment, segment_value } of rows) {
-    if (segment !== "all")
-      found.set(JSON.stringify([segment, segment_value]), { segment, segment_value });
+function grouped(rows, keyOf) {
+  const groups = new Map();
+  for (const row of rows) {
+    const key = keyOf(row);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(row);
   }
-  return [...found.values()].sort(
-    (a, b) => compareText(a.segment, b.segment) || compareText(a.segment_value, b.segment_value),
-  );
+  return groups;
 }
+
+const listsKey = (row) => JSON.stringify([row.segment, row.segment_value, row.key_text]);
+
+const segmentValues = (rows) =>
+  [...grouped(rows, listsKey).values()]
+    .map(([{ segment, segment_value }]) => ({ segment, segment_value }))
+    .filter(({ segment }) => segment !== "all")
+    .sort(
+      (a, b) => compareText(a.segment, b.segment) || compareText(a.segment_value, b.segment_value),
+    );
 
 /** A ranker's colour and dashes, which are the same in every view. */
 function lineStyle(report, ranker) {
@@ -92,6 +111,9 @@ function withBaseline(report, rows, choice) {
 const metricOf = (report, row) =>
   report.metrics.find((metric) => metric.name === row.metric) ?? { label: row.metric, decimals: 3 };
 
+/** Judged@k says how many results have a label, which is no merit of a ranker. */
+const isCoverage = (metricName) => metricName.startsWith("judged@");
+
 /** Larger for a better value. */
 const merit = (value, metric) => (metric.direction === "lower" ? -value : value);
 
@@ -100,12 +122,10 @@ function coveredDays(report) {
   const row = report.tables.summary?.[0];
   if (!row || report.about.undated) return null;
   const [start, end] = [row.window_start.slice(0, 10), row.window_end.slice(0, 10)];
-  const first = report.about.cut.daily ? null : report.trends.days[0];
+  const first = report.about.trend_days ? null : report.trends.days[0];
   return period(first > start && first <= end ? first : start, end);
 }
 
 /** "NDCG@10 · all searches · 1 Oct to 30 Oct 2025" */
-const scopeText = (report, choice) =>
-  [choice.metric.label, segmentLabel(choice.segment), coveredDays(report)]
-    .filter(Boolean)
-    .join(" · ");
+const scopeText = (report, choice, days = coveredDays(report)) =>
+  [choice.metric.label, segmentLabel(choice.segment), days].filter(Boolean).join(" · ");

@@ -23,23 +23,4 @@ function fill(element, ...children) {
 const empty = (...text) => h("p.empty", text);
 const notice = (text) => h("p.notice", text);
 const lead = (...text) => h("p.lead", text);
-const footnote = (...text) => h("p.footnote", text);
-const link = (section, text) => h("a", { href: `#${section}` }, text);
-const folded = (summary, ...body) => h("details", h("summary", summary), body);
-
-/** A labelled menu. An option is {label, value, group}, and `choose` is given the value. */
-function menu(label, options, chosen, choose) {
-  const select = h("select", {
-    "aria-label": label,
-    onchange: () => choose(options[select.value].value),
-  });
-  let group = null;
-  options.forEach((option, index) => {
-    if (option.group && option.group !== group?.label) {
-      group = select.appendChild(h("optgroup", { label: option.group }));
-    }
-    (option.group ? group : select).append(h("option", { value: index }, option.label));
-  });
-  select.value = options.findIndex((option) => option.value === chosen);
-  return h("label.field", h("span", label), select);
-}
+const footnote = (...text) => text.some(Boolean) && h("p.footnote", text);

@@ -1,4 +1,4 @@
-// How numbers, days and names are written.
+// How numbers, days and names are written. A minus is a plain hyphen, so that it pastes as a number.
 
 const MISSING = "–";
 const numberFormats = new Map();
@@ -10,17 +10,20 @@ function fixed(number, decimals, signDisplay = "negative") {
     const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
     numberFormats.set(key, new Intl.NumberFormat("en", { ...digits, signDisplay }));
   }
-  return numberFormats.get(key).format(number).replace("-", "−");
+  return numberFormats.get(key).format(number);
 }
 
 const count = (number) => fixed(number, 0);
 const counted = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
 const score = (number, metric) => fixed(number, metric.decimals);
 
-function percent(share, signDisplay) {
+function percent(share) {
   if (share == null) return MISSING;
-  return share > 0 && share < 0.0005 ? "< 0.1%" : `${fixed(share * 100, 1, signDisplay)}%`;
+  return share > 0 && share < 0.0005 ? "< 0.1%" : `${fixed(share * 100, 1)}%`;
 }
+
+const signedPercent = (share) =>
+  share == null ? MISSING : `${fixed(share * 100, 1, "exceptZero")}%`;
 
 /** A difference, with up to two more decimals if it would otherwise read as none. */
 function signed(number, metric) {
@@ -54,6 +57,11 @@ function period(first, last) {
 
 const listFormat = new Intl.ListFormat("en-GB");
 const listed = (words) => listFormat.format(words);
+/** The rankers' names, or their number where the names would be too much to read. */
+const named = (rankers, most = 3) =>
+  rankers.length > most || (rankers.length > 1 && rankers.join("").length > 30 * most)
+    ? `${rankers.length} rankers`
+    : listed(rankers);
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const compareText = new Intl.Collator("en", { numeric: true }).compare;
 const queryText = (key) => (key == null ? "(none)" : key.trim() ? key : "(empty)");

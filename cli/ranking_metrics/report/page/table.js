@@ -1,118 +1,153 @@
-// Tables. On a phone each row becomes a card, whose cells are labelled from `data-label`.
+// The one table. It sorts, grows on request and downloads as CSV. On a phone each row is a card.
 //
-// A column is {label, cell, kind, sort}. `cell` gives a row's content, and `sort` its value to sort
-// by. `kind` is "name" for what identifies the row, "number", or "plot" for a drawing.
+// A column is {label, kind, value, cell, fields}. `value` gives a row's number or text, by which it
+// is sorted, searched and downloaded, and `cell` what is shown of that. `fields` maps headings to
+// such values, where the download has several. `kind` is "name", "number", "words" or "plot".
 
 const PAGE_ROWS = matchMedia("(max-width: 1000px)").matches ? 5 : 10;
 
-function table(
-  caption,
-  columns,
-  rows,
-  heading = (column) => h("th", cellAttributes(column), column.label),
-) {
-  const body = rows.map((row) =>
-    h(
-      "tr",
-      columns.map((column) => h("td", cellAttributes(column), column.cell(row))),
-    ),
-  );
-  return h(
-    "table",
-    h("caption.unseen", caption),
-    h("thead", h("tr", columns.map(heading))),
-    h("tbody", body),
-  );
-}
-
-const cellAttributes = (column) => ({ class: column.kind, "data-label": column.label });
-
-/** A table that sorts by its headings and grows on request. With `searchText`, it has a search box. */
-function browsableTable(caption, columns, rows, searchText = null) {
-  const view = { search: "", column: null, sign: 1, shown: PAGE_ROWS };
-  const holder = h("div.sortable");
-  const status = h("span", { role: "status" });
+/**
+ * `id` names its state. `sortedBy` is the order that `rows` come in: a label, after a minus if it
+ * falls. With `searched`, which gives a row's text, it has a search box. `whole` gives the columns
+ * and rows of a download that holds more than is shown.
+ */
+function table({ id, caption, columns: offered, rows, sortedBy, searched, whole }) {
+  const columns = offered.filter(Boolean);
+  const [body, status] = [h("div.scroller"), h("span", { role: "status" })];
   const more = h("button", { onclick: showMore }, "Show more");
+  const order = () => stateOf(`${id}.sort`) ?? sortedBy;
+  const limit = () => Number(stateOf(`${id}.rows`)) || PAGE_ROWS;
+
+  function change(name, value) {
+    remember({ [`${id}.${name}`]: value || null });
+    draw();
+  }
+
+  function found() {
+    const words = (stateOf(`${id}.find`) ?? "").trim().toLowerCase();
+    const kept = rows.filter((row) => !searched || searched(row).toLowerCase().includes(words));
+    const column = columns.find(
+      ({ label, value }) => value && [label, `-${label}`].includes(order()),
+    );
+    return column ? kept.sort(byValue(column.value, column.label === order() ? 1 : -1)) : kept;
+  }
 
   function showMore() {
-    const firstNew = view.shown;
-    view.shown *= 3;
-    draw();
+    const firstNew = limit();
+    change("rows", 3 * firstNew);
     // The button may be gone now, so the keyboard carries on from the first new row.
-    const row = holder.querySelectorAll("tbody tr")[firstNew];
+    const row = body.querySelectorAll("tbody tr")[firstNew];
     row.tabIndex = -1;
     row.focus({ preventScroll: true });
   }
 
-  function sortBy(column) {
-    view.sign = view.column === column ? -view.sign : column.kind === "number" ? -1 : 1;
-    view.column = column;
-    draw();
-    holder.querySelector("th[aria-sort] button").focus();
-  }
-
-  function heading(column) {
-    const order = view.column === column && (view.sign > 0 ? "ascending" : "descending");
-    const label = column.sort
-      ? h("button", { onclick: () => sortBy(column) }, column.label)
-      : column.label;
-    return h("th", { class: column.kind, "aria-sort": order }, label);
-  }
-
-  function compareRows(...pair) {
-    const [a, b] = pair.map(view.column.sort);
-    if (a == null || b == null) return (a == null) - (b == null);
-    return view.sign * (typeof a === "string" ? compareText(a, b) : a - b);
+  function heading({ label, kind, value }) {
+    const orders = kind === "number" ? [`-${label}`, label] : [label, `-${label}`];
+    function onclick() {
+      change("sort", orders[order() === orders[0] ? 1 : 0]);
+      body.querySelector("th[aria-sort] button").focus();
+    }
+    const sorts = value && rows.length > 3;
+    const direction =
+      sorts && orders.includes(order()) && (order() === label ? "ascending" : "descending");
+    return h(
+      "th",
+      { class: kind, "aria-sort": direction },
+      sorts ? h("button", { onclick }, label) : label,
+    );
   }
 
   function draw() {
-    const found = rows.filter(
-      (row) => !view.search || searchText(row).toLowerCase().includes(view.search),
-    );
-    if (view.column) found.sort(compareRows);
-    const shown = found.slice(0, view.shown);
-    fill(holder, found.length > 0 && table(caption, columns, shown, heading));
-    const isWhole = shown.length === rows.length;
+    const kept = found();
+    const shown = kept.slice(0, limit());
+    const cell = (row) => (column) =>
+      h(
+        "td",
+        { class: column.kind, "data-label": column.label },
+        (column.cell ?? column.value)(row) ?? MISSING,
+      );
     fill(
-      status,
-      !isWhole &&
-        (found.length ? `${count(shown.length)} of ${count(found.length)}` : "Nothing matches."),
+      body,
+      shown.length > 0 &&
+        h(
+          "table",
+          h("caption.unseen", caption),
+          h("thead", h("tr", columns.map(heading))),
+          h(
+            "tbody",
+            shown.map((row) => h("tr", columns.map(cell(row)))),
+          ),
+        ),
     );
-    more.hidden = shown.length === found.length;
-  }
-
-  function search(event) {
-    Object.assign(view, { search: event.target.value.trim().toLowerCase(), shown: PAGE_ROWS });
-    draw();
+    const tally = kept.length
+      ? `${count(shown.length)} of ${count(kept.length)}`
+      : "Nothing matches.";
+    fill(status, shown.length < rows.length && tally);
+    more.hidden = shown.length === kept.length;
   }
 
   draw();
-  const label = `Search: ${caption}`;
-  return [
-    searchText &&
-      h("input", {
-        type: "search",
-        placeholder: "Search queries",
-        "aria-label": label,
-        oninput: search,
-      }),
-    holder,
-    h("div.table-foot", status, more),
-  ];
+  const search = searched && {
+    type: "search",
+    value: stateOf(`${id}.find`),
+    placeholder: "Search queries",
+    "aria-label": `Search: ${caption}`,
+    oninput: ({ target }) => change("find", target.value),
+  };
+  const save = () => download(caption, asCsv(whole?.() ?? { columns, rows: found() }));
+  const saver = h(
+    "button.quiet",
+    { onclick: save, "aria-label": `Download as CSV: ${caption}` },
+    "CSV",
+  );
+  return h(
+    "div.table",
+    { "data-id": id },
+    search && h("input", search),
+    body,
+    h("div.table-foot", status, more, saver),
+  );
 }
 
-const numberColumn = (label, field, write) => ({
-  label,
-  kind: "number",
-  cell: (row) => write(row[field]),
-  sort: (row) => row[field],
-});
-const scoreColumn = (label, field, metric) =>
-  numberColumn(label, field, (value) => score(value, metric));
-const signedColumn = (label, field, metric) =>
-  numberColumn(label, field, (value) => signed(value, metric));
+/** Missing values come last in either direction. */
+const byValue =
+  (value, sign = 1) =>
+  (one, other) => {
+    const [a, b] = [value(one), value(other)];
+    if (a == null || b == null) return (a == null) - (b == null);
+    return sign * (typeof a === "string" ? compareText(a, b) : a - b);
+  };
+
+function asCsv({ columns, rows }) {
+  const fields = columns.flatMap(({ label, value, fields }) =>
+    Object.entries(fields ?? (value ? { [label]: value } : {})),
+  );
+  // A spreadsheet runs a text that starts with one of these as a formula.
+  const quoted = (text) => `"${text.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"`;
+  const line = (cells) =>
+    cells.map((cell) => (typeof cell === "string" ? quoted(cell) : cell)).join(",");
+  const lines = [
+    fields.map(([label]) => label),
+    ...rows.map((row) => fields.map(([, value]) => value(row))),
+  ];
+  // The first character tells Excel that the file is UTF-8.
+  return `\ufeff${lines.map(line).join("\r\n")}\r\n`;
+}
+
+function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
+  h("a", { href, download: `${name}.csv` }).click();
+  URL.revokeObjectURL(href);
+}
+
+const numberColumn = (label, field, write, metric) => {
+  const value = typeof field === "string" ? (row) => row[field] : field;
+  return { label, kind: "number", value, cell: (row) => write(value(row), metric) };
+};
+
 const intervalColumn = (report, write, metric) => ({
   label: report.intervalName,
   kind: "number",
   cell: (row) => h("span.muted", interval(row, write, metric)),
+  fields: { "Interval from": (row) => row.ci_low, "Interval to": (row) => row.ci_high },
 });

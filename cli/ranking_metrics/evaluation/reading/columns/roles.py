@@ -9,8 +9,9 @@ from ranking_metrics.evaluation.reading.sheet import Sheet
 
 POSITIONS = ["rank", "score"]
 RESULT_ROLES = ["query_id", *POSITIONS, *LABELS, "doc_id", "query_date", "ranker", "query_key"]
-RESULT_ROLES += ["unit", "weight", "retrieved", "relevant"]
-JUDGMENT_ROLES = ["query_key", "doc_id", "grade", "query_date", "relevant"]
+RESULT_ROLES += ["unit", "weight", "retrieved", "relevant", "doc_title"]
+JUDGMENT_ROLES = ["query_key", "doc_id", "grade", "query_date", "relevant", "doc_title"]
+TEXT_ROLES = ["id", "text"]
 
 
 def expected_headers(given: Input, segments: dict[str, str]) -> set[str]:
@@ -22,11 +23,10 @@ def expected_headers(given: Input, segments: dict[str, str]) -> set[str]:
 
 def mapped_roles(sheet: Sheet, given: Input) -> dict[str, str]:
     """What the user mapped, with places turned into headers. An unwanted role maps to ''."""
-    allowed, option = (
-        JUDGMENT_ROLES if given.is_judgments else RESULT_ROLES,
-        given.option("columns"),
+    allowed = (
+        TEXT_ROLES if given.is_texts else JUDGMENT_ROLES if given.is_judgments else RESULT_ROLES
     )
-    roles = dict(given.columns)
+    roles, option = dict(given.columns), given.option("columns")
     for role in roles.keys() - allowed:
         raise InputError(f"Unknown role {role!r} in {option}. Allowed: {', '.join(allowed)}.")
     # Beside a header, a lone number is a constant, as in query_id=1 for a file of one query.
@@ -114,7 +114,7 @@ def result_roles(
             [*own(*LABELS), ("grade", headers.GRADE[2:])],
             hint=" If the labels are in another file, set --judgments.",
         )
-    for role in ("ranker", "query_key", "query_date"):
+    for role in ("ranker", "query_key", "query_date", "doc_title"):
         take(own(role))
     for role in ("unit", "weight"):
         if role not in mapped and sheet.column(role):

@@ -56,11 +56,14 @@ def ways_to_open(job: Job) -> list[Callable[[], Sheet]]:
             f"{file} is a LETOR (SVMlight) file, which holds features to train on and no ranking. "
             "Write a table with query_id, doc_id, grade and your model's score."
         )
+    if given.is_texts and first.startswith("<"):
+        raise InputError(f"{file} is XML, which is not read. Write a table of ids and texts.")
     header = delimited.find_header(lines, job.names)
     is_table = header.is_known or extension(file) in (".csv", ".tsv")
 
     def read_text(is_direct: bool) -> Sheet:
-        if kind == "trec" or (kind is None and headerless.is_trec(first, given, is_table)):
+        is_trec = kind == "trec" or (kind is None and headerless.is_trec(first, given, is_table))
+        if is_trec and not given.is_texts:
             sheet = headerless.read_trec(job, text, first, is_direct)
         else:
             sheet = delimited.read(job, text, lines, header, is_direct)

@@ -67,6 +67,8 @@ def find_header(lines: list[str], names: set[str]) -> Header:
 
 def has_header(first: list[str], header: Header, given: Input) -> bool:
     """Unknown words are a header, to be listed in a message, unless columns go by their places."""
+    if given.is_texts:  # Neither an id nor a text need be a number.
+        return header.is_known
     has_number = any(headerless.NUMBER.fullmatch(cell.strip(' "')) for cell in first + header.names)
     return header.is_known or not (has_number or given.numbered_roles)
 

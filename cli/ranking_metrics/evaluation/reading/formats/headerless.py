@@ -124,7 +124,7 @@ def refuse_times(stored: Sheet, given: Input) -> None:
 
 def name_columns(sheet: Sheet, given: Input) -> Sheet:
     """Recognises a table that has no header, unless the user says which column is the query."""
-    if given.columns.keys() & {"query_id", "query_key"}:
+    if given.is_texts or given.columns.keys() & {"query_id", "query_key"}:
         return dataclasses.replace(sheet, format=f"{sheet.format} and no header")
     layouts = JUDGMENTS if given.is_judgments else RUNS
     head = dataclasses.replace(sheet, rows=f"(from {sheet.rows} limit {HEAD})")

@@ -25,6 +25,8 @@ def is_record(job: Job, keys: Iterable[Any]) -> bool:
 
 def tables(job: Job, top: Mapping[Any, Any]) -> dict[str, Iterable[Any]]:
     """The records of each table, by the keys that lead to it, with / between."""
+    if job.given.is_texts and not is_record(job, top):
+        return {"": (_text_record(*entry) for entry in top.items())}
     if not is_record(job, top):
         return dict(_search(job, top, []))
     if all(map(is_collection, top.values())):
@@ -63,6 +65,10 @@ def _is_list_of_queries(node: Any) -> bool:
     if not (isinstance(node, list) and node and isinstance(node[0], Mapping)):
         return False
     return _holds_documents(node[0]) or any(name_key(str(key)) in QUERIES for key in node[0])
+
+
+def _text_record(id: Any, text: Any) -> dict[str, Any]:
+    return {**text, "id": id} if isinstance(text, Mapping) else {"id": id, "text": text}
 
 
 def _record(query: Any, answer: Any, role: str) -> dict[str, Any]:

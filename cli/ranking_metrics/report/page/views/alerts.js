@@ -1,97 +1,133 @@
-// Alerts: days that are worse than their history allows. Those that no_drop fails on are open.
-// A row with an `obstacle` could not be checked, and that sentence says why.
+// Alerts: days that are worse than their history allows. The rows of one drop make an incident,
+// which is open if no_drop fails on it. A row's `obstacle` says why it could not be checked.
 
 const ALL_RANKERS = "(all)";
 
-function alertCallouts(report, choice, jump) {
+/** Newest first. `lead` is the row that speaks for one, on the chosen metric if that fell too. */
+function incidents(report, choice) {
+  const drops = (report.tables.alerts ?? []).filter((row) => row.cause);
+  const isChosen = (row) =>
+    ofMetric(choice)(row) &&
+    ofRanker(choice)(row) &&
+    (isOverall(choice) || inSegment(choice.segment)(row));
+  return [...grouped(drops, (row) => row.incident ?? row).values()]
+    .map((rows) => {
+      const main = rows.find((row) => row.is_lead) ?? rows[0];
+      const series = chosenRows(rows, {
+        metric: choice.metric,
+        ranker: main.ranker,
+        segment: main,
+      });
+      const days = rows.map((row) => row.query_date).sort();
+      return {
+        rows,
+        lead: series.sort(byValue((row) => row.query_date, -1))[0] ?? main,
+        first: main.incident_start ?? days[0],
+        last: days.at(-1),
+        isOpen: rows.some((row) => row.is_newest),
+        isChosen: rows.some(isChosen),
+      };
+    })
+    .sort((a, b) => compareText(b.last, a.last) || compareText(b.first, a.first));
+}
+
+function alertCallouts(report, choice) {
   if (!report.tables.alerts || report.about.undated) return null;
-  const newest = report.tables.alerts.filter((row) => row.is_newest);
-  if (!newest.length) {
-    const earlier = chosenAlerts(report.tables.alerts, choice).length;
-    const sentences = [
-      "No drop was found on the newest full day. ",
-      earlier > 0 && link("trend", counted(earlier, "earlier alert")),
-    ];
-    return callout("calm", "No open alert", [sentences]);
-  }
-  const open = newest.filter((row) => row.cause);
-  const unchecked = newest.filter((row) => !row.cause).map((row) => row.obstacle);
+  const all = incidents(report, choice);
+  const open = all.filter((each) => each.isOpen);
+  const unchecked = report.tables.alerts.filter((row) => row.is_newest && !row.cause);
+  const earlier = all.filter((each) => each.isChosen).length;
+  const sentences = (isChosen) =>
+    open.filter((each) => each.isChosen === isChosen).map((each) => incidentSentence(report, each));
   return [
-    open.length > 0 && openAlerts(report, choice, open, jump),
-    unchecked.length > 0 && callout("invalid", "Not checked for a drop", unchecked),
+    open.length > 0 &&
+      callout(
+        "worse",
+        counted(open.length, "open alert"),
+        sentences(true).length ? sentences(true) : ["None is for this metric, ranker and segment."],
+        sentences(false),
+      ),
+    unchecked.length > 0 &&
+      callout(
+        "invalid",
+        "Not checked for a drop",
+        unchecked.map((row) => row.obstacle),
+      ),
+    open.length + unchecked.length === 0 &&
+      callout("calm", "No open alert", [
+        [
+          "No drop was found on the newest full day. ",
+          earlier > 0 && link({ at: "trend" }, counted(earlier, "earlier alert")),
+        ],
+      ]),
   ];
 }
 
-function openAlerts(report, choice, open, jump) {
-  // One drop raises many alerts. A ranker's overall one speaks for its segments and for all rankers.
-  const here = chosenAlerts(open, choice);
-  const overall = here.filter((row) => row.segment === "all" && row.ranker !== ALL_RANKERS);
-  const speaksFor = (row) => (each) => [each.ranker, ALL_RANKERS].includes(row.ranker);
-  const leading = here.filter((row) => overall.includes(row) || !overall.some(speaksFor(row)));
-  const item = (row) => row.obstacle ?? alertSentence(report, row, jump);
-  const days = distinct(open.map((row) => row.query_date)).sort();
-  const lesser = distinct([...here, ...open]).filter((row) => !leading.includes(row));
-  return callout(
-    "worse",
-    `${counted(open.length, "open alert")} on ${listed(days.map(shortDay))}`,
-    leading.length ? leading.map(item) : ["None is for this metric, ranker and segment."],
-    lesser.map(item),
-  );
-}
+const causePlace = (row) =>
+  row.cause_value != null &&
+  segmentLabel({ segment: row.cause_segment, segment_value: row.cause_value });
 
 function alertCause(row) {
   if (row.obstacle) return row.obstacle;
-  const place =
-    row.cause_value != null &&
-    segmentLabel({ segment: row.cause_segment, segment_value: row.cause_value });
+  const place = causePlace(row);
   if (row.cause === "mix")
     return place ? `Traffic shifted, most of all that of ${place}.` : "Traffic shifted.";
   return place ? `Results got worse, mostly on ${place}.` : "Results got worse.";
 }
 
-/** All searches include every segment, so that no alert hides behind a menu. Newest first. */
-function chosenAlerts(rows = [], choice) {
-  const found = isOverall(choice)
-    ? rows.filter(ofMetric(choice)).filter(ofRanker(choice))
-    : chosenRows(rows, choice);
-  const name = (row) => `${row.segment === "all" ? 0 : 1} ${row.ranker} ${segmentLabel(row)}`;
-  return found
-    .filter((row) => row.cause)
-    .sort((a, b) => compareText(b.query_date, a.query_date) || compareText(name(a), name(b)));
+/** To the worst queries of the segment value that is to blame, or to the one query that is. */
+function incidentLink(report, row, text) {
+  const blamed = { segment: row.cause_segment, segment_value: row.cause_value };
+  const isNarrower = row.segment === "all" && report.segments.some(inSegment(blamed));
+  const changes = toQueries(report, isNarrower ? { ...row, ...blamed } : row, false);
+  return link(
+    { ...changes, "queries.find": blamed.segment === "query_key" ? row.cause_value : null },
+    text,
+  );
 }
 
-function alertSentence(report, row, jump) {
+const alertSubject = (report, row) =>
+  report.rankers.length > 1
+    ? `${row.ranker === ALL_RANKERS ? "All rankers" : row.ranker} on ${segmentLabel(row)}`
+    : capital(segmentLabel(row));
+
+function incidentSentence(report, { lead: row, first }) {
+  if (row.obstacle) return row.obstacle;
   const metric = metricOf(report, row);
   return [
-    report.rankers.length > 1 && [h("b", row.ranker === ALL_RANKERS ? "All rankers" : row.ranker), " on "],
-    jumpButton(report, row, "trend", jump),
-    `: ${metric.label} was ${score(row.value, metric)}, where ${score(row.expected, metric)} was expected. `,
-    alertCause(row),
+    h("b", alertSubject(report, row)),
+    `, since ${shortDay(first)}: ${metric.label} was ${score(row.value, metric)} on ${shortDay(row.query_date)}, `,
+    `where ${score(row.expected, metric)} was expected. ${alertCause(row)} `,
+    report.tables.queries && incidentLink(report, row, "See its queries"),
   ];
 }
 
-function alertsTable(report, choice, jump) {
-  const rows = chosenAlerts(report.tables.alerts, choice);
+function incidentsTable(report, choice) {
+  const rows = incidents(report, choice)
+    .filter((each) => each.isChosen)
+    .map(({ lead, first, last, isOpen }) => ({ ...lead, first, last, isOpen }));
   if (!rows.length) return null;
-  const { metric } = choice;
-  const usual = (row) =>
-    interval({ ci_low: row.expected_low, ci_high: row.expected_high }, score, metric);
+  const figure = (label, field) => ({
+    ...numberColumn(label, field),
+    cell: (row) => score(row[field], metricOf(report, row)),
+  });
   const columns = [
     {
-      label: "Day",
+      label: "Where",
       kind: "name",
-      cell: (row) => day(row.query_date),
-      sort: (row) => row.query_date,
+      value: (row) => alertSubject(report, row),
+      cell: (row) => incidentLink(report, row, alertSubject(report, row)),
     },
-    report.rankers.length > 1 && rankerColumn(report),
-    { label: "Segment", cell: (row) => jumpButton(report, row, "trend", jump), sort: segmentLabel },
-    scoreColumn(metric.label, "value", metric),
-    scoreColumn("Expected", "expected", metric),
-    { label: "Usual range", kind: "number", cell: (row) => h("span.muted", usual(row)) },
-    { label: "Cause", kind: "name", cell: (row) => h("span.muted", alertCause(row)) },
+    {
+      label: "Days",
+      value: (row) => row.first,
+      fields: { "First day": (row) => row.first, "Last day": (row) => row.last },
+      cell: (row) => [period(row.first, row.last), " ", row.isOpen && badge("worse", "Open")],
+    },
+    { label: "Metric", value: (row) => metricOf(report, row).label },
+    figure("Value", "value"),
+    figure("Expected", "expected"),
+    { label: "Cause", kind: "words", value: alertCause },
   ];
-  return folded(
-    `${counted(rows.length, "alert")} in these days`,
-    browsableTable("Alerts", columns.filter(Boolean), rows),
-  );
+  return [h("h3", "Alerts"), table({ id: "alerts", caption: "Alerts", columns, rows })];
 }

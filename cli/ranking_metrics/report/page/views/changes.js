@@ -12,16 +12,17 @@ function changesView(report, choice) {
   const columns = [
     rankerColumn(report, "name"),
     verdictColumn,
-    scoreColumn("Before", "value_before", metric),
-    scoreColumn("After", "value_after", metric),
-    signedColumn("Change", "delta", metric),
+    numberColumn("Before", "value_before", score, metric),
+    numberColumn("After", "value_after", score, metric),
+    numberColumn("Change", "delta", signed, metric),
     intervalColumn(report, signed, metric),
     intervalPlot(moved, "delta"),
   ];
-  const scope = `${metric.label} · ${segmentLabel(choice.segment)} · ${changePeriods(moved[0])}`;
+  const told = moved.map((row) => explanation(report, choice, row)).filter(Boolean);
   return [
-    lead(scope),
-    table(`Change: ${scope}`, columns, moved),
+    lead(`${metric.label} · ${segmentLabel(choice.segment)} · ${changePeriods(moved[0])}`),
+    h("div.causes", fewFirst("causes", told)),
+    table({ id: "changes", caption: "Changes", columns, rows: moved }),
     breakdown(
       report,
       choice,
@@ -33,97 +34,113 @@ function changesView(report, choice) {
 const changePeriods = (row) =>
   `${period(row.after_start, row.after_end)} against ${period(row.before_start, row.before_end)}`;
 
-function changeSentence(row, metric) {
-  const words =
-    { better: "got better", worse: "got worse" }[row.verdict] ?? "did not clearly change";
-  return `It ${words} (${signed(row.delta, metric)}) in ${changePeriods(row)}.`;
-}
+/** One day against a week mostly shows how weekdays differ. */
+const hasUnlikePeriods = ({ before_days: before, after_days: after }) =>
+  Math.max(before, after) > 1.5 * Math.min(before, after);
+
+const movement = (row) => ({ better: "got better", worse: "got worse" })[row.verdict];
+
+/** The parts of one ranker's overall change, the largest first. */
+const partsOf = (report, choice, ranker) =>
+  report.tables.changes
+    .filter((row) => ofMetric(choice)(row) && row.ranker === ranker && row.segment !== "all")
+    .sort(byValue((row) => Math.abs(totalEffect(row)), -1));
 
 const totalEffect = (row) => (row.quality_effect ?? 0) + (row.mix_effect ?? 0);
 
-/** One ranker's overall change, over the values of one segment. It opens on the worst change. */
-function breakdown(report, choice, rankers) {
-  const rows = report.tables.changes
-    .filter(ofMetric(choice))
-    .filter((row) => row.segment !== "all");
-  rows.sort((a, b) => Math.abs(totalEffect(b)) - Math.abs(totalEffect(a)));
-  const segments = isOverall(choice)
-    ? distinct(rows.map((row) => row.segment))
-    : [choice.segment.segment];
-  if (!segments.length) return null;
-  segments.sort((a, b) => (a === "query_key") - (b === "query_key") || compareText(a, b));
-
-  const shown = { ranker: rankers[0], segment: segments[0] };
-  const body = h("div");
-  function show(changes) {
-    Object.assign(shown, changes);
-    const partsOf = (segment) =>
-      rows.filter((row) => row.ranker === shown.ranker && row.segment === segment);
-    const parts = partsOf(shown.segment);
-    fill(
-      body,
-      h(
-        "ul.parts",
-        segments.map((segment) => largestPart(partsOf(segment), choice.metric)),
-      ),
-      parts.length ? effectsTable(parts, choice.metric) : empty("There is nothing to split."),
-    );
+function explanation(report, choice, row) {
+  const { metric } = choice;
+  const subject = h("b", report.rankers.length > 1 ? row.ranker : metric.label);
+  if (hasUnlikePeriods(row)) {
+    const lengths = `${counted(row.after_days, "day")} against ${count(row.before_days)}`;
+    return [subject, ` has ${lengths}, which is no fair comparison.`];
   }
-  show({});
-  const offer = (label, field, values, name) =>
-    values.length > 1 &&
-    menu(
-      label,
-      values.map((value) => ({ label: name(value), value })),
-      shown[field],
-      (value) => show({ [field]: value }),
-    );
+  if (!movement(row) || !isOverall(choice)) return null;
+  const cause = partsOf(report, choice, row.ranker).find((part) => part.cause);
+  const opening = [subject, ` ${movement(row)} (${signed(row.delta, metric)})`];
+  if (!cause) return [opening, ". No one segment value or shift of traffic explains most of it."];
+  const place =
+    cause.segment === "query_key"
+      ? segmentLabel(cause)
+      : link(toQueries(report, cause, false), segmentLabel(cause));
+  return cause.cause === "mix"
+    ? [
+        opening,
+        " mostly because traffic shifted: ",
+        place,
+        ` went from ${percent(cause.share_before)} to ${percent(cause.share_after)} of searches.`,
+      ]
+    : [
+        opening,
+        " mostly on ",
+        place,
+        `, which went from ${score(cause.value_before, metric)} to ${score(cause.value_after, metric)}.`,
+      ];
+}
+
+/** One ranker's overall change, over the values of one segment. It opens on the cause of the worst. */
+function breakdown(report, choice, rankers) {
+  const ranker = rankers.find((name) => name === stateOf("changes.of")) ?? rankers[0];
+  const parts = partsOf(report, choice, ranker);
+  const segments = isOverall(choice)
+    ? distinct(parts.map((row) => row.segment))
+    : [choice.segment.segment];
+  const likeliest =
+    parts.find((row) => row.cause) ?? parts.find((row) => row.segment !== "query_key");
+  const segment = [stateOf("changes.by"), likeliest?.segment, ...segments].find((name) =>
+    segments.includes(name),
+  );
+  const rows = parts.filter((row) => row.segment === segment).sort(byValue((row) => row.cause));
+  if (!rows.length) return null;
+
+  const { metric } = choice;
+  const fromTo = (label, field, write) => ({
+    label,
+    kind: "number",
+    cell: (row) =>
+      `${write(row[`${field}_before`], metric)} → ${write(row[`${field}_after`], metric)}`,
+    fields: {
+      [`${label} before`]: (row) => row[`${field}_before`],
+      [`${label} after`]: (row) => row[`${field}_after`],
+    },
+  });
+  const name = (row) =>
+    segment === "query_key" ? queryWords(report, row.segment_value) : row.segment_value;
+  const columns = [
+    {
+      label: capital(segmentName(segment)),
+      kind: "name",
+      value: name,
+      cell: (row) => h("bdi", name(row)),
+    },
+    fromTo(metric.label, "value", score),
+    fromTo("Share of searches", "share", percent),
+    numberColumn("From quality", "quality_effect", signed, metric),
+    numberColumn("From mix", "mix_effect", signed, metric),
+    effectPlot(rows, totalEffect, metric),
+  ];
   return [
     h(
       "div.subheading",
       h("h3", "What made the overall change"),
-      offer("Change of", "ranker", rankers, String),
-      offer("Split by", "segment", segments, segmentName),
+      menu(
+        "Change of",
+        rankers.map((each) => ({
+          label: each,
+          isChosen: each === ranker,
+          changes: { "changes.of": each, "changes.by": null },
+        })),
+      ),
+      menu(
+        "Split by",
+        segments.map((each) => ({
+          label: segmentName(each),
+          isChosen: each === segment,
+          changes: { "changes.by": each },
+        })),
+      ),
     ),
-    body,
-  ];
-}
-
-/** A shift of traffic in one segment looks like a loss of quality in the others, so each gets a line. */
-function largestPart(parts, metric) {
-  const row = parts.find((each) => each.segment_value !== "(other)");
-  if (!row) return null;
-  const effects = `${signed(row.quality_effect, metric)} from quality and ${signed(row.mix_effect, metric)} from mix`;
-  return h(
-    "li",
-    `By ${segmentName(row.segment)}, the largest part is `,
-    h("b", queryText(row.segment_value)),
-    `: ${effects}.`,
-  );
-}
-
-function effectsTable(parts, metric) {
-  const name = segmentName(parts[0].segment);
-  const fromTo = (label, before, after, write) => ({
-    label,
-    kind: "number",
-    cell: (row) => `${write(row[before])} → ${write(row[after])}`,
-  });
-  const columns = [
-    {
-      label: capital(name),
-      kind: "name",
-      cell: (row) => h("bdi", queryText(row.segment_value)),
-      sort: (row) => row.segment_value,
-    },
-    fromTo(metric.label, "value_before", "value_after", (value) => score(value, metric)),
-    fromTo("Share of searches", "share_before", "share_after", percent),
-    signedColumn("From quality", "quality_effect", metric),
-    signedColumn("From mix", "mix_effect", metric),
-    effectPlot(parts, totalEffect, metric),
-  ];
-  return [
-    browsableTable(`Change by ${name}`, columns, parts),
+    table({ id: "parts", caption: `Change by ${segmentName(segment)}`, columns, rows }),
     footnote(
       "Quality is what a row added by scoring differently. Mix is what it added by being searched more or less often. " +
         "Together, over all rows, they make the change for all searches.",

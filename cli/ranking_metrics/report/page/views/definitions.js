@@ -13,6 +13,16 @@ const RULES = {
   intervals: "Intervals",
 };
 
+const SPELT_OUT = {
+  MAP: "Mean average precision",
+  MRR: "Mean reciprocal rank",
+  NDCG: "Normalized discounted cumulative gain",
+  DCG: "Discounted cumulative gain",
+  ERR: "Expected reciprocal rank",
+  RBP: "Rank-biased precision",
+  Bpref: "Binary preference",
+};
+
 const TERMS = {
   "Search, list":
     "One search is one list of results, from one ranker. A query is what was asked, and may be searched many times.",
@@ -35,8 +45,8 @@ function definitionsView(report, choice) {
   const others = rows.filter((row) => row !== chosen);
   return [
     terms([formula(chosen), ...Object.entries(TERMS)]),
-    others.length > 0 && folded("The other metrics", terms(others.map(formula))),
-    folded("The rules in force", terms(rules)),
+    others.length > 0 && folded("metrics", "The other metrics", terms(others.map(formula))),
+    folded("rules", "The rules in force", terms(rules)),
   ];
 }
 
@@ -45,10 +55,14 @@ function formulaInWords(row) {
     .replace("max_grade", row.max_grade)
     .replace("rbp_persistence", row.rbp_persistence)
     .replace("; null if", "; left out if");
+  const spelt = Object.entries(SPELT_OUT).find(([short]) =>
+    row.metric_label.split(/[ @]/).includes(short),
+  );
   return [
+    spelt && `${spelt[1]}. `,
     `For each search: ${words.charAt(0).toLowerCase()}${words.slice(1)}`,
     /\bR\b/.test(words) && " R is the number of relevant documents.",
-    row.direction && ` ${capital(row.direction)} is better.`,
+    row.direction && !isCoverage(row.metric) && ` ${capital(row.direction)} is better.`,
   ];
 }
 

@@ -2,7 +2,7 @@
 
 /** A finding about the baseline touches every comparison. One metric's finding may taint the others. */
 const chosenFindings = (report, choice) =>
-  report.tables.diagnostics.filter(
+  (report.tables.diagnostics ?? []).filter(
     (row) => row.ranker == null || row.ranker === report.baseline || ofRanker(choice)(row),
   );
 
@@ -16,16 +16,23 @@ function findingsView(report, choice) {
   if (!report.tables.diagnostics) return null;
   const found = chosenFindings(report, choice);
   const others = report.tables.diagnostics.length - found.length;
-  const finding = (row) =>
+  const observation = (row) =>
+    h("b", findingSubject(row) && `${findingSubject(row)}: `, row.observation);
+  const finding = ([name, rows]) =>
     h(
       "article.finding",
-      h("h3", findingSubject(row) && `${findingSubject(row)}: `, row.observation),
-      h("p", withNames(row.why_it_matters)),
-      folded("What to do, for whoever runs the scoring", h("p", withNames(row.what_to_do))),
+      fewFirst(name, rows.map(observation)),
+      h("p", withNames(rows[0].why_it_matters)),
+      folded(
+        `${name}.remedy`,
+        "What to do, for whoever runs the scoring",
+        h("p", withNames(rows[0].what_to_do)),
+      ),
     );
+  const kinds = [...grouped(found, (row) => row.finding)];
   return [
     found.length
-      ? [lead("Reasons to doubt the numbers, in any metric or segment."), found.map(finding)]
+      ? [lead("Reasons to doubt the numbers, in any metric or segment."), kinds.map(finding)]
       : empty("The checks of the data found nothing."),
     others > 0 && footnote(`Other rankers have ${counted(others, "more finding")}.`),
   ];

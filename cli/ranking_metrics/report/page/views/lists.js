@@ -1,95 +1,146 @@
-// One query's recent result lists with their labels, the rankers side by side.
+// The open query: a result list of each ranker, side by side, with its labels and what it missed.
 
+const TOP = 10;
 const LIST_STATUSES = {
   unjudged: "This query has no labels.",
   no_results: "Nothing was shown.",
   no_relevant: "No relevant document is known.",
 };
 
-function openLists(report, choice, { key_text: key, ranker }) {
-  const ofKey = (rows = []) => rows.filter((row) => row.key_text === key);
-  const slots = ofKey(report.tables.slots);
-  // The baseline and the row's own ranker come first, since a phone shows two at a time.
-  const place = (name) =>
-    name === report.baseline ? -2 : name === ranker ? -1 : report.rankers.indexOf(name);
-  const lists = ofKey(report.tables.lists).sort((a, b) => place(a.ranker) - place(b.ranker));
-  const absent = report.rankers.filter((name) => !lists.some((list) => list.ranker === name));
+/**
+ * A list of each ranker for a row of the movers or the worst queries, those that it compares first.
+ * It takes the lists that `_example_ctes` chose for it. A mover gets none that contradict it.
+ */
+function examplesOf(report, row) {
+  const scoreOf = (list) => list?.[metricOf(report, row).column];
+  const lists = report.lists.get(listsKey(row)) ?? [];
+  function nearest(ranker, mean, otherMean) {
+    const away = (list, from) => Math.abs(scoreOf(list) - from);
+    const misleads = (list) => otherMean != null && away(list, otherMean) <= away(list, mean);
+    return lists
+      .filter((list) => list.ranker === ranker && scoreOf(list) != null)
+      .sort((a, b) => misleads(a) - misleads(b) || away(a, mean) - away(b, mean))[0];
+  }
+  const own = nearest(row.ranker, row.value, row.baseline_value ?? row.best_value);
+  const base = nearest(row.baseline, row.baseline_value, row.value);
+  if (!own || (row.baseline != null && !((scoreOf(own) - scoreOf(base)) * row.delta > 0)))
+    return [];
+  const others = report.rankers
+    .filter((ranker) => ranker !== row.ranker && ranker !== row.baseline)
+    .map((ranker) => lists.filter((list) => list.ranker === ranker).sort(byValue(scoreOf)))
+    .map((found) => found[Math.floor(found.length / 2)]);
+  return [own, base, ...others].filter(Boolean);
+}
 
-  const cards = lists.map((list) =>
-    listCard(
-      report,
-      choice.metric,
-      list,
-      slots.filter((slot) => slot.ranker === list.ranker),
-    ),
-  );
+let openQuery = null;
+
+function drawOpenQuery(report, choice) {
+  const from = ["movers", "queries"].find((name) => name === stateOf("from"));
+  const row =
+    choice.metric &&
+    chosenRows(report.tables[from], { ...choice, ranker: stateOf("of") }).find(
+      (each) => each.key_text != null && each.key_text === stateOf("query"),
+    );
+  if (row === openQuery?.row) return;
+  const previous = openQuery;
+  openQuery = null;
+  previous?.dialog.close();
+  previous?.dialog.remove();
+  if (!row) return;
+
+  // A query that was opened from its row has that view behind it. One that came by a link has not.
+  const isFromRow = document.activeElement.matches(".query a");
+  function close(event) {
+    event.preventDefault();
+    // The second click of a double click lands on the dialog that the first one opened.
+    if (event.detail > 1) return;
+    if (isFromRow) history.back();
+    else go({ query: null, of: null, from: null });
+  }
   const dialog = h(
     "dialog",
     {
       "aria-labelledby": "query-title",
-      onclose: () => dialog.remove(),
-      onclick: (event) => event.target === dialog && dialog.close(),
+      oncancel: close,
+      onclick: (event) => event.target === dialog && close(event),
     },
     h(
       "div.dialog-body",
-      h(
-        "div.subheading",
-        h("h2", { id: "query-title" }, h("bdi", queryText(key))),
-        h("button", { onclick: () => dialog.close() }, "Close"),
-      ),
-      lists.length
-        ? [
-            lead(
-              report.about.undated
-                ? "Each ranker's top ten."
-                : "Each ranker's top ten in a typical recent search, of any segment.",
-            ),
-            h("div.lists", { tabindex: 0, role: "group", "aria-label": "Result lists" }, cards),
-            footnote(
-              "Green results are relevant. A result without a label earns nothing, and neither does a repeat.",
-            ),
-            absent.length > 0 && footnote(`No recent list from ${listed(absent)}.`),
-          ]
-        : empty(whyNoLists(report)),
+      queryDetails(report, choice, row, h("button", { onclick: close }, "Close")),
     ),
   );
+  openQuery = { row, dialog };
   document.body.append(dialog);
   dialog.showModal();
 }
 
-function whyNoLists({ about }) {
-  if (!about.list_days.length)
-    return "This report has no result lists, because the raw results could not be found.";
-  const days = about.undated ? "" : ` from ${period(about.list_days[0], about.list_days.at(-1))}`;
-  return `This report has no list for this query. It holds up to ${count(about.most_lists)} lists${days}, for the queries that matter most.`;
+function queryDetails(report, choice, row, closer) {
+  const { metric } = choice;
+  const lists = examplesOf(report, row);
+  const entriesOf = (list) => report.slots.get(JSON.stringify([list.ranker, list.list_id])) ?? [];
+  const topGrade = Math.max(...lists.flatMap(entriesOf).map((entry) => entry.grade));
+  const absent = report.rankers.filter((name) => !lists.some((list) => list.ranker === name));
+  const means = [
+    `${row.ranker} scores ${score(row.value, metric)}`,
+    row.baseline != null && `${row.baseline} ${score(row.baseline_value, metric)}`,
+  ];
+  return [
+    h(
+      "div.subheading",
+      h("h2", { id: "query-title" }, h("bdi", queryWords(report, row.key_text))),
+      closer,
+    ),
+    lead(
+      report.queryTexts.has(row.key_text) && `Query ${row.key_text} · `,
+      `${queryScope(report, choice)} · ${listed(means.filter(Boolean))}`,
+      !report.about.undated && " on average. Below is one typical search of each ranker.",
+    ),
+    h(
+      "div.lists",
+      lists.map((list) => listCard(report, metric, list, entriesOf(list), topGrade)),
+    ),
+    footnote(
+      "The darker the green, the higher the grade, and a bold one counts as relevant. An unjudged result earns nothing, and neither does a repeat. ",
+      absent.length > 0 && `The report has no list from ${named(absent, 5)} for this query.`,
+    ),
+  ];
 }
 
-function listCard(report, metric, list, slots) {
-  slots.sort((a, b) => a.rank - b.rank);
-  const hits = `${count(slots.filter((slot) => slot.is_relevant).length)} of ${count(list.n_relevant)} relevant in the top ten`;
-  const isGone = list.n_results > 0 && !slots.length;
+/** A grade below min_grade is not relevant, but still earns a gain. */
+function gradeKind({ grade, isRelevant }) {
+  if (grade == null) return "unjudged";
+  return isRelevant ? "relevant" : grade > 0 ? "partly" : "irrelevant";
+}
+
+function listCard(report, metric, list, entries, topGrade) {
+  const isShown = (entry) => entry.rank != null && entry.rank <= TOP;
+  const top = entries.filter(isShown);
+  const isRepeat = (entry) =>
+    entry.doc != null &&
+    top.some((each) => each.doc === entry.doc && each.rank < entry.rank) &&
+    isShown(entry);
+  const hits = top.filter((entry) => entry.isRelevant && !isRepeat(entry)).length;
   const remark =
     list.status === "invalid"
       ? `The list is invalid. ${list.problem}`
-      : isGone
-        ? "The log has no rows for its top ten."
-        : (LIST_STATUSES[list.status] ?? hits);
-  const item = (slot, n) => {
-    const isRepeat =
-      slot.doc_id != null && slots.slice(0, n).some((earlier) => earlier.doc_id === slot.doc_id);
-    const label =
-      slot.grade != null
-        ? `grade ${Number(slot.grade.toPrecision(3))}`
-        : isRepeat
-          ? "repeat"
-          : "no label";
+      : (LIST_STATUSES[list.status] ??
+        `${count(hits)} of ${count(list.n_relevant)} relevant in the top ten`);
+
+  function item(entry) {
+    const kind = isRepeat(entry) ? "repeat" : gradeKind(entry);
+    const label = ["repeat", "unjudged"].includes(kind)
+      ? kind
+      : `grade ${Number(entry.grade.toPrecision(3))}`;
+    const title = report.titles.get(entry.doc);
     return h(
-      slot.is_relevant ? "li.relevant" : "li",
-      h("span.rank", slot.rank),
-      h("bdi.document", slot.doc_id ?? "Result"),
-      h("span.label", slot.is_relevant ? `✓ ${label}` : label),
+      `li.${kind}`,
+      { style: `--share: ${topGrade > 0 ? entry.grade / topGrade : 1}`, title },
+      h("span.rank", entry.rank ?? MISSING),
+      h("bdi.document", title ?? entry.doc ?? "Result"),
+      h("span.label", title != null && h("bdi.id", entry.doc), h("span.grade", label)),
     );
-  };
+  }
+  const missed = entries.filter((entry) => !isShown(entry)).sort((a, b) => b.grade - a.grade);
   return h(
     "article.list",
     h("h3", rankerName(report, list.ranker)),
@@ -97,9 +148,13 @@ function listCard(report, metric, list, slots) {
       "p",
       h("b", score(list[metric.column], metric)),
       ` ${metric.label}`,
-      !report.about.undated && ` · ${shortDay(list.query_date)}`,
+      !report.about.undated && ` · ${shortDay(list.list_id)}`,
     ),
     h("p.muted", remark),
-    h("ol", slots.map(item)),
+    h("ol", top.map(item)),
+    h(
+      "div.missed",
+      missed.length > 0 && [h("h4", "Best of those missed"), h("ol", missed.map(item))],
+    ),
   );
 }

@@ -6,24 +6,34 @@ const TABLE_CONTENTS = {
   daily: "daily trends",
   changes: "changes",
   alerts: "alerts",
-  experiments: "experiments",
-  experiment_days: "experiments' days",
+  experiments: "results of experiments",
+  experiment_days: "days of experiments",
   queries: "worst queries",
   movers: "movers",
+  lists: "result lists",
+  titles: "documents' texts",
   diagnostics: "findings",
   definitions: "definitions",
 };
-const BY_DAY = ["daily", "alerts", "experiment_days", "diagnostics"];
+const BY_DAY = ["alerts", "experiment_days", "diagnostics"];
 
 /** Sentences for the top of the page, where a reader cannot take a missing row for good news. */
 function omissions({ about }) {
   const missing = about.not_built.map((name) => TABLE_CONTENTS[name]);
-  const cut = Object.entries(about.cut).map(
-    ([name, kept]) =>
-      `To stay small, this report keeps ${counted(kept, "row")} of the ${TABLE_CONTENTS[name]}, ` +
-      `and leaves out ${name === "daily" ? "the oldest days, first those of the segments" : BY_DAY.includes(name) ? "the oldest" : "the smallest"}.`,
+  const kept = Object.entries(about.cut).map(
+    ([name, n]) =>
+      `the ${count(n)} ${BY_DAY.includes(name) ? "newest" : "most important"} ${TABLE_CONTENTS[name]}`,
   );
-  return missing.length ? [`Not built yet, and so missing here: ${listed(missing)}.`, ...cut] : cut;
+  if (about.trend_days) {
+    const { overall, segments } = about.trend_days;
+    kept.push(
+      `the newest ${counted(segments, "day")} of the segments' trends (${count(overall)} for all searches)`,
+    );
+  }
+  return [
+    missing.length > 0 && `Not built yet, and so missing here: ${listed(missing)}.`,
+    kept.length > 0 && `To stay small, this report keeps only ${listed(kept)}.`,
+  ];
 }
 
 const notesView = ({ about }) =>

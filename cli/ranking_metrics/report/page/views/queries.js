@@ -1,79 +1,118 @@
-// The queries to read first: those that cost the most, and those that moved against the baseline.
+// The queries to read first: those that moved against the baseline, and those that cost the most.
 
-function worstQueriesView(report, choice) {
-  if (!report.tables.queries) return null;
-  const rows = report.tables.queries.filter(ofRanker(choice)).sort((a, b) => b.lost - a.lost);
-  if (!rows.length) return empty("No query is listed for this choice.");
-  const metric = metricOf(report, rows[0]);
-  const columns = [
-    queryColumn(report, choice),
-    report.rankers.length > 1 && rankerColumn(report),
-    numberColumn("Searches", "n_queries", count),
-    scoreColumn(metric.label, "value", metric),
-    rows.some((row) => row.previous_value != null) &&
-      scoreColumn("Period before", "previous_value", metric),
-    numberColumn("No results", "zero_results_share", percent),
-    numberColumn("Share of loss", "lost_share", percent),
-  ];
-  return [
-    lead(
-      `Where the most ${metric.label} is lost · `,
-      ["all searches", coveredDays(report)].filter(Boolean).join(" · "),
-    ),
-    (metric !== choice.metric || !isOverall(choice)) &&
-      notice(
-        `The worst queries are found on ${metric.label} and over all searches, whichever metric and segment are chosen.`,
-      ),
-    browsableTable("Worst queries", columns.filter(Boolean), rows, (row) =>
-      queryText(row.key_text),
-    ),
-    footnote(
-      "A query's loss is its searches times its distance from a perfect score. The share is of its ranker's whole loss.",
-    ),
-  ];
+/** The changes that lead from a row of any table to the queries behind it. */
+function toQueries(report, row, againstBaseline) {
+  const at = [againstBaseline && "movers", "queries"].find((name) => report.tables[name]);
+  const fresh = at && { [`${at}.find`]: null, [`${at}.sort`]: null };
+  return { ...toRow(report, row), ...fresh, at: at ?? "answer" };
 }
 
 function moversView(report, choice) {
   if (!report.tables.movers || report.baseline == null) return null;
   const { metric } = choice;
-  const rows = report.tables.movers
-    .filter(ofMetric(choice))
-    .filter((row) => choice.ranker === report.baseline || ofRanker(choice)(row))
-    .sort((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution));
+  const ranker = choice.ranker === report.baseline ? null : choice.ranker;
+  const rows = chosenRows(report.tables.movers, { ...choice, ranker });
   if (!rows.length)
-    return empty(
-      `No query is listed as having moved against ${report.baseline} on ${metric.label}.`,
-    );
+    return empty(`No query is listed as having moved against ${report.baseline} for this choice.`);
   const columns = [
-    queryColumn(report, choice),
-    rankerColumn(report),
-    scoreColumn(metric.label, "value", metric),
-    scoreColumn("Baseline", "baseline_value", metric),
-    signedColumn("Difference", "delta", metric),
-    signedColumn("Effect overall", "contribution", { decimals: metric.decimals + 1 }),
+    numberColumn(metric.label, "value", score, metric),
+    numberColumn("Baseline", "baseline_value", score, metric),
+    numberColumn("Difference", "delta", signed, metric),
+    numberColumn("Effect", "contribution", signed, { decimals: metric.decimals + 1 }),
     effectPlot(rows, (row) => row.contribution, metric),
   ];
   return [
     lead(
-      `The largest gains and losses against ${report.baseline} · ${scopeText(report, { ...choice, segment: ALL_SEARCHES })}`,
+      `The largest losses against ${report.baseline}, and then the gains · ${queryScope(report, choice)}`,
     ),
-    !isOverall(choice) &&
-      notice("The movers are found over all searches, whichever segment is chosen."),
-    browsableTable("Movers", columns, rows, (row) => queryText(row.key_text)),
+    queryTable(
+      report,
+      "movers",
+      "Movers",
+      columns,
+      rows,
+      metric.direction === "lower" ? "-Effect" : "Effect",
+    ),
     footnote(
-      "A query's effect is its difference times its share of the traffic. The extremes of many queries overstate their true change.",
+      "A query's effect is its difference times its share of the traffic. Sort by it again for the largest gains. " +
+        "The extremes of many queries overstate their true change.",
     ),
   ];
 }
 
-const queryColumn = (report, choice) => ({
-  label: "Query",
-  kind: "name",
-  sort: (row) => row.key_text,
-  cell: (row) =>
-    h(
-      "button.inline.query",
-      { "aria-haspopup": "dialog", onclick: () => openLists(report, choice, row) },
-      h("bdi", queryText(row.key_text)),
+function worstQueriesView(report, choice) {
+  const { about } = report;
+  if (about.is_feed && about.with_queries)
+    return empty(
+      "Each list has an id of its own, as in a feed, so there are no queries to rank. To group lists by what was asked, or by user or page, map the role query_key.",
+    );
+  if (!report.tables.queries) return null;
+  const { metric } = choice;
+  const rows = chosenRows(report.tables.queries, choice);
+  if (!rows.length) return empty("No query is listed for this choice.");
+  const has = (isTelling) => rows.some(isTelling);
+  const columns = [
+    has((row) => row.n_queries > 1) && numberColumn("Searches", "n_queries", count),
+    numberColumn(metric.label, "value", score, metric),
+    has((row) => row.recent_value !== row.value) &&
+      numberColumn(
+        `Last ${counted(about.recent_days.length, "day")}`,
+        "recent_value",
+        score,
+        metric,
+      ),
+    has((row) => row.previous_value != null) &&
+      numberColumn("Period before", "previous_value", score, metric),
+    has((row) => row.zero_results_share > 0) &&
+      numberColumn("No results", "zero_results_share", percent),
+    numberColumn("Share of loss", "lost_share", percent),
+  ];
+  const deepest = Math.max(...rows.map((row) => row.place));
+  return [
+    lead(`Where the most is lost · ${queryScope(report, choice)}`),
+    queryTable(report, "queries", "Worst queries", columns, rows, "-Share of loss"),
+    footnote(
+      "A query's loss is its searches times its distance from the best score that it could have had, or from its ranker's mean if the metric has no best. ",
+      `The share is of its ranker's whole loss. For this choice the report holds up to ${counted(deepest, "query", "queries")} of each ranker.`,
     ),
-});
+  ];
+}
+
+const queryScope = (report, choice) =>
+  scopeText(report, choice, !report.about.undated && period(...report.about.query_days));
+
+/** Only a row whose lists are in the report opens. */
+function queryTable(report, id, caption, columns, rows, sortedBy) {
+  const words = (row) => queryWords(report, row.key_text);
+  const opens = (row) => examplesOf(report, row).some((list) => list.ranker === row.ranker);
+  const query = {
+    label: "Query",
+    kind: "name",
+    value: words,
+    fields: { ...(report.queryTexts.size > 0 && { Id: (row) => row.key_text }), Query: words },
+    cell: (row) =>
+      h(
+        "span.query",
+        opens(row)
+          ? link({ query: row.key_text, of: row.ranker, from: id }, h("bdi", words(row)))
+          : h("bdi", words(row)),
+      ),
+  };
+  const why = report.about.has_inputs
+    ? "their rows have left the log, or the report had no room for them"
+    : "the raw results could not be found";
+  return [
+    table({
+      id,
+      caption,
+      columns: [query, report.rankers.length > 1 && rankerColumn(report), ...columns],
+      rows,
+      sortedBy,
+      searched: (row) => `${row.key_text} ${words(row)}`,
+    }),
+    !rows.every(opens) &&
+      footnote(`A query that is no link has no result lists here, because ${why}.`),
+  ];
+}
+
+const queryWords = (report, key) => report.queryTexts.get(key) ?? queryText(key);

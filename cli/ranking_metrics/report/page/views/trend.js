@@ -1,8 +1,9 @@
-// The daily trend, with its bands, alerts and unsettled days.
+// The daily trend, with its bands, its alerts, and the days that are unsettled or were not checked.
 
 const MOST_BANDS = 3;
+const CAUSES = { quality: "Alert: results got worse", mix: "Alert: traffic shifted" };
 
-function trendView(report, choice, jump) {
+function trendView(report, choice) {
   if (report.about.undated || !report.trends.series.length) return null;
   const { metric } = choice;
   const series = withBaseline(report, report.trends.series, choice);
@@ -18,72 +19,106 @@ function trendView(report, choice, jump) {
     ...lineStyle(report, each.ranker),
     ranker: each.ranker,
     hasBand,
-    points: pointsOf(report, each),
+    points: pointsOf(report, each, metric),
   }));
-  const isDrawn = (iso) => lines.some((line) => line.points.has(iso));
-  const unsettled = report.trends.unsettled.filter(isDrawn);
-  const alerts = withBaseline(report, report.tables.alerts, choice)
-    .filter((row) => !row.obstacle && row.ranker !== ALL_RANKERS)
-    .map((row) => ({ ...row, day: row.query_date.slice(0, 10) }))
-    .filter((alert) => isDrawn(alert.day));
+  const points = lines.flatMap((line) => [...line.points.values()]);
+  const daysWhere = (holds) => distinct(points.filter(holds).map((point) => point.day));
+  const alerts = points.filter((point) => point.alert && point.value != null);
+  const shades = {
+    unchecked: daysWhere((point) => point.isUnchecked && !point.isUnsettled),
+    unsettled: daysWhere((point) => point.isUnsettled),
+  };
+  const starts = distinct(
+    alerts.map(({ alert }) => alert.incident_start?.slice(0, 10)).filter(Boolean),
+  );
 
   const title = `${metric.label} by day · ${segmentLabel(choice.segment)}`;
-  const readout = (iso) => dayReadout(report, metric, lines, iso, alerts);
+  const key = (name, text) => h("span", h(`span.key.${name}`), text);
   return [
     lead(title),
     h(
       "p.legend",
       lines.map((line) => rankerName(report, line.ranker)),
       hasBand
-        ? h("span", h("span.key.band"), report.intervalName)
+        ? key("band", report.intervalName)
         : h("span", "Choose one ranker to see its interval."),
-      alerts.length > 0 && h("span", h("span.key.alert"), "Alert"),
-      unsettled.length > 0 &&
-        h("span", h("span.key.unsettled"), "Unsettled: labels are still arriving"),
+      distinct(alerts.map(({ alert }) => alert.cause)).map((cause) => key(cause, CAUSES[cause])),
+      starts.length > 0 && key("start", "First day of a drop"),
+      shades.unchecked.length > 0 && key("unchecked", "Not checked for a drop"),
+      shades.unsettled.length > 0 && key("unsettled", "Unsettled: labels are still arriving"),
     ),
-    dayChart({ title, lines, alerts, unsettled, readout, write: fixed }),
-    alertsTable(report, choice, jump),
+    dayChart({
+      title,
+      lines,
+      alerts,
+      starts,
+      shades,
+      write: fixed,
+      readout: (iso) => dayReadout(report, metric, lines, iso),
+    }),
+    incidentsTable(report, choice),
   ];
 }
 
-function pointsOf(report, { day: days, value, ci_low, ci_high, n_queries }) {
-  const point = (n) => ({
-    value: value[n],
-    ci_low: ci_low[n],
-    ci_high: ci_high[n],
-    n_queries: n_queries[n],
-  });
-  return new Map(days.map((number, n) => [report.trends.days[number], point(n)]));
+/** A series by day. It holds each figure's shown digits, and the interval as distances. */
+function pointsOf(report, series, metric) {
+  const { alerts, summary } = report.tables;
+  const checked = [...(alerts ?? []), ...(summary ?? [])].find((row) => row.window_start);
+  const own = chosenRows(alerts, { metric, ranker: series.ranker, segment: series }).filter(
+    (row) => row.cause,
+  );
+  const figure = (...digits) =>
+    digits.includes(null) ? null : (digits[0] + (digits[1] ?? 0)) / 10 ** metric.decimals;
+  const point = (number, n) => {
+    const day = report.trends.days[number];
+    const isInWindow =
+      checked && day >= checked.window_start.slice(0, 10) && day <= checked.window_end;
+    return {
+      day,
+      ranker: series.ranker,
+      value: figure(series.value[n]),
+      ci_low: figure(series.value[n], series.below[n] && -series.below[n]),
+      ci_high: figure(series.value[n], series.above[n]),
+      n_queries: series.n_queries[n],
+      alert: own.find((row) => row.query_date.startsWith(day)),
+      isUnsettled: report.trends.unsettled.includes(day),
+      isUnchecked: Boolean(alerts) && (!isInWindow || series.unchecked.includes(number)),
+    };
+  };
+  return new Map(series.day.map(point).map((each) => [each.day, each]));
 }
 
-function dayReadout(report, metric, lines, iso, alerts) {
+function dayReadout(report, metric, lines, iso) {
   // Every line keeps its row, so that the page does not jump as the day changes.
-  const rows = lines.map((line) => ({
-    ranker: line.ranker,
-    n_queries: 0,
-    ...line.points.get(iso),
-  }));
-  const alertOf = (row) => alerts.find((alert) => alert.day === iso && alert.ranker === row.ranker);
+  const rows = lines.map(({ ranker, points }) => points.get(iso) ?? { ranker, n_queries: 0 });
+  const check = ({ alert, isUnchecked, day }) =>
+    alert
+      ? `${alert.obstacle ? "" : `Expected ${score(alert.expected, metric)}. `}${alertCause(alert)}`
+      : isUnchecked
+        ? "Not checked"
+        : day && "No drop";
   const columns = [
     rankerColumn(report, "name"),
-    scoreColumn(metric.label, "value", metric),
+    numberColumn(metric.label, "value", score, metric),
     intervalColumn(report, score, metric),
     numberColumn("Searches", "n_queries", count),
-    alerts.length > 0 && {
-      label: "Alert",
-      cell: (row) =>
-        alertOf(row)
-          ? h("span.badge.worse", `Expected ${score(alertOf(row).expected, metric)}`)
-          : MISSING,
+    report.tables.alerts && {
+      label: "Check",
+      kind: "words",
+      value: check,
+      cell: (row) => h(row.alert ? "span.alarm" : "span.muted", check(row)),
     },
-  ];
+  ].filter(Boolean);
+  const whole = () => ({
+    columns: [{ label: "Day", value: (row) => row.day }, ...columns],
+    rows: lines.flatMap((line) => [...line.points.values()]),
+  });
   return [
     h(
       "h3",
       day(iso),
-      report.trends.unsettled.includes(iso) &&
-        h("span.muted", " · unsettled, and may still change"),
+      rows.some((row) => row.isUnsettled) && h("span.muted", " · unsettled, and may still change"),
     ),
-    table(`${metric.label} on ${day(iso)}`, columns.filter(Boolean), rows),
+    table({ id: "trend", caption: `${metric.label} by day`, columns, rows, whole }),
   ];
 }

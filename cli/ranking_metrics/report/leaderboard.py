@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ranking_metrics.evaluation.scoring.tables import Row, Tables
+from ranking_metrics.report.tables import Row
 
-MOST_NAMED = 4
+MOST_NAMED, MOST_LETTERS = 4, 100
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,20 @@ class Leaderboard:
         return f"There is no clear winner on {metric}: {name} is first, but {reasons}."
 
 
-def leaderboards(tables: Tables) -> dict[tuple[str, str, str], Leaderboard]:
-    """By metric, segment and segment value. The first is the first metric's, over all lists."""
-    plan, means, pairs = tables.plan, defaultdict(list), defaultdict(list)
-    for row in tables.rows(plan.final("summary")):
+def leaderboards(
+    summary: list[Row], all_pairs: list[Row], metrics: list[Row]
+) -> dict[tuple[str, str, str], Leaderboard]:
+    """By metric, segment and segment value, in the order of `summary`."""
+    means, pairs = defaultdict(list), defaultdict(list)
+    for row in summary:
         means[_subject(row)].append(row)
-    for row in tables.rows(plan.final("pairs")) if "pairs" in plan.tables else []:
+    for row in all_pairs:
         pairs[_subject(row)].append(row)
-    signs = {each["name"]: -1 if each["direction"] == "higher" else 1 for each in tables.metrics}
+    signs = {each["name"]: -1 if each["direction"] == "higher" else 1 for each in metrics}
     return {
-        subject: _ranked(rows, pairs[subject], signs[subject[0]]) for subject, rows in means.items()
+        subject: _ranked(rows, pairs[subject], signs[subject[0]])
+        for subject, rows in means.items()
+        if subject[0] in signs
     }
 
 
@@ -81,6 +85,8 @@ def _ranked(means: list[Row], pairs: list[Row], sign: int) -> Leaderboard:
 
 
 def _listed(names: list[str]) -> str:
+    if len(names) > 1 and len("".join(names[:MOST_NAMED])) > MOST_LETTERS:
+        return f"{len(names)} others"
     if len(names) > MOST_NAMED:
         names = [*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1} others"]
     return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
