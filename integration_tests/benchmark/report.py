@@ -1,4 +1,4 @@
-"""A large report: how long it takes beside a release's, its size, and how soon its page can be used."""
+"""A large report: its time beside a release's, its size, and how soon its page can be used."""
 
 import os
 import shutil
