@@ -74,7 +74,7 @@ def test_a_daily_run_prunes_partitions(read_by_a_daily_run):
         ("movers", SCORES): window,
         ("experiments", SCORES): EVERY_DAY,  # Together, the two experiments cover them all.
         ("experiment_days", SCORES): EVERY_DAY,
-        ("diagnostics", SCORES): {2, 3} | window,  # The running experiment began on the 2nd.
+        ("diagnostics", SCORES): window,
         ("diagnostics", "results"): due,  # The three recent_days.
         ("label_queue", SCORES): due,
         ("label_queue", "results"): due,

@@ -11,6 +11,7 @@ import yaml
 from harness import REPO
 from harness.docs import example
 from harness.jinja import call, source
+from suite.diagnosis.conftest import Surfaces
 
 TODAY = datetime.now(UTC).date()
 RANKED = {"ranker": "ranker"}
@@ -301,6 +302,25 @@ def test_a_collapsed_day_and_a_missing_one(built):
 def test_dated_judgments_are_due_on_the_days_that_the_ranker_ran(built, population):
     rows = built.again("dated", "diagnostics", population=population)
     assert figures(rows) == {("missing_judged_queries", "live"): 5 / 60}
+
+
+@pytest.mark.only_on("duckdb")
+def test_a_further_surface_reads_its_own_experiments(engine, tmp_path):
+    """`new` has 10 of 110 searches, where half were meant, and `nwe` has none."""
+    common = {"baseline": "old", "start": str(ago(1)), "split_by": "list"}
+    experiments = [
+        common | {"name": "uneven", "arms": ["new"], "split": {"old": 1, "new": 1}},
+        common | {"name": "misspelt", "arms": ["nwe"]},
+    ]
+    project = Surfaces(engine, tmp_path)
+    results = lists("old", ["-x-"] * 100) + lists("new", ["-x-"] * 10)
+    models = ["experiments", "diagnostics"]
+    project.add("ab", results, None, models, columns=RANKED, experiments=experiments)
+    project.dbt("run", "-s", "+ab_diagnostics").check()
+    said = {row["finding"]: row["observation"] for row in project.rows("ab_diagnostics")}
+    project.close()
+    assert "experiment uneven do not" in said["broken_split"]
+    assert "misspelt has begun" in said["experiment_without_lists"]
 
 
 def test_a_baseline_without_lists_stops_nothing(built):

@@ -214,7 +214,7 @@
     select
         {{ ranking_metrics._lines(['query_date', 'ranker', 'measure', 'segment', 'segment_value', 'value', 'last_usual_day']) }},
         {{ ranking_metrics._lines(['is_surface', 'n_lists', 'n_values', 'n_values_due', 'n_answered', 'n_labelled', 'n_labelled_due']) }},
-        dense_rank() over (order by day_number) as nth_day,
+        {{ study.sql.integer.format('dense_rank() over (order by day_number)') }} as nth_day,
         {{ text(study, 'name') }} as metric,
         {{ text(study, 'label') }} as metric_label,
         case when {{ is_watched }} then expected end as expected,

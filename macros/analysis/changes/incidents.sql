@@ -60,7 +60,7 @@
 {% call ranking_metrics._cte('rm_led_0', 'The same, with the number of its run. The strongest is 1.') %}
     select
         rm_run_strengths.*,
-        dense_rank() over (order by floor(run_strength * 1e6 + 0.5) desc, run_start, {{ bytewise }}) as run,
+        {{ study.sql.integer.format('dense_rank() over (order by floor(run_strength * 1e6 + 0.5) desc, run_start, ' ~ bytewise ~ ')') }} as run,
         {{ study.sql.integer.format('null') }} as lead_0
     from rm_run_strengths
 {% endcall %}
