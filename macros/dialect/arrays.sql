@@ -9,12 +9,6 @@
     position    in that select, its place from 1. Both are null in the row of an empty or null array
 #}
 
-{# Whether a type's family is a native array, under any engine's name for it. #}
-{% macro _is_array(family) %}
-    {% do return(family.endswith(']') or modules.re.search('^array(?:$|[(<])', family) is not none) %}
-{% endmacro %}
-
-
 {# A value as an array. Unless its `family` is known to be one, it goes by way of JSON, and its elements become text. #}
 {% macro _as_array(sql, value, family) %}
     {% if family and ranking_metrics._is_array(family) %}

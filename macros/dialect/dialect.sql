@@ -1,24 +1,8 @@
 {#
     How each engine spells the few things that dbt's cross-database macros do not cover.
     An entry is a template for str.format, a keyword or a flag. An engine's file overrides the entries that differ.
-#}
+    A model asks for the dialect hundreds of times, so it is built with as few calls of macros as can be.
 
-{% macro _dialect() %}
-    {% set dialect = ranking_metrics._portable_dialect() %}
-    {% do dialect.update(
-        adapter.dispatch('dialect_overrides', 'ranking_metrics')() if ranking_metrics._is_supported()
-        else ranking_metrics.default__dialect_overrides()
-    ) %}
-    {% do dialect.setdefault('given_double', dialect.double) %}
-    {% do dialect.setdefault('date_of_time', dialect.date.format(dialect.timestamp)) %}
-    {% if not var('ranking_metrics__fast_paths', true) %}
-        {% do dialect.update(ranking_metrics._without_fast_paths()) %}
-    {% endif %}
-    {% do return(dialect) %}
-{% endmacro %}
-
-
-{#
     double, integer, text, date, timestamp
                         casts that let a null through. `timestamp` keeps an offset, and takes a time that has none to be in UTC
                         (on Spark and ClickHouse, where any timestamp is an instant, in the session's zone)
@@ -52,9 +36,17 @@
     refresh_drops_first whether a full refresh may drop the table before it runs the select
     plain_table         what `create table` needs between the name and `as select`
     unsafe_configs      the adapter's model settings under which a run could lose or repeat stored days, or under which they expire
+
+    The entries that an engine overrides only for speed.
+
+    equals_digit        compares a column of unknown type with 0 or 1
+    rank_masks          holds a set of ranks in 64 bits (see scoring/rank_masks.sql)
+    kth_value           aggregates for the {k}th lowest and highest value of a {column}, nulls apart, where k is at most {most}
+    varies              whether a column of any type has several values in a group, null being one
+    reruns_ctes         a CTE runs again at each use, and a join shuffles the log however few lists it wants: prefer shapes that do neither
 #}
-{% macro _portable_dialect() %}
-    {% do return(dict({
+{% macro _dialect() %}
+    {% set portable = {
         'double': 'cast({0} as double precision)',
         'integer': 'cast({0} as bigint)',
         'text': 'cast({0} as varchar)',
@@ -88,27 +80,23 @@
         'refresh_drops_first': false,
         'plain_table': '',
         'unsafe_configs': [],
-    }, **ranking_metrics._without_fast_paths())) %}
-{% endmacro %}
-
-
-{#
-    The entries that an engine overrides only for speed.
-
-    equals_digit        compares a column of unknown type with 0 or 1
-    rank_masks          holds a set of ranks in 64 bits (see scoring/rank_masks.sql)
-    kth_value           aggregates for the {k}th lowest and highest value of a {column}, nulls apart, where k is at most {most}
-    varies              whether a column of any type has several values in a group, null being one
-    reruns_ctes         a CTE runs again at each use, and a join shuffles the log however few lists it wants: prefer shapes that do neither
-#}
-{% macro _without_fast_paths() %}
-    {% do return({
+    } %}
+    {% set without_fast_paths = {
         'equals_digit': none,
         'rank_masks': none,
         'kth_value': none,
         'varies': 'count(distinct {0}) + max(case when {0} is null then 1 else 0 end) > 1',
         'reruns_ctes': false,
-    }) %}
+    } %}
+
+    {% set dialect = dict(portable, **without_fast_paths) %}
+    {% do dialect.update(
+        adapter.dispatch('dialect_overrides', 'ranking_metrics')() if ranking_metrics._is_supported()
+        else ranking_metrics.default__dialect_overrides()
+    ) %}
+    {% do dialect.setdefault('given_double', dialect.double) %}
+    {% do dialect.setdefault('date_of_time', dialect.date.format(dialect.timestamp)) %}
+    {% do return(dialect if var('ranking_metrics__fast_paths', true) else dict(dialect, **without_fast_paths)) %}
 {% endmacro %}
 
 

@@ -47,20 +47,3 @@
     {% endfor %}
     {% do return(types) %}
 {% endmacro %}
-
-
-{# `integer`, `text`, `boolean`, `date` or `timestamp` for types that mix freely in comparisons; otherwise the type's own name. #}
-{% macro _type_family(type) %}
-    {% set name = modules.re.sub('^(?:(?:nullable|lowcardinality)\\()+|\\)+$', '', type | lower) %}
-    {% set families = {
-        'integer': 'u?(?:tiny|small|big)?int(?:eger|8|16|32|64)?|long',
-        'text': 'text|string|(?:varchar|character varying)(?:\\(\\d+)?',
-        'boolean': 'bool(?:ean)?',
-        'date': 'date(?:32)?',
-        'timestamp': '(?:datetime|timestamp).*',
-    } %}
-    {% for family, pattern in families.items() if modules.re.fullmatch('(?:' ~ pattern ~ ')$', name) %}
-        {% do return(family) %}
-    {% endfor %}
-    {% do return(name) %}
-{% endmacro %}

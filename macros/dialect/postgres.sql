@@ -73,7 +73,7 @@
 
 
 {# Left alone, dbt's delete scans all history. Its predicates are fixed before the days are known, so they go through a setting. #}
-{% macro postgres__announce_days(days) %}
+{% macro postgres__limit_writes_to(days) %}
     {% do run_query("set ranking_metrics.due_days = '{" ~ days | join(',') ~ "}'") %}
 {% endmacro %}
 

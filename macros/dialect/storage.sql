@@ -49,14 +49,14 @@
 
 
 {# Tells the engine which days the current model may replace. #}
-{% macro _announce_days(days) %}
+{% macro _limit_writes_to(days) %}
     {% if ranking_metrics._can_query() %}
-        {% do adapter.dispatch('announce_days', 'ranking_metrics')(days) %}
+        {% do adapter.dispatch('limit_writes_to', 'ranking_metrics')(days) %}
     {% endif %}
 {% endmacro %}
 
 
-{% macro default__announce_days(days) %}
+{% macro default__limit_writes_to(days) %}
 {% endmacro %}
 
 

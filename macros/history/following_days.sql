@@ -9,7 +9,7 @@
     {% endif %}
     {% if not ranking_metrics._extends_table() %}
         {% do ranking_metrics._report('rolling up every stored day (a first build or a full refresh).') %}
-        {% do ranking_metrics._mark_unfinished(none) %}
+        {% do ranking_metrics._announce_days(none) %}
         {% do return('query_date is not null') %}
     {% endif %}
 
@@ -35,6 +35,5 @@
         {% do ranking_metrics._delete_days(this, lost) %}
     {% endif %}
     {% do ranking_metrics._announce_days(due | list) %}
-    {% do ranking_metrics._mark_unfinished(due | list) %}
     {% do return(ranking_metrics._in_days('query_date', due | list)) %}
 {% endmacro %}

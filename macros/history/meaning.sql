@@ -59,15 +59,13 @@
 {% endmacro %}
 
 
-{# What keeps new scores out of the stored table, each in words. #}
-{% macro _conflicts(plan, stored) %}
-    {% do return(dict(ranking_metrics._changed_settings(plan, stored.last_run), **ranking_metrics._changed_types(plan, stored.types))) %}
-{% endmacro %}
-
-
+{# Stops at what keeps new scores out of the stored table. A full refresh goes on, and is given each such conflict in words. #}
 {% macro _guard_meaning(plan, stored) %}
     {% set settings = ranking_metrics._changed_settings(plan, stored.last_run) if stored.last_run else {} %}
     {% set types = ranking_metrics._changed_types(plan, stored.types) %}
+    {% if should_full_refresh() %}
+        {% do return(settings.values() | list + types.values() | list) %}
+    {% endif %}
     {% set refresh = 'run with --full-refresh, which moves the days that have left the source to a table of their own' %}
     {% if settings %}
         {% do ranking_metrics._fail(
@@ -81,6 +79,7 @@
             ~ 'Cast it back in the source; or alter the stored column to a text type, which keeps history; or ' ~ refresh ~ '.'
         ) %}
     {% endif %}
+    {% do return([]) %}
 {% endmacro %}
 
 

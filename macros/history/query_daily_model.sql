@@ -21,9 +21,7 @@
     {% set plan = dict(plan, event_settings=ranking_metrics._event_settings_of(plan, stored.days)) %}
     {% set labels = ranking_metrics._current_labels(plan) if stored.days and plan.has_judgments else none %}
     {% do ranking_metrics._guard_labels(plan, stored, labels) %}
-    {% if not should_full_refresh() %}
-        {% do ranking_metrics._guard_meaning(plan, stored) %}
-    {% endif %}
+    {% set conflicts = ranking_metrics._guard_meaning(plan, stored) %}
 
     {% set nothing = ranking_metrics._stored_history(none) %}
     {% if not stored.days %}
@@ -34,7 +32,8 @@
     {% set only_stored = stored.days | reject('in', due.days) | list + due.merged %}
     {% if should_full_refresh() and not due.days and due.gone | length == stored.days | length %}
         {% do return(ranking_metrics._leave_unchanged(relation, 'because the source has no rows')) %}
-    {% elif should_full_refresh() and only_stored and ranking_metrics._archives(plan, stored, only_stored) %}
+    {% elif conflicts and only_stored %}
+        {% do ranking_metrics._archive(stored.relation, only_stored, conflicts) %}
         {% do return(ranking_metrics._score_days(plan, nothing, ranking_metrics._every_day(plan))) %}
     {% endif %}
     {% do ranking_metrics._report_choice(plan, due) %}
@@ -42,27 +41,24 @@
 {% endmacro %}
 
 
-{# In a full refresh, moves the given days to a table of their own if they cannot stay beside the new scores. Returns whether they cannot. #}
-{% macro _archives(plan, stored, days) %}
-    {% set conflicts = ranking_metrics._conflicts(plan, stored) %}
-    {% if conflicts and ranking_metrics._is_writing() %}
+{# In a full refresh, moves the days that cannot stay beside the new scores to a table of their own. #}
+{% macro _archive(relation, days, conflicts) %}
+    {% if ranking_metrics._is_writing() %}
         {# Postgres cuts names at 63 characters. #}
         {% set name = this.identifier[:46] ~ run_started_at.strftime('__%Y%m%d_%H%M%S') %}
         {% set archive = this.incorporate(path={'identifier': name}, type='table') %}
         {% do exceptions.warn(
             'ranking_metrics: ' ~ this.identifier ~ ': the scores of ' ~ ranking_metrics._days_in_words(days) ~ ' cannot all be made again, '
-            ~ 'and cannot stay, because ' ~ conflicts.values() | join('; ') ~ '. They move to ' ~ archive ~ '.'
+            ~ 'and cannot stay, because ' ~ conflicts | join('; ') ~ '. They move to ' ~ archive ~ '.'
         ) %}
-        {% do ranking_metrics._copy_days(stored.relation, archive, ranking_metrics._in_days('query_date', days)) %}
+        {% do ranking_metrics._copy_days(relation, archive, ranking_metrics._in_days('query_date', days)) %}
     {% endif %}
-    {% do return(conflicts | length > 0) %}
 {% endmacro %}
 
 
 {# The model's select, once the days are chosen. #}
 {% macro _score_days(plan, stored, due) %}
-    {% do ranking_metrics._announce_days(due.days or []) %}
-    {% do ranking_metrics._mark_unfinished(due.days) %}
+    {% do ranking_metrics._announce_days(due.days) %}
     {% set sql, text = plan.sql, ranking_metrics._text %}
     {% set stamps = dict({
         '_format_version': sql.integer.format(ranking_metrics._format_version()),

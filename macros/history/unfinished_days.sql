@@ -20,8 +20,9 @@
 {% endmacro %}
 
 
-{# `days` is none for every day. #}
-{% macro _mark_unfinished(days) %}
+{# Says which days the current model is about to replace, or with none that it writes every day. #}
+{% macro _announce_days(days) %}
+    {% do ranking_metrics._limit_writes_to(days or []) %}
     {% if days != [] and ranking_metrics._needs_marking() %}
         {% set ranges = [(none, none)] if days is none else ranking_metrics._as_ranges(days) %}
         {% call statement('mark_unfinished') %}
