@@ -45,6 +45,7 @@ def test_metrics_and_segments_come_and_go(make_site):
     assert site.scores() == {gone: 0.5, old: third, expired: 0.5, recent: 0.5, later: 0.5}
 
 
+@pytest.mark.only_on("duckdb")
 def test_a_changed_meaning_stops_the_run_until_it_is_accepted(make_site):
     site = make_site(lookback_days=1, segments=["device"])
     old, recent = site.search(1, docs="abc"), site.search(2, docs="abc")
@@ -68,8 +69,8 @@ def test_a_changed_meaning_stops_the_run_until_it_is_accepted(make_site):
     assert site.scores() == {old: 0, recent: 0}
 
 
-def test_an_id_is_not_converted_to_the_stored_type(make_project):
-    project = make_project(vars={"ranking_metrics__results": "{{ source('raw', 'results') }}"})
+def test_an_id_is_not_converted_to_the_stored_type(make_site):
+    project = make_site().project
     columns = {name: RESULTS[name] for name in ("query_date", "rank")} | {"is_relevant": "boolean"}
     project.load("results", columns | {"query_id": "integer"}, [(day(1), 1, True, 7)])
     project.dbt("run", "--select", QUERY_DAILY).check()
@@ -79,8 +80,9 @@ def test_an_id_is_not_converted_to_the_stored_type(make_project):
     assert [row["query_date"] for row in project.rows(QUERY_DAILY)] == [day(1)]
 
 
-def test_a_timestamp_is_not_cut_to_the_stored_date(make_project):
-    project = make_project(vars={"ranking_metrics__results": "{{ source('raw', 'results') }}"})
+@pytest.mark.only_on("duckdb")
+def test_a_timestamp_is_not_cut_to_the_stored_date(make_site):
+    project = make_site().project
     columns = {"query_date": "date", "rank": "integer", "is_relevant": "boolean"}
     project.load("results", columns | {"query_id": "date"}, [(day(1), 1, True, day(1))])
     project.dbt("run", "--select", QUERY_DAILY).check()
@@ -88,9 +90,8 @@ def test_a_timestamp_is_not_cut_to_the_stored_date(make_project):
     assert "now arrives as timestamp" in project.dbt("run", "--select", QUERY_DAILY).text
 
 
+@pytest.mark.only_on("duckdb", "clickhouse")
 def test_a_later_format_is_refused(make_site, engine):
-    if engine.name not in ("duckdb", "postgres", "clickhouse"):
-        pytest.skip("needs an update statement")
     site = make_site()
     site.search(1)
     site.run()

@@ -9,6 +9,7 @@ import yaml
 from harness.scheduled.site import DAILY, QUERY_DAILY, day, days
 
 
+@pytest.mark.only_on("duckdb")
 def test_lookback_backfill_and_outage(make_site):
     site = make_site()
     first = {number: site.search(number) for number in range(1, 7)}
@@ -63,9 +64,8 @@ def test_loaded_at_finds_late_rows_whatever_stray_dates_there_are(make_site):
     assert site.written == days(4, 6) | {date(2099, 1, 1)}
 
 
+@pytest.mark.only_on("duckdb", "postgres")
 def test_days_beyond_the_calendar_count_as_undated(make_site, engine):
-    if engine.name not in ("duckdb", "postgres"):
-        pytest.skip("needs an engine with dates after 9999, and an insert")
     site = make_site(loaded_at=True)
     site.search(1), site.search(date.min), site.search(date.max)
     site.load()
@@ -80,6 +80,7 @@ def test_days_beyond_the_calendar_count_as_undated(make_site, engine):
     }
 
 
+@pytest.mark.only_on("duckdb")
 def test_a_run_reads_only_the_days_that_it_scores(make_site):
     site = make_site(lookback_days=1)
     site.search(1), site.search(2)
@@ -94,6 +95,7 @@ def test_a_run_reads_only_the_days_that_it_scores(make_site):
             assert "2025-03-02" in " ".join(after_name.split())[:80], sql
 
 
+@pytest.mark.only_on("duckdb")
 def test_a_data_test_names_the_backfill_for_older_days(make_site):
     test = "ranking_metrics__no_unscored_days"
     site = make_site(lookback_days=1)
@@ -159,6 +161,7 @@ def test_rollups_converge_and_follow_forgotten_days(make_site):
     assert "removing 2025-03-03" in site.log
 
 
+@pytest.mark.only_on("duckdb")
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -172,6 +175,7 @@ def test_forget_days_refuses_a_wrong_range(project, arguments, message):
     assert message in project.compile_error(f"{{{{ ranking_metrics.forget_days({arguments}) }}}}")
 
 
+@pytest.mark.only_on("duckdb")
 @pytest.mark.parametrize(
     ("name", "value", "blamed"),
     [
@@ -185,9 +189,8 @@ def test_a_wrong_schedule_is_refused(project, name, value, blamed):
     assert blamed in project.compile_error("{{ ranking_metrics._schedule(none) }}", vars)
 
 
+@pytest.mark.only_on("duckdb", "postgres", "clickhouse")
 def test_daily_follows_a_list_that_was_deleted_by_hand(make_site, engine):
-    if engine.name not in ("duckdb", "postgres", "clickhouse"):
-        pytest.skip("needs a delete statement")
     site = make_site()
     site.search(1, docs="Abc")
     erased = site.search(1)

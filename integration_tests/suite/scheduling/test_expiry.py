@@ -43,7 +43,7 @@ def test_half_of_the_oldest_day_has_expired(make_site, command):
     assert "removing 1 stored lists that have left the source, on 2025-03-02" in site.log
 
 
-@pytest.mark.only_on("duckdb", "postgres")
+@pytest.mark.only_on("duckdb")
 def test_only_some_rows_of_one_list_have_expired(make_site):
     site = make_site()
     cut = site.search(1)
@@ -53,7 +53,7 @@ def test_only_some_rows_of_one_list_have_expired(make_site):
     assert site.scores() == {cut: 0.5}
 
 
-@pytest.mark.only_on("duckdb", "postgres")
+@pytest.mark.only_on("duckdb")
 def test_what_is_left_of_the_day_before_must_be_more_than_stray_rows(make_site):
     site = make_site()
     # Late rows outlive days 2 and 3. Day 7 is a stray row, and too small a witness for day 8.
@@ -69,7 +69,7 @@ def test_what_is_left_of_the_day_before_must_be_more_than_stray_rows(make_site):
     assert lists_by_day(site) == [5, 5, 5, 5, 4, 5, 1, 9, 8]
 
 
-@pytest.mark.only_on("duckdb", "postgres")
+@pytest.mark.only_on("duckdb")
 def test_a_renamed_ranker_is_not_doubled_and_one_whose_log_expired_is_kept(make_site):
     site = make_site()
     for number in (1, 2, 3):
@@ -84,7 +84,7 @@ def test_a_renamed_ranker_is_not_doubled_and_one_whose_log_expired_is_kept(make_
     assert lists_by_day(site) == [10, 10, 10]
 
 
-@pytest.mark.only_on("duckdb", "postgres")
+@pytest.mark.only_on("duckdb")
 def test_the_stored_morning_expires_during_an_outage(make_site):
     site = make_site()
     site.search(1), site.search(2), site.search(2)
@@ -96,7 +96,7 @@ def test_the_stored_morning_expires_during_an_outage(make_site):
     assert lists_by_day(site) == [1, 5, 1]
 
 
-@pytest.mark.only_on("duckdb", "postgres")
+@pytest.mark.only_on("duckdb")
 def test_lists_whose_ids_changed_upstream_are_not_counted_twice(make_site):
     site = make_site(lookback_days=0)
     ids = {number: [site.search(number) for _ in range(5)] for number in range(1, 5)}

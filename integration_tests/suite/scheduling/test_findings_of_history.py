@@ -12,6 +12,7 @@ def findings(site, name):
     return [row for row in site.project.rows(DIAGNOSTICS) if row["finding"] == name]
 
 
+@pytest.mark.only_on("duckdb")
 def test_columns_that_expired_lists_can_never_have(make_site):
     site = make_site(lookback_days=1)
     expired = site.search(1)

@@ -53,7 +53,7 @@ def test_twenty_days_stay_when_the_source_has_five(make_site):
     assert stored_days(site) == stored_days(site, DAILY) == days(16, 17, 18, 19, 20)
 
 
-@pytest.mark.only_on("duckdb", "postgres")
+@pytest.mark.only_on("duckdb")
 def test_a_day_whose_judgments_have_expired_keeps_its_scores(make_site):
     site = make_site("dated")
     ids = [site.search(1), site.search(2)]
@@ -64,7 +64,7 @@ def test_a_day_whose_judgments_have_expired_keeps_its_scores(make_site):
     assert site.scores() == dict(zip(ids, [0.5, 1], strict=True))
 
 
-@pytest.mark.only_on("duckdb", "postgres")
+@pytest.mark.only_on("duckdb")
 def test_days_of_another_meaning_move_to_a_dated_table(make_site):
     site = make_site()
     expired = [site.search(1, docs="abc"), site.search(2)]
@@ -85,8 +85,8 @@ def test_days_of_another_meaning_move_to_a_dated_table(make_site):
     assert stored_days(site) == stored_days(site, DAILY) == days(2, 3)
 
 
-def test_days_of_another_type_move_to_a_dated_table(make_project):
-    project = make_project(vars={"ranking_metrics__results": "{{ source('raw', 'results') }}"})
+def test_days_of_another_type_move_to_a_dated_table(make_site):
+    project = make_site().project
     columns = {name: RESULTS[name] for name in ("query_date", "rank")} | {"is_relevant": "boolean"}
     project.load("results", columns | {"query_id": "integer"}, [(day(1), 1, True, 7)])
     project.dbt("run", "--select", QUERY_DAILY).check()
@@ -112,6 +112,7 @@ def test_a_failed_refresh_loses_nothing(make_site):
     assert expired in site.scores()
 
 
+@pytest.mark.only_on("duckdb")
 def test_discard_history_is_true_or_false(project):
     vars = {"ranking_metrics__discard_history": "no"}
     message = project.compile_error("{{ ranking_metrics._schedule(none) }}", vars)

@@ -11,8 +11,8 @@ where {{ var('ranking_metrics__written', 'true') }}
 CALLS = {QUERY_DAILY: "query_daily_model()", DAILY: f"daily_model(ref('{QUERY_DAILY}'))"}
 
 
-def fragile_site(make_site, *arguments, **settings):
-    site = make_site(
+def fragile_site(make_own_site, *arguments, **settings):
+    site = make_own_site(
         *arguments, config={"models": {"ranking_metrics": {"+enabled": False}}}, **settings
     )
     for name, call in CALLS.items():
@@ -25,8 +25,8 @@ def fail(site, model, written):
     assert not outcome.success and "no_such_table" in outcome.text, outcome.text
 
 
-def test_the_next_run_completes_a_half_written_one(make_site):
-    site = fragile_site(make_site, "judgments", loaded_at=True, lookback_days=1)
+def test_the_next_run_completes_a_half_written_one(make_own_site):
+    site = fragile_site(make_own_site, "judgments", loaded_at=True, lookback_days=1)
 
     def recover():
         site.dbt("run", "--select", QUERY_DAILY).check()
@@ -54,8 +54,8 @@ def test_the_next_run_completes_a_half_written_one(make_site):
     assert site.written == {day(7)} and "did not finish" not in site.log
 
 
-def test_a_day_of_rollups_that_was_cut_short_is_completed(make_site):
-    site = fragile_site(make_site)
+def test_a_day_of_rollups_that_was_cut_short_is_completed(make_own_site):
+    site = fragile_site(make_own_site)
     site.search(1, ranker="old"), site.search(1, ranker="new")
     site.run(models=[QUERY_DAILY])
     fail(site, DAILY, "ranker = 'old'")

@@ -14,15 +14,15 @@ from dbt_common.exceptions import DbtDatabaseError
 from harness.scheduled.other_process import PATIENCE, OtherProcess
 from harness.scheduled.site import DAILY, QUERY_DAILY, day, days
 
+pytestmark = pytest.mark.only_on("duckdb", "postgres")  # The others have no transactions.
+
 BOTH = ["run", "--select", QUERY_DAILY, DAILY]
 THOROUGH = "RANKING_METRICS_STEPS" in os.environ
 
 
 @pytest.fixture
-def site(make_site, engine):
+def site(make_site):
     """Four stored days."""
-    if engine.name not in ("duckdb", "postgres"):
-        pytest.skip("needs transactions")
     site = make_site("judgments", loaded_at=True, lookback_days=1)
     site.judge("cats", "b", 1)
     site.judge("dogs", "b", 1)
@@ -132,10 +132,8 @@ def test_a_killed_run_is_repaired_by_the_next(site, engine):
     assert site.written == days(1, 2, 3, 4, 5)
 
 
+@pytest.mark.only_on("postgres")
 def test_labels_that_change_during_a_run_are_seen_by_the_next(site, engine):
-    if engine.name != "postgres":
-        pytest.skip("needs a second writer")
-
     def relabel(sql):
         if "rm_scores" in sql:
             engine.execute(f"insert into {site.project.table('judgments')} values ('cats', 'a', 1)")
@@ -167,9 +165,8 @@ def overlap(site, other, arguments, hold_after):
     return second
 
 
-def test_overlapping_runs_take_turns(make_site, engine):
-    if engine.name != "postgres":
-        pytest.skip("needs a second writer")
+@pytest.mark.only_on("postgres")
+def test_overlapping_runs_take_turns(make_site):
     site = make_site(loaded_at=True, lookback_days=1)
     late = site.search(1)
     site.search(2), site.search(3)

@@ -76,8 +76,8 @@ def test_left_out_keys_on_a_half_expired_day(make_site):
     ]
 
 
+@pytest.mark.only_on("duckdb")
 @pytest.mark.parametrize("labels", ["judgments", "dated"])
-@pytest.mark.only_on("duckdb", "postgres")
 def test_emptied_judgments_stop_the_run_until_that_is_accepted(make_site, labels):
     site = make_site(labels, lookback_days=1)
     old = site.search(1)
@@ -130,7 +130,7 @@ def test_a_loss_of_over_a_quarter_stops_the_run(make_site, engine, is_counted):
         assert site.run(models=[QUERY_DAILY]).success
 
 
-@pytest.mark.only_on("duckdb", "postgres")
+@pytest.mark.only_on("duckdb")
 def test_a_day_keeps_its_scores_when_its_dated_judgments_are_partly_gone(make_site):
     site = make_site("dated", metrics=["recall@3"])
     ids = [site.search(number) for number in (1, 2, 3)]

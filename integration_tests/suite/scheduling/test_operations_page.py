@@ -9,6 +9,8 @@ from harness.docs import example
 from harness.jinja import call, ref
 from harness.scheduled.site import DAILY, QUERY_DAILY, day, days
 
+pytestmark = pytest.mark.only_on("duckdb")
+
 PAGE = "guides/schedule.md"
 DAILY_BUILD = "dbt build --select package:ranking_metrics\n"
 
@@ -22,10 +24,8 @@ def type_in(project, holding, *more):
     return project.dbt(*arguments, *more, vars=vars, reparse=False).check()
 
 
-def test_the_commands(make_site, engine):
-    if engine.name != "duckdb":
-        pytest.skip("the scenarios do the same on every engine")
-    site = make_site()
+def test_the_commands(make_own_site):
+    site = make_own_site()
     project = site.project
     project.set_vars(yaml.safe_load(example(PAGE, "loaded_at: loaded_at"))["vars"])
     # The window tables are slow to build and have tests of their own.
@@ -76,8 +76,8 @@ def test_the_commands(make_site, engine):
         assert stored() == stored(DAILY) == left
 
 
-def test_a_second_surface(make_site):
-    site = make_site()
+def test_a_second_surface(make_own_site):
+    site = make_own_site()
     project = site.project
     project.set_vars(project.vars | yaml.safe_load(example(PAGE, "recs__results"))["vars"])
     project.write("models/recs_query_daily.sql", call("query_daily_model", surface="recs"))

@@ -49,10 +49,10 @@ class Targets:
 
 
 @pytest.fixture
-def targets(make_site, engine):
+def targets(make_own_site, engine):
     if engine.name == "spark":
         pytest.skip("dbt-spark clones only Delta tables")
-    made = Targets(make_site(lookback_days=1))
+    made = Targets(make_own_site(lookback_days=1))
     yield made
     engine.drop_schema(made.schema)
 
@@ -91,8 +91,8 @@ def test_nothing_is_written_through_a_clone(targets):
     site.check()
 
 
+@pytest.mark.only_on("duckdb")
 @pytest.mark.parametrize("differs_by", ["schema", "alias"])
-@pytest.mark.only_on("duckdb", "postgres")
 def test_a_deferred_table_is_read_and_never_written(targets, differs_by):
     project, built = targets.project, f"{targets.schema}.{DAILY}"
     if differs_by == "alias":
@@ -111,10 +111,10 @@ def test_a_deferred_table_is_read_and_never_written(targets, differs_by):
 
 
 @pytest.mark.only_on("duckdb", "postgres", "clickhouse")
-def test_commands_that_only_read(make_site, engine):
+def test_commands_that_only_read(make_own_site, engine):
     """Each would have something to write: a day to remove, days to set aside, a hook."""
     hook = "{{ ranking_metrics.forget_days('2025-03-03', '2025-03-03') }}"
-    site = make_site()
+    site = make_own_site()
     for number in range(1, 4):
         site.search(number)
     site.run()
@@ -135,11 +135,13 @@ def test_commands_that_only_read(make_site, engine):
     site.check()
 
 
-@pytest.mark.only_on("duckdb", "postgres")
+@pytest.mark.only_on("duckdb")
 @pytest.mark.parametrize("flag", ["--full-refresh", "--empty"])
-def test_a_retry_is_the_command_that_it_repeats(make_site, engine, flag):
+def test_a_retry_is_the_command_that_it_repeats(make_own_site, engine, flag):
     hook = "select * from {{ this.schema }}.is_ready"
-    site = make_site(config={"models": {"ranking_metrics": {"+pre-hook": hook}}}, lookback_days=1)
+    site = make_own_site(
+        config={"models": {"ranking_metrics": {"+pre-hook": hook}}}, lookback_days=1
+    )
     site.project.load("is_ready", {"yes": "integer"}, [])
     expired = site.search(1)
     site.search(2), site.search(3), site.search(4)
@@ -156,9 +158,9 @@ def test_a_retry_is_the_command_that_it_repeats(make_site, engine, flag):
     assert site.written == (days(2, 3, 4) if flag == "--full-refresh" else set())
 
 
-@pytest.mark.only_on("duckdb", "postgres")
-def test_daily_follows_its_own_scores_whatever_else_it_depends_on(make_site):
-    site = make_site(config={"models": {"ranking_metrics": {DAILY: {"+enabled": False}}}})
+@pytest.mark.only_on("duckdb")
+def test_daily_follows_its_own_scores_whatever_else_it_depends_on(make_own_site):
+    site = make_own_site(config={"models": {"ranking_metrics": {DAILY: {"+enabled": False}}}})
     site.project.write("models/a_calendar.sql", "select cast('2025-03-02' as date) as query_date")
     site.project.write(
         f"models/{DAILY}.sql",

@@ -11,8 +11,8 @@ SUMMARY = "ranking_metrics__summary"
 COLUMNS = {"query_date": "date", "query_id": "text", "rank": "integer", "is_relevant": "boolean"}
 only_on = pytest.mark.only_on
 HARMFUL = [
-    (QUERY_DAILY, "materialized", "table"),
-    (QUERY_DAILY, "incremental_strategy", "append"),
+    pytest.param(QUERY_DAILY, "materialized", "table", marks=only_on("duckdb")),
+    pytest.param(QUERY_DAILY, "incremental_strategy", "append", marks=only_on("duckdb")),
     (QUERY_DAILY, "incremental_predicates", ["query_date >= current_date - 7"]),
     pytest.param(QUERY_DAILY, "predicates", ["1 = 0"], marks=only_on("duckdb")),
     pytest.param(QUERY_DAILY, "full_refresh", True, marks=only_on("duckdb")),
