@@ -78,7 +78,8 @@ group by ranker, query_id
     {% set experiment = ranking_metrics._experiment(plan, 'example', {
         'baseline': 'old', 'start': '2026-03-01', 'end': '2026-03-02', 'arms': ['new'], 'split': {'old': 1, 'new': 1, 'other': 2},
     }) %}
-    {% set assigned = ranking_metrics._assignment_ctes(plan, 'dated_scores', ['ndcg'], [dict(experiment, state='ended', last_day=experiment.end)]) %}
+    {% set ended = dict(experiment, state='ended', first_day=experiment.start, last_day=experiment.end, newest_day=experiment.end) %}
+    {% set assigned = ranking_metrics._arm_ctes(plan, [ended], ranking_metrics._stored_scores_cte(plan, 'dated_scores', ['ndcg'], '1 = 1', 'rm_experiment_rows')) %}
     {% do return({'dated_scores': dated, 'answered': ranking_metrics._statement(assigned + ctes_of(plan), 'select * from ' ~ result)}) %}
 {% endmacro %}
 

@@ -23,7 +23,7 @@
 
 {% macro _experiment_ctes(plan, study) %}
     {% set observed %}
-{% call ranking_metrics._cte('rm_sides', "A side of a comparison: the arm's own lists, or the baseline's.", 'stored') %}
+{% call ranking_metrics._cte('rm_arm_sides', "A side of a comparison: the arm's own lists, or the baseline's.", 'stored') %}
     select
         experiment,
         arm,
@@ -32,6 +32,7 @@
         {{ ranking_metrics._choice('sides.n', ['arm', 'baseline']) }} as listed_arm
     from rm_arms
     cross join {{ ranking_metrics._integers(2, 'sides') }}
+    where is_compared = 1
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_observed_rows', "A list under the arm whose comparison it is in. The baseline's are under every other arm.", 'rescanned') %}
@@ -48,7 +49,7 @@
         {{ study.sql.double.format('lists.weight') }} * coalesce(heavy.most_weight / heavy.unit_weight, 1) as weight,
         {{ ranking_metrics._lines(ranking_metrics._measure_columns(study, 'lists.')) }}
     from rm_segmented_rows as lists
-    inner join rm_sides as sides on lists._experiment = sides.experiment and lists._arm = sides.listed_arm
+    inner join rm_arm_sides as sides on lists._experiment = sides.experiment and lists._arm = sides.listed_arm
     left join rm_heavy_days as heavy on lists._experiment = heavy.experiment and lists.query_date = heavy.query_date and lists.unit = heavy.unit
     where lists._segment <> lists._arm_source
 {% endcall %}
@@ -57,6 +58,7 @@
         [
             ranking_metrics._experiment_look_ctes(study.running),
             ranking_metrics._segmented_ctes(dict(plan, segments={}) if study.running else plan, lists='rm_assigned_rows'),
+            ranking_metrics._unit_day_cte(),
             ranking_metrics._heavy_unit_ctes(plan),
             observed,
         ]

@@ -2,6 +2,7 @@
     The var `experiments`, checked and complete. Each entry has
 
     name, baseline, start, end   as given; end may be none
+    planned_days                 the number of days from start to end, or none
     arms                         the arms to compare, or none for every other arm that is seen
     arm                          ranker, or the segment that holds a list's arm
     metric                       the name of the metric that decides
@@ -69,11 +70,13 @@
     {% if arm | string | lower not in (['ranker'] if 'ranker' in plan.roles else []) + plan.segments | list %}
         {% do refuse('arm' ~ of, arm, 'ranker, if columns maps that role, or one of the segments: ' ~ (plan.segments | join(', ') or 'none is set')) %}
     {% endif %}
+    {% set date = modules.datetime.date %}
     {% set metrics = plan.metrics | map(attribute='name') | list %}
     {% do return({
         'name': name, 'baseline': baseline, 'start': start, 'end': end, 'arms': arms or none, 'arm': arm | lower,
         'metric': ranking_metrics._one_of('metric' ~ of, ranking_metrics._metric_name(entry.get('metric') or metrics[0]), metrics),
         'split': split, 'split_from': split_from, 'split_by': split_by,
+        'planned_days': (date.fromisoformat(end) - date.fromisoformat(start)).days + 1 if end else none,
     }) %}
 {% endmacro %}
 

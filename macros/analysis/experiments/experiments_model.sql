@@ -38,17 +38,15 @@
         {{ sql.integer.format('coalesce(found.' ~ name ~ ', 0)') }} as {{ name }},
         {%- endfor %}
         {{ ranking_metrics._experiment_verdict() }} as verdict,
-        case when named.meant is not null or splits.srm_p < {{ ranking_metrics._broken_split() }} then splits.srm_p end as srm_p,
+        case when arms.meant is not null or splits.srm_p < {{ ranking_metrics._broken_split() }} then splits.srm_p end as srm_p,
         {{ ranking_metrics._lines(['silences.silent_arm', 'silences.silent_from', 'silences.silent_to', 'capped.capped_unit']) }},
         {{ sql.integer.format('coalesce(capped.n_capped_units, 0)') }} as n_capped_units,
-        looks.first_day,
-        looks.observed_on as last_day
+        experiments.first_day,
+        experiments.last_day
     from rm_experiments as experiments
     cross join {{ ranking_metrics._measure_numbers(study) }}
-    left join rm_arms as arms on experiments.experiment = arms.experiment
-    left join rm_named_arms as named on arms.experiment = named.experiment and arms.arm = named.arm
+    left join rm_arms as arms on experiments.experiment = arms.experiment and arms.is_compared = 1
     left join rm_verdicts as found on arms.experiment = found.experiment and arms.arm = found.arm and measures.n = found.measure
-    left join rm_looks as looks on experiments.experiment = looks.experiment
     left join rm_splits as splits on experiments.experiment = splits.experiment
     left join rm_silences as silences on arms.experiment = silences.experiment and arms.arm = silences.arm and silences.place = 1
     left join rm_capped_units as capped on experiments.experiment = capped.experiment and capped.place = 1

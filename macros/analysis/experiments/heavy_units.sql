@@ -6,19 +6,17 @@
     Without a mapped unit nothing is capped: the query key stands in for it, and a popular query is no bot.
 #}
 {% macro _heavy_unit_ctes(plan) %}
-    {%- set sql, day = ranking_metrics._dialect(), ' over (partition by lists._experiment, lists.query_date)' %}
-    {%- set weight = sql.double.format('sum(lists.weight)') %}
+    {%- set sql, day = ranking_metrics._dialect(), ' over (partition by experiment, query_date)' %}
 {% call ranking_metrics._cte('rm_unit_weights', "A unit of an experiment's arms on a day, with its weight and the most that it may have.") %}
     select
-        lists._experiment as experiment,
-        lists.query_date,
-        lists.unit,
-        {{ weight }} as unit_weight,
-        exp(avg(ln({{ weight }})){{ day }}) * greatest(sqrt({{ sql.double.format('count(*)' ~ day) }}), 20) as most_weight
-    from rm_assigned_rows as lists
-    left join rm_named_arms as named on lists._experiment = named.experiment and lists._arm = named.arm
-    where lists.weight > 0 and (lists._takes_any_arm = 1 or named.arm is not null){{ '' if 'unit' in plan.roles else ' and 1 = 0' }}
-    group by lists._experiment, lists.query_date, lists.unit
+        experiment,
+        query_date,
+        unit,
+        sum(weight) as unit_weight,
+        exp(avg(ln(sum(weight))){{ day }}) * greatest(sqrt({{ sql.double.format('count(*)' ~ day) }}), 20) as most_weight
+    from rm_unit_days
+    where weight > 0{{ '' if 'unit' in plan.roles else ' and 1 = 0' }}
+    group by experiment, query_date, unit
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_heavy_days', 'A unit on a day on which it is capped.', 'stored') %}

@@ -2,7 +2,7 @@
     The experiments with what the stored days say of each:
 
     days        the state of each settled day of the experiment
-    last_day    the last of those days; none if there is none
+    newest_day  the last of those days; none if there is none
     due_day     the one before it, which unlike the last cannot be partly loaded
     state       planned, running or ended. A day is not over while it is today, so the last look waits for the day after the end
     holdup      why the day that it waits for, its start or its end, does not count: `load` if it is over and still not stored,
@@ -22,21 +22,21 @@
         {% set state = 'ended' if has_ended else 'running' if since_start else 'planned' %}
         {% set awaited = {'planned': experiment.start, 'running': experiment.end}.get(state) %}
         {% set holdup = 'labels' if awaited and unsettled | select('ge', awaited) | list else 'load' if awaited and awaited < today else none %}
-        {% do scheduled.append(dict(experiment, days=own, last_day=own[-1][0] if own else none, due_day=own[-2][0] if own[1:] else none, state=state, holdup=holdup)) %}
+        {% do scheduled.append(dict(experiment, days=own, newest_day=own[-1][0] if own else none, due_day=own[-2][0] if own[1:] else none, state=state, holdup=holdup)) %}
     {% endfor %}
     {% do return(scheduled) %}
 {% endmacro %}
 
 
 {#
-    The select of an experiment model. `ctes` follow those of _assignment_ctes and end in `result`.
+    The select of an experiment model. `ctes` follow those of _arm_ctes and end in `result`.
 
     An experiment's rows carry a digest of all that they were made from: its definition, its stored days and the SQL.
     While that stays the same they are copied from the table as it is, so ended experiments cost a daily run next to nothing.
 #}
 {% macro _select_experiments(plan, query_daily, ctes, result) %}
     {% set stored_columns = ranking_metrics._stored_columns(plan, query_daily) %}
-    {% set reading = [ranking_metrics._stored_scores_cte(plan, query_daily, stored_columns, 'its days'), ranking_metrics._arm_ctes(plan)] %}
+    {% set reading = [ranking_metrics._stored_scores_cte(plan, query_daily, stored_columns, 'its days'), ranking_metrics._assigned_rows_cte(plan)] %}
     {% set method = local_md5((reading + ctes) | join('\n')) %}
     {% set known, kept, due = ranking_metrics._known_digests(), [], [] %}
     {% for experiment in ranking_metrics._scheduled_experiments(plan, query_daily) %}
@@ -48,8 +48,16 @@
     {% if not due %}
         {% do return(ranking_metrics._complete_select(copied[0]) ~ '\n') %}
     {% endif %}
+    {% set ranges = [] %}
+    {% for experiment in due if experiment.newest_day %}
+        {% do ranges.append((experiment.start, experiment.newest_day)) %}
+    {% endfor %}
+    {% set lists = ranking_metrics._stored_scores_cte(
+        plan, query_daily, stored_columns, ranking_metrics._in_ranges('query_date', ranges | unique | list), 'rm_experiment_rows'
+    ) %}
+    {% set due = ranking_metrics._with_arms_seen(due, ranking_metrics._arm_ctes(plan, due, lists)) %}
     {% do return(ranking_metrics._statement(
-        ranking_metrics._assignment_ctes(plan, query_daily, stored_columns, due) + ctes,
+        ranking_metrics._arm_ctes(plan, due, lists) + ctes,
         (['select * from ' ~ result ~ (' where 1 = 0' if flags.EMPTY else '')] + copied) | join('\nunion all\n')
     )) %}
 {% endmacro %}

@@ -14,6 +14,16 @@
     {%- set side, double = 'experiment, arm, side', ranking_metrics._dialect().double %}
     {%- set all_days = ' over (partition by ' ~ side ~ ')' %}
     {%- set so_far = ' over (partition by {0} order by query_date rows between unbounded preceding and current row)' %}
+{% call ranking_metrics._cte('rm_arm_days', 'An arm on a day with lists, and its units.') %}
+    select
+        experiment,
+        arm,
+        query_date,
+        {{ 'count(*)' if 'unit' in plan.roles else 'sum(n_lists)' }} as n_active
+    from rm_unit_days
+    group by experiment, arm, query_date
+{% endcall %},
+
 {% call ranking_metrics._cte('rm_side_days', 'A side of a comparison on a day, with its own units and those of both sides.') %}
     select
         sides.experiment,
@@ -24,7 +34,7 @@
         max({{ ranking_metrics._choice('watched.n', ['sides.meant_share', '1 - sides.meant_share']) }}) as split_share,
         {{ double.format('sum(case when sides.is_baseline = watched.n - 1 then dated.n_active else 0 end)') }} as n_own,
         {{ double.format('sum(dated.n_active)') }} as n_both
-    from rm_sides as sides
+    from rm_arm_sides as sides
     inner join rm_arm_days as dated on sides.experiment = dated.experiment and sides.listed_arm = dated.arm
     inner join rm_experiments as experiments on sides.experiment = experiments.experiment
     cross join {{ ranking_metrics._integers(2, 'watched') }}

@@ -1,0 +1,85 @@
+{# Which lists are in which arm of which experiment. Experiments are rows, so the SQL is as deep for fifty as for one. #}
+{% macro _arm_ctes(plan, experiments, lists) %}
+    {% do return([ranking_metrics._definition_ctes(experiments), lists, ranking_metrics._assigned_rows_cte(plan)]) %}
+{% endmacro %}
+
+
+{% macro _definition_ctes(experiments) %}
+    {%- set rows, arms = [], [] %}
+    {%- for experiment in experiments %}
+        {%- set number = loop.index %}
+        {%- do rows.append(dict(
+            experiment,
+            experiment=number,
+            experiment_name=experiment.name,
+            arm_source=experiment.arm,
+            deciding_metric=experiment.metric,
+            start_day=experiment.start,
+            end_day=experiment.end
+        )) %}
+        {%- for arm in ([experiment.baseline] + (experiment.arms or []) + experiment.split | list) | unique(case_sensitive=true) %}
+            {%- set meant = experiment.split.get(arm) %}
+            {%- do arms.append({
+                'experiment': number, 'arm': arm, 'baseline': experiment.baseline, 'is_compared': 1 if arm in (experiment.arms or []) else 0,
+                'meant': meant, 'meant_share': meant / (meant + experiment.split[experiment.baseline]) if meant else none,
+            }) %}
+        {%- endfor %}
+    {%- endfor %}
+{% call ranking_metrics._cte('rm_experiments', 'An experiment, as it is defined.', 'stored') %}
+    {{ ranking_metrics._select_constants(rows, {
+        'experiment': 'integer', 'experiment_name': 'text', 'baseline': 'text', 'arm_source': 'text', 'deciding_metric': 'text',
+        'start_day': 'date', 'end_day': 'date', 'planned_days': 'integer', 'split_from': 'date', 'split_by': 'text',
+        'first_day': 'date', 'last_day': 'date', 'newest_day': 'date', 'due_day': 'date', 'state': 'text', 'holdup': 'text', 'digest': 'text',
+    }) }}
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_arms', "An arm, with its part of the split, and its share of that and the baseline's.", 'stored') %}
+    {{ ranking_metrics._select_constants(arms, {
+        'experiment': 'integer', 'arm': 'text', 'baseline': 'text', 'is_compared': 'integer', 'meant': 'double', 'meant_share': 'double',
+    }) }}
+{% endcall %}
+{% endmacro %}
+
+
+{% macro _assigned_rows_cte(plan) %}
+    {%- set arm %}case experiments.arm_source when 'ranker' then lists.ranker
+        {%- for name in plan.segments %} when '{{ name }}' then lists._segment_{{ loop.index }}{% endfor %} end
+    {%- endset %}
+{% call ranking_metrics._cte('rm_assigned_rows', 'A list, once for each experiment in which it has an arm.', 'rescanned') %}
+    select
+        lists.*,
+        experiments.experiment as _experiment,
+        experiments.arm_source as _arm_source,
+        {{ arm }} as _arm
+    from rm_experiment_rows as lists
+    cross join rm_experiments as experiments
+    where lists.query_date between experiments.start_day and experiments.newest_day and {{ arm }} <> '(none)'
+{% endcall %}
+{% endmacro %}
+
+
+{#
+    The experiments with the first_day and last_day of their lists, and with the arms that are seen if they name none.
+    Many stages need these few facts. They are looked up first, since some engines would read the lists again for each.
+#}
+{% macro _with_arms_seen(experiments, arm_ctes) %}
+    {% set select = 'select _experiment, _arm, min(query_date) as first_day, max(query_date) as last_day from rm_assigned_rows group by _experiment, _arm' %}
+    {% set seen, completed = {}, [] %}
+    {% for row in (run_query(ranking_metrics._statement(arm_ctes, select)).rows if experiments | selectattr('newest_day') | list else []) %}
+        {% do seen.setdefault(row[0] | int, []).append({'arm': row[1] | string, 'first': (row[2] | string)[:10], 'last': (row[3] | string)[:10]}) %}
+    {% endfor %}
+    {% for experiment in experiments %}
+        {% set own = seen.get(loop.index, []) %}
+        {% set arms = experiment.arms or own | map(attribute='arm') | reject('equalto', experiment.baseline) | sort %}
+        {% if not experiment.arms and arms | length > 100 %}
+            {% do ranking_metrics._fail("the experiment '" ~ experiment.name ~ "' finds over 100 arms. Check where they come from, or name them with arms: [...].") %}
+        {% endif %}
+        {% do completed.append(dict(
+            experiment,
+            arms=arms,
+            first_day=own | map(attribute='first') | min if own else none,
+            last_day=own | map(attribute='last') | max if own else none
+        )) %}
+    {% endfor %}
+    {% do return(completed) %}
+{% endmacro %}
