@@ -1,26 +1,37 @@
+{# What each unit adds to those of its cell's totals that are plain sums. #}
+{% macro _plain_terms(study) %}
+    {% do return(ranking_metrics._for_sides(dict(
+        {'{side}total': '{side}sum_{m}', '{side}total_weight': '{side}weight_{m}'},
+        **({'n_values': 'n_values_{m}'} if study.design == 'mean' else {})
+    ), ranking_metrics._sides(study))) %}
+{% endmacro %}
+
+
 {#
-    What each unit adds to its cell's totals. A unit that is in both arms is left out of both at once.
+    What it adds to the others, which need the unit whole. One that is in both arms is left out of both at once.
     `own` is how the unit's column of a given name is read.
 #}
 {% macro _unit_terms(study, own='{0}_{m}') %}
     {% set weight, shift = own.replace('{0}', '{side}weight'), own.replace('{0}', '{side}shift') %}
-    {% set of_arms = {
-        'squared_gaps': 'power(' ~ own.replace('{0}', 'shift') ~ ' - ' ~ own.replace('{0}', 'base_shift') ~ ', 2)',
-        'n_shared_units': 'case when ' ~ own.replace('{0}', 'weight') ~ ' > 0 and ' ~ own.replace('{0}', 'base_weight') ~ ' > 0 then 1 else 0 end',
-    } %}
-    {% do return(ranking_metrics._for_sides(dict({
-        '{side}total': own.replace('{0}', '{side}sum'),
-        '{side}total_weight': weight,
+    {% set terms = {
         '{side}squared_weights': weight ~ ' * ' ~ weight,
         '{side}squared_shifts': shift ~ ' * ' ~ shift,
         '{side}n_units': 'case when ' ~ weight ~ ' > 0 then 1 else 0 end',
-    }, **{'mean': {'n_values': own.replace('{0}', 'n_values')}, 'paired': {}, 'unpaired': of_arms}[study.design]), ranking_metrics._sides(study))) %}
+    } %}
+    {% if study.design == 'unpaired' %}
+        {% set gap = '(' ~ shift.replace('{side}', '') ~ ' - ' ~ shift.replace('{side}', 'base_') ~ ')' %}
+        {% do terms.update({
+            'squared_gaps': 'power(' ~ gap ~ ', 2)',
+            'n_shared_units': 'case when ' ~ weight.replace('{side}', '') ~ ' > 0 and ' ~ weight.replace('{side}', 'base_') ~ ' > 0 then 1 else 0 end',
+        }) %}
+    {% endif %}
+    {% do return(ranking_metrics._for_sides(terms, ranking_metrics._sides(study))) %}
 {% endmacro %}
 
 
 {# The aggregates over a cell's rows of rm_unit_shifts. #}
 {% macro _cell_totals(study) %}
-    {% set terms = ranking_metrics._unit_terms(study) %}
+    {% set terms = dict(ranking_metrics._plain_terms(study), **ranking_metrics._unit_terms(study)) %}
     {% set totals = dict(zip(terms, ranking_metrics._each('sum({0})', terms.values()))) %}
     {% set long_tailed = ranking_metrics._long_tailed(study) %}
     {% if study.design == 'paired' %}
@@ -58,6 +69,9 @@
     {%- set cell, window = study.cell | join(', '), ' over (partition by {0} order by observed_on rows between unbounded preceding and {1})' %}
     {%- set so_far, earlier = window.format(cell, 'current row'), window.format(cell ~ ', unit', '1 preceding') %}
     {%- set before, totals = ranking_metrics._unit_terms(study, 'earlier_{0}_{m}'), [] %}
+    {%- for name, term in ranking_metrics._plain_terms(study).items() %}
+        {%- do totals.append((name, 'sum(sum(' ~ term ~ '))' ~ so_far)) %}
+    {%- endfor %}
     {%- for name, after in ranking_metrics._unit_terms(study, '(earlier_{0}_{m} + {0}_{m})').items() %}
         {%- set total = 'sum(sum(' ~ after ~ ' - ' ~ before[name] ~ '))' ~ so_far %}
         {#- Rounding can leave a sum of squares just below 0. #}
@@ -66,7 +80,7 @@
 {% call ranking_metrics._cte('rm_running_units', 'A unit in a cell on a day, beside its sums over the earlier days.') %}
     select
         rm_unit_shifts.*
-        {%- for name in ['sum', 'weight', 'shift'] %},
+        {%- for name in ['weight', 'shift'] %},
         {{ ranking_metrics._lines(ranking_metrics._for_measures(
             study, {'earlier_{side}' ~ name: 'coalesce(sum({side}' ~ name ~ '_{m})' ~ earlier ~ ', 0)'}
         )) }}
