@@ -49,42 +49,6 @@
 
 
 {#
-    The runs as an experiment of two days, through the CTEs that `ctes_of` writes for a plan, as selects for _wrong_answers.
-    Its scores are made up, because Trino would score the runs again at each of the many reads, and run out of stages.
-#}
-{% macro _example_experiment(ctes_of, result) %}
-    {% set sql, runs = ranking_metrics._dialect(), ranking_metrics._example('runs') %}
-    {% set dated %}
-select
-    {{ sql.date.format("case when query_id < 'q7' then '2026-03-01' else '2026-03-02' end") }} as query_date,
-    {{ dbt.concat(['ranker', 'query_id']) }} as unit,
-    ranker,
-    query_id,
-    query_id as query_key,
-    {{ sql.double.format(1) }} as weight,
-    {{ sql.text.format("'scored'") }} as status,
-    {{ sql.text.format('null') }} as problem,
-    count(*) as n_results,
-    1 as n_relevant,
-    {{ sql.double.format("sum(score) + case when ranker = 'new' then 5 else 0 end") }} / 40 as ndcg,
-    0 as _is_left_out
-from {{ runs }}
-group by ranker, query_id
-    {% endset %}
-    {% if not execute %}
-        {% do return({'dated_scores': dated}) %}
-    {% endif %}
-    {% set plan = {'metrics': ranking_metrics._metrics(['ndcg']), 'segments': {}, 'roles': ['ranker', 'unit'], 'surface': 'self_test'} %}
-    {% set experiment = ranking_metrics._experiment(plan, 'example', {
-        'baseline': 'old', 'start': '2026-03-01', 'end': '2026-03-02', 'arms': ['new'], 'split': {'old': 1, 'new': 1, 'other': 2},
-    }) %}
-    {% set ended = dict(experiment, state='ended', first_day=experiment.start, last_day=experiment.end, newest_day=experiment.end) %}
-    {% set assigned = ranking_metrics._arm_ctes(plan, [ended], ranking_metrics._stored_scores_cte(plan, 'dated_scores', ['ndcg'], '1 = 1', 'rm_experiment_rows')) %}
-    {% do return({'dated_scores': dated, 'answered': ranking_metrics._statement(assigned + ctes_of(plan), 'select * from ' ~ result)}) %}
-{% endmacro %}
-
-
-{#
     The answers of one example that the last of `selects` gets wrong or lacks. `selects` become CTEs, by name.
     `subject` names the columns that, joined by spaces, say which row an answer is about; `quantities` maps its other name to SQL.
 #}

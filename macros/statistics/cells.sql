@@ -1,9 +1,12 @@
 {# What each unit adds to those of its cell's totals that are plain sums. #}
 {% macro _plain_terms(study) %}
-    {% do return(ranking_metrics._for_sides(dict(
-        {'{side}total': '{side}sum_{m}', '{side}total_weight': '{side}weight_{m}'},
-        **({'n_values': 'n_values_{m}'} if study.design == 'mean' else {})
-    ), ranking_metrics._sides(study))) %}
+    {% set terms = {'{side}total': '{side}sum_{m}', '{side}total_weight': '{side}weight_{m}'} %}
+    {% if study.design == 'mean' %}
+        {% do terms.update({'n_values': 'n_values_{m}'}) %}
+    {% elif study.adjusted %}
+        {% do terms.update({'{side}past_total': '{side}past_sum_{m}', 'past_squares': 'past_square_{m}', 'past_products': 'past_product_{m}'}) %}
+    {% endif %}
+    {% do return(ranking_metrics._for_sides(terms, ranking_metrics._sides(study))) %}
 {% endmacro %}
 
 
@@ -24,6 +27,13 @@
             'squared_gaps': 'power(' ~ gap ~ ', 2)',
             'n_shared_units': 'case when ' ~ weight.replace('{side}', '') ~ ' > 0 and ' ~ weight.replace('{side}', 'base_') ~ ' > 0 then 1 else 0 end',
         }) %}
+        {% if study.adjusted %}
+            {% set past_shift, past_gap = shift.replace('shift', 'past_shift'), gap.replace('shift', 'past_shift') %}
+            {% do terms.update({
+                '{side}squared_past_shifts': past_shift ~ ' * ' ~ past_shift, '{side}crossed_shifts': shift ~ ' * ' ~ past_shift,
+                'squared_past_gaps': past_gap ~ ' * ' ~ past_gap, 'crossed_gaps': gap ~ ' * ' ~ past_gap,
+            }) %}
+        {% endif %}
     {% endif %}
     {% do return(ranking_metrics._for_sides(terms, ranking_metrics._sides(study))) %}
 {% endmacro %}
@@ -80,7 +90,7 @@
 {% call ranking_metrics._cte('rm_running_units', 'A unit in a cell on a day, beside its sums over the earlier days.') %}
     select
         rm_unit_shifts.*
-        {%- for name in ['weight', 'shift'] %},
+        {%- for name in ['weight', 'shift'] + (['past_shift'] if study.adjusted else []) %},
         {{ ranking_metrics._lines(ranking_metrics._for_measures(
             study, {'earlier_{side}' ~ name: 'coalesce(sum({side}' ~ name ~ '_{m})' ~ earlier ~ ', 0)'}
         )) }}

@@ -7,7 +7,7 @@
         'mean': ['n_values', 'total', 'total_weight'] + (['skew'] if ranking_metrics._long_tailed(study) else []),
         'paired': ['base_mean', 'lean'] + ranking_metrics._pair_counts() | list + ranking_metrics._answer_facts(study) | list
             + (['pairs_mislead'] if ranking_metrics._checks_pairs(study) else []),
-        'unpaired': ['base_mean', 'base_n_units', 'base_effective_units', 'n_shared_units'],
+        'unpaired': ['base_mean', 'base_n_units', 'base_effective_units', 'n_shared_units'] + (['variance_reduction'] if study.adjusted else []),
     }[study.design]) %}
 {% endmacro %}
 
@@ -18,10 +18,11 @@
 {% endmacro %}
 
 
-{% macro _estimate_ctes(study) %}
+{% macro _estimate_ctes(study, cells) %}
     {%- set lines, totals, noise = ranking_metrics._lines, ranking_metrics._cell_totals(study), ranking_metrics._rounding_noise() %}
     {%- set long_tailed = ranking_metrics._long_tailed(study) %}
     {%- set total = 'paired_total' if study.design == 'paired' else 'total' %}
+    {%- set by_measure = 'rm_adjusted_totals' if study.adjusted else 'rm_totals_by_measure' %}
     {%- set variance = '{side}squared_shifts / nullif(power({side}total_weight, 2), 0)' %}
 {% call ranking_metrics._cte('rm_totals_by_measure', 'A cell and a measure, with the same totals.') %}
     select
@@ -29,13 +30,17 @@
         {%- for name in totals %},
         {{ ranking_metrics._of_measure(study, name ~ '_{m}') }} as {{ name }}
         {%- endfor %}
-    from rm_cells
+    from {{ cells }}
     cross join {{ ranking_metrics._measure_numbers(study) }}
 {% endcall %},
+    {%- if study.adjusted %}
+
+{{ ranking_metrics._adjustment_ctes(study.cell + ['cell', 'measure'] + study.counts | list + ranking_metrics._cell_totals(dict(study, adjusted=false)) | list) | trim }},
+    {%- endif %}
 
 {% call ranking_metrics._cte('rm_moments', 'The same, with each mean and its variance. One unit has no variance.', 'stored') %}
     select
-        rm_totals_by_measure.*
+        {{ by_measure }}.*
         {%- for side in ([''] if study.design == 'mean' else ['', 'base_']) %},
         {{ side ~ total }} / nullif({{ side if study.design == 'unpaired' }}total_weight, 0) as {{ side }}mean
         {%- endfor %}
@@ -51,7 +56,7 @@
         {%- if 'pooled_squares' in totals %},
         coalesce(case when {{ long_tailed }} then pooled_squares / nullif(power(total_weight, 2), 0) end, 0) as pooled_variance
         {%- endif %}
-    from rm_totals_by_measure
+    from {{ by_measure }}
 {% endcall %},
     {%- if study.design == 'unpaired' %}
 

@@ -12,13 +12,15 @@
     {%- set residual = '({side}sum_{m} - {side}peer_mean_{m} * {side}weight_{m})' %}
     {%- set shift = residual ~ ' / nullif(sqrt(power({side}peer_weight_{m} - {side}weight_{m}, 2)'
         ~ ' + abs({side}peer_squares_{m} - {side}weight_{m} * {side}weight_{m})), 0)' %}
+    {%- set of_peers = {
+        '{side}peer_mean': 'sum({side}sum_{m})' ~ peers ~ ' / nullif(sum({side}weight_{m})' ~ peers ~ ', 0)',
+        '{side}peer_weight': 'sum({side}weight_{m})' ~ peers,
+        '{side}peer_squares': 'sum({side}weight_{m} * {side}weight_{m})' ~ peers,
+    } %}
+    {%- do of_peers.update({'{side}peer_past': 'sum(past_{m} * {side}weight_{m})' ~ peers} if study.adjusted else {}) %}
 {% call ranking_metrics._cte('rm_units_with_peers', 'The same, beside the totals of its cell' ~ (' that day.' if by_day else '.')) %}
     select
-        {{ lines([units ~ '.*'] + for_measures(study, {
-            '{side}peer_mean': 'sum({side}sum_{m})' ~ peers ~ ' / nullif(sum({side}weight_{m})' ~ peers ~ ', 0)',
-            '{side}peer_weight': 'sum({side}weight_{m})' ~ peers,
-            '{side}peer_squares': 'sum({side}weight_{m} * {side}weight_{m})' ~ peers,
-        })) }}
+        {{ lines([units ~ '.*'] + for_measures(study, of_peers)) }}
     from {{ units }}
 {% endcall %},
 
@@ -43,16 +45,15 @@
     {%- set scaled = 'coalesce(sum({other}peer_weight_{m} / nullif(peer_weight_{m} + base_peer_weight_{m}, 0) * {0}), 0)' %}
     {%- set if_alone = '({side}peer_mean_{m} - {other}peer_mean_{m}) / sqrt(1 + {other}peer_squares_{m} / nullif(power({other}peer_weight_{m}, 2), 0))' %}
     {%- set keys = study.cell + ['unit'] + (['observed_on'] if study.running else []) %}
+    {%- set shift = '{side}peer_weight_{m} * case when {side}weight_{m} < {side}peer_weight_{m} then ' ~ shift ~ ' else ' ~ if_alone ~ ' end' %}
+    {%- set sums = {
+        '{side}sum': scaled.replace('{0}', 'units.{side}sum_{m}'),
+        '{side}weight': scaled.replace('{0}', 'units.{side}weight_{m}'),
+        '{side}shift': scaled.replace('{0}', shift),
+    } %}
+    {%- do sums.update(ranking_metrics._past_shifts(scaled, shift) if study.adjusted else {}) %}
     select
-        {{ ranking_metrics._lines(
-            keys + ranking_metrics._each('sum(units.{0}) as {0}', study.counts) + ranking_metrics._for_measures(study, {
-                '{side}sum': scaled.replace('{0}', 'units.{side}sum_{m}'),
-                '{side}weight': scaled.replace('{0}', 'units.{side}weight_{m}'),
-                '{side}shift': scaled.replace(
-                    '{0}', '{side}peer_weight_{m} * case when {side}weight_{m} < {side}peer_weight_{m} then ' ~ shift ~ ' else ' ~ if_alone ~ ' end'
-                ),
-            })
-        ) }}
+        {{ ranking_metrics._lines(keys + ranking_metrics._each('sum(units.{0}) as {0}', study.counts) + ranking_metrics._for_measures(study, sums)) }}
     from rm_units_with_peers as units
     group by {{ keys | join(', ') }}
 {% endmacro %}

@@ -3,11 +3,16 @@
 {% macro _measure_columns(study, prefix='') %}
     {% set columns = [] %}
     {% for measure in study.measures %}
-        {% set value = study.sql.double.format(prefix ~ measure.column) %}
-        {# A column without bounds may be anything that a user computed. #}
-        {% do columns.append((ranking_metrics._if_finite(value) if measure.bounds[0] is none else value) ~ ' as measure_' ~ loop.index) %}
+        {% do columns.append(ranking_metrics._measure_value(study, measure, prefix) ~ ' as measure_' ~ loop.index) %}
     {% endfor %}
     {% do return(columns) %}
+{% endmacro %}
+
+
+{# A column without bounds may be anything that a user computed. #}
+{% macro _measure_value(study, measure, prefix) %}
+    {% set value = study.sql.double.format(prefix ~ measure.column) %}
+    {% do return(ranking_metrics._if_finite(value) if measure.bounds[0] is none else value) %}
 {% endmacro %}
 
 

@@ -12,6 +12,7 @@
     {%- if study.answered and ranking_metrics._long_tailed(study) %}
         {%- do sums.update({'squares': 'coalesce(sum(weight * measure_{m} * measure_{m}), 0)'}) %}
     {%- endif %}
+    {%- do sums.update({'past': 'max(past_{m})'} if study.adjusted else {}) %}
     {%- set keys = study.cell + (['observed_on'] if study.by_day else []) + ['unit'] %}
     {%- if shares_weight %}
         {%- set item = (study.cell + ([] if is_mean else ['is_baseline']) + ['item']) | join(', ') %}

@@ -55,6 +55,7 @@
         'no_regression', rows, filter, rankers,
         from_zero + ([
             ("verdict = 'invalid'", 'The experiment is invalid, so no result can be trusted. Fix the split, or the logging if its reason says so.'),
+            ('broken_guardrail is not null', 'A guardrail is worse than the baseline by more than its margin.'),
         ] if is_experiment else []) + [
             ("design = 'paired' and n_invalid > " ~ max_invalid_lists, 'Invalid lists are missing from the comparison. Mend them, or raise max_invalid_lists.'),
             ('n_missing > ' ~ max_missing_keys, 'The ranker has no score for keys that the baseline answered. Run them, or raise max_missing_keys.'),
@@ -64,10 +65,11 @@
         ] + ranking_metrics._unmatched_failures(['value', 'baseline_value']) + (ranking_metrics._if_direction(measure, 'higher', [
             ('value = 0 and baseline_value = 0', 'Both rankers score 0, which shows nothing. Check the labels and the ids that they are matched by.'),
             ('ci_low is null or ci_low < -' ~ allowed, not_shown),
-        ]) + ranking_metrics._if_direction(measure, 'lower', [('ci_high is null or ci_high > ' ~ allowed, not_shown)]) if strict else []),
+        ]) + ranking_metrics._if_direction(measure, 'lower', [('ci_high is null or ci_high > ' ~ allowed, not_shown)]) if strict else [])
+        + ([('open_guardrail is not null', 'A guardrail is not shown to be within its margin.')] if strict and is_experiment else []),
         ['ranker', 'baseline'] + ranking_metrics._gate_groups(columns) + [
             'metric', 'baseline_value', 'value', 'delta', 'ci_low', 'ci_high', 'p_adjusted', 'n_units', 'n_missing', 'n_invalid'
-        ],
+        ] + (['broken_guardrail', 'open_guardrail'] if is_experiment else []),
         can_inspect,
     )) %}
 {% endtest %}

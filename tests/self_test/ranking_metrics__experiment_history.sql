@@ -3,7 +3,7 @@
 {{ ranking_metrics._wrong_answers(
     'experiment_days',
     ranking_metrics._example_experiment(ranking_metrics._experiment_day_ctes, 'rm_daily_answers'),
-    subject=['query_date'],
+    subject=['metric', 'query_date'],
     quantities=['delta', 'ci_low'],
 ) }}
 {% endif %}

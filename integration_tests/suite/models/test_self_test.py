@@ -4,6 +4,7 @@ import csv
 import hashlib
 from datetime import date
 from fractions import Fraction
+from itertools import product
 
 import pytest
 from scipy import stats
@@ -31,6 +32,44 @@ def stored_answers():
         )
         for row in seed("answers")
     }
+
+
+def experiment_answers():
+    days = [date(2026, 3, 1), date(2026, 3, 2), date(2026, 3, 8)]
+    lists = [
+        {"query_date": days[(n - 1) // 48], "unit": n % 48, "query_key": n, "weight": 1}
+        | {"ndcg": (n % 48 * 7 % 10 + n * n % 7 + 3 * (n % 2) * (n > 48)) / 20}
+        | {"revenue": n % 48 * 3 % 11 + n * n % 5 + 6 * (n % 2) * (n > 48)}
+        for n in range(1, 145)
+        if n % 11
+    ]
+    experiment = {"name": "", "baseline": "old", "start": days[1], "end": days[2]}
+
+    def answers(scores, day, **more):
+        return reference_experiments.answers(
+            scores, experiment | more, ["ndcg"], [], day, ["revenue"]
+        )
+
+    arms = {unit: (["old", "new"][unit % 2], days[2 if unit < 10 else 1]) for unit in range(52)}
+    for day in days[1:]:
+        rows = answers(reference_experiments.assigned(lists, arms), day, split={"old": 2, "new": 3})
+        for row, quantity in product(rows, ["delta", "ci_low"]):
+            yield ("experiment_days", f"{row['metric']} {day}", quantity), row[quantity]
+    for row, quantity in product(
+        rows, ["delta", "ci_low", "srm_p", "n_units", "variance_reduction"]
+    ):
+        yield ("experiments", f"{row['metric']} {row['verdict']}", quantity), row[quantity]
+    assert [row["verdict"] for row in rows] == ["better", "better"]
+    yield ("experiments", "revenue better", "ships"), 1
+
+    def drawn(unit):
+        return "new" if hashlib.md5(f"plan|{unit}".encode()).hexdigest() < "8" else "old"
+
+    for row in answers([row | {"ranker": drawn(row["unit"])} for row in lists], days[2]):
+        yield (
+            ("experiment_plan", row["metric"], "min_detectable_delta"),
+            row["min_detectable_delta"],
+        )
 
 
 def computed_answers():
@@ -73,21 +112,7 @@ def computed_answers():
         }.items():
             yield ("comparisons", ranker, quantity), value
 
-    days = {True: date(2026, 3, 1), False: date(2026, 3, 2)}
-    dated = []
-    for row in lists:
-        ranker, query = row["ranker"], row["query_id"]
-        total = sum(it["score"] for it in runs if (it["ranker"], it["query_id"]) == (ranker, query))
-        made_up = {"ndcg": (total + 5 * (ranker == "new")) / 40, "status": "scored"}
-        dated.append(row | made_up | {"query_date": days[query < "q7"], "unit": ranker + query})
-    experiment = {"name": "", "baseline": "old", "start": days[True], "end": days[False]}
-    experiment |= {"arms": ["new"], "split": {"old": 1, "new": 1, "other": 2}}
-    for day in days.values():
-        (row,) = reference_experiments.answers(dated, experiment, ["ndcg"], [], day)
-        for quantity in ["delta", "ci_low"]:
-            yield ("experiment_days", str(day), quantity), row[quantity]
-    for quantity in ["delta", "p_value", "srm_p", "n_units"]:
-        yield ("experiments", f"new {row['verdict']}", quantity), row[quantity]
+    yield from experiment_answers()
 
     # By hand: the odd ranks win alternating, late, early and first, and lose second, fourth and
     # sound. Three lists tie, and two are invalid.

@@ -7,18 +7,16 @@ from functools import cache
 
 import pandas as pd
 import pytest
-import yaml
 from scipy import stats
 from statsmodels.formula.api import ols
 
 from harness import reference_experiments as reference
-from harness.docs import example
-from harness.jinja import braces, source
+from harness.jinja import braces, call, ref, source
 from harness.project import Project
 from harness.reference_statistics import assert_same, grouped
 
 # The other engines take seconds to plan each select. The self-test runs the same SQL there.
-pytestmark = [pytest.mark.xdist_group("experiments"), pytest.mark.only_on("duckdb", "postgres")]
+pytestmark = pytest.mark.only_on("duckdb", "postgres")
 
 METRICS, SEGMENTS = ["rr@10", "hit@1"], ["device", "banner"]
 KEYS = ["experiment", "arm", "metric", "segment", "segment_value"]
@@ -29,19 +27,19 @@ def day(number):
     return date(2026, 2, 28) + timedelta(number)
 
 
-# The manual's: a ramp until the 4th, and an end on the 7th.
-(SHOWN,) = yaml.safe_load(example("guides/decide-a-test.md", "split_from:"))["vars"][
-    "ranking_metrics__experiments"
-]
+# A ramp until the 4th, and an end on the 7th.
+SHOWN = {"name": "rerank_v2", "baseline": "control", "start": day(1), "end": day(7)}
+SHOWN |= {"arms": ["rerank"], "split": {"control": 50, "rerank": 50}, "split_from": day(4)}
 OF_RANKERS = {"baseline": "control", "start": day(4), "arms": ["rerank", "weak"]}
 OF_BANNERS = {"arm": "banner", "baseline": "it's off", "start": day(3)}
 WITH_LISTS = [
     SHOWN,
     OF_RANKERS | {"name": "every arm", "end": day(30), "metric": "hit@1"},
     OF_RANKERS | {"name": "three", "split": {"control": 4, "rerank": 4, "weak": 2}},
+    OF_RANKERS | {"name": "guarded", "before_days": 0, "guardrails": {"hit@1": 0.01}},
     OF_RANKERS | {"name": "broken", "split": {"control": 0.7, "rerank": 0.3}, "arms": ["rerank"]},
     OF_BANNERS | {"name": "ended banner", "start": day(1), "end": day(2)},
-    OF_BANNERS | {"name": "running banner", "end": day(20)},
+    OF_BANNERS | {"name": "running banner", "end": day(20), "guardrails": {"hit@1": 0}},
 ]
 WITHOUT_LISTS = [
     {"name": "far ahead", "baseline": "control", "start": date(2999, 4, 4), "arms": ["a", "b"]},
@@ -87,6 +85,15 @@ GATES = {
     "other_arm": ({"experiment": "every arm", "rankers": "rerank", "metric": "rr@10"}, None),
     "unclear": ({"experiment": "running banner"}, None),
     "unclear_strict": ({"experiment": "running banner", "strict": True}, "Not shown to be"),
+    "guardrail_holds": ({"experiment": "guarded", "rankers": "rerank", "strict": True}, None),
+    "guardrail_broken": (
+        {"experiment": "guarded", "margin": 1},
+        "A guardrail is worse.*ranker=weak.*broken_guardrail=hit@1",
+    ),
+    "guardrail_open": (
+        {"experiment": "running banner", "strict": True, "margin": 1},
+        "A guardrail is not shown.*open_guardrail=hit@1",
+    ),
     "broken": ({"experiment": "broken"}, "Fix the split"),
     "not_begun": ({"experiment": "far ahead"}, "too few units"),
     "unknown": ({"experiment": "rerank_v3"}, "Nothing to check"),
@@ -102,14 +109,12 @@ def prefixed(settings):
 def built(engine, tmp_path_factory):
     """The project after a run on six days and another on eight, and what each left."""
     project = Project(engine, tmp_path_factory.mktemp("project"), vars=prefixed(SETTINGS))
-    project.write(
-        "models/live_experiments.sql", example("guides/decide-a-test.md", "live_experiments.sql")
-    )
-    declared = yaml.safe_load(example("guides/decide-a-test.md", "# models/live_experiments.yml"))
-    declared["models"][0]["data_tests"] += [
+    project.write("models/live_experiments.sql", f"select * from {braces(ref(MODELS[0]))}")
+    gates = [
         {"ranking_metrics.no_regression": {"name": f"gate_{name}", "arguments": arguments}}
         for name, (arguments, _) in GATES.items()
     ]
+    declared = {"models": [{"name": "live_experiments", "data_tests": gates}]}
     project.write("models/live_experiments.yml", declared)
     runs = {}
     for last, more in [(6, []), (8, ["ranking_metrics__diagnostics"])]:
@@ -126,7 +131,7 @@ def expected(last, segments=tuple(SEGMENTS)):
         row
         for experiment in WITH_LISTS
         if experiment["start"] <= day(last)
-        for row in reference.answers(LISTS, experiment, METRICS, segments, day(last))
+        for row in reference.answers(LISTS, experiment, METRICS, segments, day(last), ["lists"])
     ]
 
 
@@ -165,6 +170,7 @@ def test_each_day_has_the_answer_as_it_stood(built):
         if day(last) <= ends[row["experiment"]]
     ]
     found = [row for row in built[0].rows(MODELS[1]) if row["experiment"] in ends]
+    found = [row for row in found if row["delta"] is not None]  # No sums during the ramp.
     assert_same(found, wanted, [*names[:3], "query_date"])
 
 
@@ -176,6 +182,8 @@ def test_reasons_say_what_to_do(built):
         ("every arm", "weak"): ("running", "Do not ship: weak is worse than control"),
         ("three", "rerank"): ("running", "Ship"),
         ("three", "weak"): ("running", "Do not ship"),
+        ("guarded", "rerank"): ("running", "Ship"),
+        ("guarded", "weak"): ("running", "Do not ship: weak is worse than control on MRR@10."),
         ("broken", "rerank"): ("running", "Fix the split"),
         ("ended banner", "on"): ("ended", "Do not ship for a gain in MRR@10"),
         ("running banner", "on"): ("running", "Wait until 2026-03-20"),
@@ -190,12 +198,6 @@ def test_reasons_say_what_to_do(built):
     } == (wanted)
     others = [row for row in built[1][8][1] if row["experiment"] == "three"]
     assert all(row["is_deciding"] != ("does not decide" in row["reason"]) for row in others)
-
-
-def test_the_manuals_query(built):
-    select = example("guides/decide-a-test.md", "where is_deciding").replace("{{ ref('", "")
-    select = select.replace(f"{MODELS[0]}') }}}}", built[0].table(MODELS[0]))
-    assert len(built[0].engine.query(select)) == len(deciding(built))
 
 
 def test_an_experiment_is_worked_out_again_only_if_it_changed(built):
@@ -217,11 +219,7 @@ def test_an_experiment_is_worked_out_again_only_if_it_changed(built):
     compiled()
 
 
-ANSWERS = (
-    "{% set plan = ranking_metrics._model_plan(none, false) %}"
-    "{{ ranking_metrics._select_experiments(plan, ref('ranking_metrics__query_daily'),"
-    " ranking_metrics._experiment_answer_ctes(plan), 'rm_experiment_answers') }}"
-)
+ANSWERS = call("experiments_model", ref("ranking_metrics__query_daily"))
 
 
 @pytest.mark.only_on("duckdb")
@@ -249,14 +247,13 @@ def test_findings(built):
         return {re.search(r"experiment (.+?)(,| do | has )", text)[1] for text in texts}
 
     assert about("broken_split") == {"broken"}
-    assert about("experiment_without_lists") == {"misspelt"}
+    assert about("experiment_without_lists") == {"misspelt", "long ago"}
     # The ramp of rerank_v2 moved users from control too, but before its split_from.
     assert about("many_crossed_units") == {"running banner"}
 
 
 def test_gates(built):
     outcome = built[0].dbt("build", "--select", "live_experiments")
-    assert outcome.statuses.pop("rerank_v2_can_ship") == "pass"
     for name, (_, words) in GATES.items():
         assert (outcome.statuses[f"gate_{name}"] == "pass") == (words is None), name
         assert words is None or re.search(words, outcome.text), name
@@ -338,7 +335,7 @@ def test_silent_arms_and_a_bot(make_project):
     columns |= {"query_id": "integer", "rank": "integer"}
     project.load("results", columns, [(*row, n, 1) for n, row in enumerate(rows)])
     project.dbt("run", "--select", "ranking_metrics__query_daily", *MODELS).check()
-    found = {row["experiment"]: row for row in project.rows(MODELS[0])}
+    found = {row["experiment"]: row for row in project.rows(MODELS[0]) if row["is_deciding"]}
 
     stopped = found.pop("both stop")
     assert stopped["verdict"] == "invalid" and "has lists after 2026-03-03" in stopped["reason"]
@@ -360,8 +357,8 @@ def test_silent_arms_and_a_bot(make_project):
         map(day, early)
     )
 
-    # The bot counts as √n times the geometric mean of itself and 2,000 users with one search.
-    botted, weight = found.pop("botted"), 2001**0.5 * 2000 ** (1 / 2001)
+    # The bot counts as √n times the geometric mean of the 2,000 users with one search.
+    botted, weight = found.pop("botted"), 2001**0.5
     assert botted["delta"] == pytest.approx(400 / (1000 + weight) - 0.3)
     assert (botted["verdict"], botted["capped_unit"], botted["n_capped_units"]) == (
         "better",

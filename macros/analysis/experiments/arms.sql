@@ -1,6 +1,12 @@
 {# Which lists are in which arm of which experiment. Experiments are rows, so the SQL is as deep for fifty as for one. #}
 {% macro _arm_ctes(plan, experiments, lists) %}
-    {% do return([ranking_metrics._definition_ctes(experiments), lists, ranking_metrics._assigned_rows_cte(plan)]) %}
+    {% set has_assignments = experiments | selectattr('assignments') | list | length > 0 %}
+    {% do return([
+        ranking_metrics._definition_ctes(experiments),
+        lists,
+        ranking_metrics._assignment_ctes(experiments) if has_assignments else '',
+        ranking_metrics._assigned_row_ctes(plan, has_assignments),
+    ]) %}
 {% endmacro %}
 
 
@@ -15,12 +21,15 @@
             arm_source=experiment.arm,
             deciding_metric=experiment.metric,
             start_day=experiment.start,
-            end_day=experiment.end
+            end_day=experiment.end,
+            sums_from=experiment.split_from if experiment.totals_per == 'unit' else none
         )) %}
         {%- for arm in ([experiment.baseline] + (experiment.arms or []) + experiment.split | list) | unique(case_sensitive=true) %}
             {%- set meant = experiment.split.get(arm) %}
             {%- do arms.append({
-                'experiment': number, 'arm': arm, 'baseline': experiment.baseline, 'is_compared': 1 if arm in (experiment.arms or []) else 0,
+                'experiment': number, 'arm': arm, 'arm_number': loop.index, 'baseline': experiment.baseline,
+                'is_compared': 1 if arm in (experiment.arms or []) else 0,
+                'split_number': loop.index if meant else 1,
                 'meant': meant, 'meant_share': meant / (meant + experiment.split[experiment.baseline]) if meant else none,
             }) %}
         {%- endfor %}
@@ -29,31 +38,64 @@
     {{ ranking_metrics._select_constants(rows, {
         'experiment': 'integer', 'experiment_name': 'text', 'baseline': 'text', 'arm_source': 'text', 'deciding_metric': 'text',
         'start_day': 'date', 'end_day': 'date', 'planned_days': 'integer', 'split_from': 'date', 'split_by': 'text',
+        'totals_per': 'text', 'sums_from': 'date', 'before_days': 'integer', 'past_from': 'date',
         'first_day': 'date', 'last_day': 'date', 'newest_day': 'date', 'due_day': 'date', 'state': 'text', 'holdup': 'text', 'digest': 'text',
     }) }}
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_arms', "An arm, with its part of the split, and its share of that and the baseline's.", 'stored') %}
     {{ ranking_metrics._select_constants(arms, {
-        'experiment': 'integer', 'arm': 'text', 'baseline': 'text', 'is_compared': 'integer', 'meant': 'double', 'meant_share': 'double',
+        'experiment': 'integer', 'arm': 'text', 'arm_number': 'integer', 'baseline': 'text', 'is_compared': 'integer',
+        'split_number': 'integer', 'meant': 'double', 'meant_share': 'double',
     }) }}
 {% endcall %}
 {% endmacro %}
 
 
-{% macro _assigned_rows_cte(plan) %}
-    {%- set arm %}case experiments.arm_source when 'ranker' then lists.ranker
-        {%- for name in plan.segments %} when '{{ name }}' then lists._segment_{{ loop.index }}{% endfor %} end
+{% macro _guardrails_cte(experiments) %}
+    {%- set rows = [] %}
+    {%- for experiment in experiments %}
+        {%- set number = loop.index %}
+        {%- for metric, margin in experiment.guardrails.items() %}
+            {%- do rows.append({'experiment': number, 'metric': metric, 'segment': 'all', 'margin': margin}) %}
+        {%- endfor %}
+    {%- endfor %}
+{% call ranking_metrics._cte('rm_guardrails', 'A guardrail of an experiment, and how much worse it may get.', 'stored') %}
+    {{ ranking_metrics._select_constants(rows or [{}], {'experiment': 'integer', 'metric': 'text', 'segment': 'text', 'margin': 'double'}) }}
+{% endcall %}
+{% endmacro %}
+
+
+{% macro _assigned_row_ctes(plan, has_assignments) %}
+    {%- set arm %}case lists._arm_source when 'ranker' then lists.ranker
+        {%- for name in plan.segments %} when '{{ name }}' then lists._segment_{{ loop.index }}{% endfor %}
+        {{- ' else assigned.arm' if has_assignments }} end
     {%- endset %}
-{% call ranking_metrics._cte('rm_assigned_rows', 'A list, once for each experiment in which it has an arm.', 'rescanned') %}
+{% call ranking_metrics._cte('rm_experiment_lists', 'A list, once for each experiment on whose days it is.', 'rescanned') %}
     select
         lists.*,
         experiments.experiment as _experiment,
         experiments.arm_source as _arm_source,
-        {{ arm }} as _arm
+        experiments.sums_from as _sums_from
     from rm_experiment_rows as lists
     cross join rm_experiments as experiments
-    where lists.query_date between experiments.start_day and experiments.newest_day and {{ arm }} <> '(none)'
+    where lists.query_date between experiments.start_day and experiments.newest_day
+{% endcall %},
+
+{% call ranking_metrics._cte('rm_assigned_rows', 'The same, if it has an arm there.', 'rescanned') %}
+    select
+        lists.*,
+        {{ arm }} as _arm
+    from rm_experiment_lists as lists
+    {%- if has_assignments %}
+    left join rm_assignments as assigned on lists._experiment = assigned.experiment and lists.unit = assigned.unit
+    {%- endif %}
+    where
+        {{ arm }} <> '(none)'
+        {%- if has_assignments %}
+        and (assigned.from_day is null or assigned.from_day <= lists.query_date)
+        and (assigned.left_on is null or assigned.left_on > lists.query_date)
+        {%- endif %}
 {% endcall %}
 {% endmacro %}
 

@@ -21,6 +21,33 @@ macros:
       - *query_daily
       - *surface
 
+  - name: plan_experiment
+    description: >
+      A select with a row for each metric and number of weeks: what an experiment of that length could detect, judged from the
+      newest whole days of the scores. Its columns are metric, metric_label, direction, per, weeks, n_units (of both arms),
+      baseline_value, min_detectable_delta, min_detectable_relative and variance_reduction. The figures are null for a
+      length that the scores do not cover.
+    arguments:
+      - name: scores
+        type: any
+        description: A table or a view of dated scores, such as a ref() of ranking_metrics__query_daily.
+      - name: metrics
+        type: optional[list[string]]
+        description: The metrics to plan for, as for summarize. With a unit, lists is added.
+      - name: measures
+        type: any
+        description: >
+          Your own measures: names from the var ranking_metrics__measures, or a mapping of name to its settings, with total or sql.
+      - name: weeks
+        type: list[integer]
+        description: The lengths to plan for, by default 1, 2 and 4.
+      - name: share
+        type: float
+        description: The arm's share of the units, 0.5 by default. The baseline has the rest.
+      - name: confidence
+        type: float
+        description: The experiment's confidence, 0.95 by default.
+
   - name: interleaving
     description: >
       A select with a row for each group and each ranker that was interleaved with the baseline: its wins, ties and losses,

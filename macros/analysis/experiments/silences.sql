@@ -21,6 +21,7 @@
         query_date,
         {{ 'count(*)' if 'unit' in plan.roles else 'sum(n_lists)' }} as n_active
     from rm_unit_days
+    where segment = 'all' and n_lists > 0
     group by experiment, arm, query_date
 {% endcall %},
 

@@ -1,6 +1,6 @@
 {# The chi-squared test of the arms' units against the split, at each look. It needs five units to be expected in every arm. #}
 {% macro _split_ctes() %}
-    {%- set look = 'over (partition by looks.experiment, looks.observed_on)' %}
+    {%- set look, split = 'over (partition by looks.experiment, looks.observed_on)', 'over (partition by experiment, observed_on)' %}
     {%- set n_units = ranking_metrics._dialect().double.format('coalesce(sum(case when dated.counted_on <= looks.observed_on then dated.n_new end), 0)') %}
 {% call ranking_metrics._cte('rm_split_entries', 'A unit in an arm, with the day from which it counts for the split. Where lists were assigned, each of its days.') %}
     select
@@ -10,7 +10,7 @@
         max(case when experiments.split_by = 'list' then dated.n_lists else 1 end) as n_counted
     from rm_unit_days as dated
     inner join rm_experiments as experiments on dated.experiment = experiments.experiment
-    where dated.query_date >= experiments.split_from
+    where dated.segment = 'all' and dated.query_date >= experiments.split_from
     group by dated.experiment, dated.arm, dated.unit, case when experiments.split_by = 'list' then dated.query_date end
 {% endcall %},
 
@@ -24,39 +24,50 @@
     group by experiment, arm, counted_on
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_split_counts', 'An arm of a split at a look: the units that it has, and those that it should have.') %}
+{% call ranking_metrics._cte('rm_split_counts', 'An arm of a split at a look: the share of units that it has, and the one that it should have.') %}
     select
         looks.experiment,
         looks.observed_on,
-        {{ n_units }} as n_units,
-        sum({{ n_units }}) {{ look }} * arms.meant / sum(arms.meant) {{ look }} as n_expected
+        arms.arm_number,
+        sum({{ n_units }}) {{ look }} as n_in_split,
+        {{ n_units }} / nullif(sum({{ n_units }}) {{ look }}, 0) as seen_share,
+        arms.meant / sum(arms.meant) {{ look }} as planned_share
     from rm_looks as looks
     inner join rm_arms as arms on looks.experiment = arms.experiment
     left join rm_split_days as dated on arms.experiment = dated.experiment and arms.arm = dated.arm
     where arms.meant is not null
-    group by looks.experiment, looks.observed_on, arms.arm, arms.meant
+    group by looks.experiment, looks.observed_on, arms.arm_number, arms.meant
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_split_statistics', 'A split at a look, with its chi-squared statistic.', 'stored') %}
+{% call ranking_metrics._cte('rm_split_statistics', "The same, beside the split's chi-squared statistic and the baseline's shares.", 'stored') %}
     select
-        experiment,
-        observed_on,
-        sum(power(n_units - n_expected, 2) / nullif(n_expected, 0)) as chi_squared,
-        count(*) - 1 as freedom
+        rm_split_counts.*,
+        n_in_split * sum(power(seen_share - planned_share, 2) / planned_share) {{ split }} as chi_squared,
+        count(*) {{ split }} - 1 as freedom,
+        n_in_split * min(planned_share) {{ split }} as least_expected
+        {%- for name in ['seen_share', 'planned_share'] %},
+        max(case when arm_number = 1 then {{ name }} end) {{ split }} as baseline_{{ name }}
+        {%- endfor %}
     from rm_split_counts
-    group by experiment, observed_on
-    having min(n_expected) >= 5
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_splits', 'The same, with its p-value.') %}
+{% call ranking_metrics._cte('rm_splits', "The same, with the split's p-value. The baseline's row serves the arms that the split does not name.") %}
     select
         experiment,
         observed_on,
+        arm_number,
+        {{ ranking_metrics._lines(ranking_metrics._each('max(counted.{0}) as {0}', ranking_metrics._share_columns())) }},
         {{ ranking_metrics._chi_squared_tail('chi_squared', 'freedom') }} as srm_p
-    from rm_split_statistics
+    from rm_split_statistics as counted
     cross join rm_nodes
-    group by experiment, observed_on
+    where least_expected >= 5 - {{ ranking_metrics._rounding_noise(9) }}
+    group by experiment, observed_on, arm_number
 {% endcall %}
+{% endmacro %}
+
+
+{% macro _share_columns() %}
+    {% do return(['planned_share', 'seen_share', 'baseline_planned_share', 'baseline_seen_share']) %}
 {% endmacro %}
 
 
