@@ -15,13 +15,16 @@ models:
 
 vars:
   ranking_metrics__results: search_results
-  ranking_metrics__columns: {query_id: search_id, query_date: searched_at, query_key: query_text, ranker: ranker, rank: slot, doc_id: sku}
+  ranking_metrics__columns: {query_id: search_id, query_date: searched_at, query_key: query_text, ranker: ranker, rank: slot, doc_id: sku, doc_title: title}
   ranking_metrics__judgments: judgments
-  ranking_metrics__judgment_columns: {query_key: query_text, doc_id: sku}
+  ranking_metrics__judgment_columns: {query_key: query_text, doc_id: sku, doc_title: title}
   ranking_metrics__metrics: [ndcg@10, ap@10, rr@10, judged@10]
+  ranking_metrics__measures:
+    latency_ms: {sql: "max(latency_ms)", label: Latency (ms), direction: lower}
   ranking_metrics__segments: [device, locale]
   ranking_metrics__baseline: bm25
   ranking_metrics__experiments:
+    # A winner that a guardrail stops: hybrid ranks better, and is 45 ms slower.
     - name: hybrid_launch
       baseline: bm25
       arms: [hybrid]
@@ -29,6 +32,15 @@ vars:
       end: 2025-09-28
       split: {bm25: 40, hybrid: 30}
       split_by: list
+      guardrails: {latency_ms: 20}
+    - name: neural_pilot
+      baseline: bm25
+      arms: [neural]
+      start: 2025-09-01
+      end: 2025-09-21
+      split: {bm25: 40, neural: 30}
+      split_by: list
+      guardrails: {latency_ms: 20}
     # The planted broken split: the log has only three searches of neural for every four of bm25.
     - name: neural_launch
       baseline: bm25

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 VERDICT_STYLES = {"better": "green", "worse": "bold red", "invalid": "yellow"}
+VERDICT_STYLES |= {"ship": "green", "do_not_ship": "bold red", "fix": "yellow"}
 
 LOG = """
     select count(distinct search_id), count(distinct query_text), count(distinct searched_at::date)
@@ -40,15 +41,15 @@ MOVERS = """
 EXPERIMENTS = """
     select
         experiment,
-        state,
         format('{:+.3f}', delta) as delta,
         format('{:+.3f} to {:+.3f}', ci_low, ci_high) as "95% interval",
-        reason,
-        verdict
+        verdict,
+        decision
     from ranking_metrics__experiments
     where is_deciding
     order by experiment
 """
+REASONS = "select experiment, reason from ranking_metrics__experiments where is_deciding order by 1"
 ALERTS = """
     select cause, arg_max(message, (query_date, ranker)) as "newest alert"
     from ranking_metrics__alerts
@@ -102,6 +103,7 @@ def print_summary(tables: duckdb.DuckDBPyConnection) -> None:
         "NDCG@10 against the baseline, bm25": VERDICTS,
         "The queries that moved NDCG@10 the most": MOVERS,
         "Experiments, decided by NDCG@10": EXPERIMENTS,
+        "Why": REASONS,
         "Drops in NDCG@10": ALERTS,
         "The app, scored from its generated clicks and purchases": means(
             "app_summary", "n_no_results", "no results"

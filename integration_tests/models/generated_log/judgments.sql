@@ -1,6 +1,7 @@
 select
     query_text,
     sku,
+    title,
     true_grade as grade
 from {{ ref('candidates') }}
 where

@@ -18,6 +18,7 @@ phrasings as (
 texts as (
     select
         format(phrasings.phrasing, products.product) as query_text,
+        products.product,
         phrasings.phrasing = '{}' as is_short
     from products
     cross join phrasings
@@ -25,10 +26,12 @@ texts as (
     -- Pasted from a web page. It must stay text wherever it is shown.
     select
         '<b>tent</b> & "tarp"' as query_text,
+        'tent' as product,
         true as is_short
 )
 
 select
     query_text,
+    product,
     row_number() over (order by is_short desc, {{ draw('popularity', 'query_text') }} asc) as popularity
 from texts

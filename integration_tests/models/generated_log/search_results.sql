@@ -11,7 +11,12 @@ with skills as (
             when ranker = 'hybrid' then 0.29
             when query_text like '<%' then 0 -- Keyword search takes the tags for words.
             else 0.17
-        end as skill
+        end as skill,
+        -- The planted cost of hybrid, which a guardrail catches.
+        floor(
+            case ranker when 'hybrid' then 125 when 'neural' then 88 else 80 end
+            - 40 * ln(1 - 0.999 * {{ draw('latency', 'search_id') }})
+        ) as latency_ms
     from {{ ref('searches') }} as searches
 ),
 
@@ -21,6 +26,7 @@ opinions as (
         rankers.ranker,
         candidates.query_text,
         candidates.sku,
+        candidates.title,
         candidates.true_grade,
         {{ draw('opinion', 'rankers.ranker, candidates.query_text, candidates.sku') }}
         -- Only hybrid gives new products a fair chance, so it shows more that are unjudged.
@@ -33,6 +39,7 @@ placed as (
     select
         skills.search_id,
         opinions.sku,
+        opinions.title,
         row_number() over (
             partition by skills.search_id
             order by
@@ -52,7 +59,9 @@ select
     skills.ranker,
     skills.device,
     skills.locale,
+    skills.latency_ms,
     placed.slot,
-    placed.sku
+    placed.sku,
+    placed.title
 from skills
 left join placed on skills.search_id = placed.search_id and placed.slot <= 10

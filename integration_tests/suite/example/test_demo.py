@@ -36,19 +36,23 @@ def test_the_planted_regression_is_the_only_one_found(demo):
     assert demo.query(
         "select ranker, segment_value, list(metric order by metric)"
         " from ranking_metrics__comparison"
-        " where verdict = 'worse' and metric != 'judged@10' group by all"
+        " where verdict = 'worse' and metric not in ('judged@10', 'latency_ms') group by all"
     ) == [("neural", "mobile", ["ap@10", "ndcg@10", "rr@10"])]
     verdicts = re.findall(r"^ +([a-z0-9]+) +(\w+) .* (better|worse) *$", demo.output, re.MULTILINE)
     assert [row for row in verdicts if row[2] == "worse"] == [("neural", "mobile", "worse")]
     assert ("neural", "all", "better") in verdicts
 
 
-def test_one_experiment_is_clean_and_one_has_a_broken_split(demo):
+def test_one_winner_ships_a_guardrail_stops_another_and_a_split_is_broken(demo):
     assert demo.query(
-        "select experiment, state, verdict from ranking_metrics__experiments"
+        "select experiment, state, verdict, decision from ranking_metrics__experiments"
         " where is_deciding order by experiment"
-    ) == [("hybrid_launch", "ended", "better"), ("neural_launch", "running", "invalid")]
-    assert re.search(r"(?s)hybrid_launch.*Ship.*neural_launch.*Fix the", demo.output)
+    ) == [
+        ("hybrid_launch", "ended", "better", "do_not_ship"),
+        ("neural_launch", "running", "invalid", "fix"),
+        ("neural_pilot", "ended", "better", "ship"),
+    ]
+    assert re.search(r"(?s)hybrid_launch +Do not ship.*Latency.*neural_launch +Fix", demo.output)
 
 
 def test_the_planted_faults_are_the_only_findings(demo):
