@@ -10,6 +10,7 @@ TRINO := .tools/trino-$(TRINO_VERSION)
 BIN := .venv/bin
 BIOME := integration_tests/lint/node_modules/.bin/biome
 PAGE := cli/ranking_metrics/report/page
+SLOW_ENGINES := spark,clickhouse,trino
 PYTEST := $(BIN)/pytest --numprocesses=2
 
 export PYTHONPATH := integration_tests
@@ -18,25 +19,25 @@ export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 # Without cached bytecode, dbt takes several times as long to start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-engines lint lint-page bench engine-tools test-tools trino
+.PHONY: demo test test-engines test-all lint lint-page bench engine-tools test-tools other-dbts trino
 
 demo: $(UV)
 	$(SYNC)
 	$(BIN)/python -m demo integration_tests
 
-test: lint
-	UV_PROJECT_ENVIRONMENT=.venv-dbt111 $(SYNC) --no-default-groups --group dbt111
-	$(UV) venv --quiet --allow-existing .venv-dbt2
-	$(UV) pip sync --quiet --python .venv-dbt2 --require-hashes integration_tests/requirements-dbt2.txt
-	$(PYTEST) -m "not sqlfluff and not cloud"
+test: lint other-dbts
+	$(PYTEST) -m "not cloud"
 
 # make test-engines ENGINE=spark
 test-engines: engine-tools trino
-	$(PYTEST) --engines=spark,clickhouse,trino -m "engine and not sqlfluff" -k "$$ENGINE" $(if $(ENGINE),--longer)
+	$(PYTEST) --engines=$(SLOW_ENGINES) -m engine -k "$$ENGINE" $(if $(ENGINE),--longer)
+
+# The tests of both targets above in one run, so that neither worker waits for the other.
+test-all: engine-tools other-dbts trino
+	$(PYTEST) --engines=duckdb,postgres,$(SLOW_ENGINES)
 
 lint: test-tools lint-page
 	$(BIN)/sqlfluff lint integration_tests
-	$(PYTEST) -m sqlfluff --engines=duckdb
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -62,6 +63,11 @@ engine-tools: test-tools
 
 test-tools: $(UV)
 	$(SYNC) --group test --group semantic
+
+other-dbts: $(UV)
+	UV_PROJECT_ENVIRONMENT=.venv-dbt111 $(SYNC) --no-default-groups --group dbt111
+	$(UV) venv --quiet --allow-existing .venv-dbt2
+	$(UV) pip sync --quiet --python .venv-dbt2 --require-hashes integration_tests/requirements-dbt2.txt
 
 # Without micromamba nothing is installed, and Trino's tests say so.
 trino: $(if $(shell command -v micromamba),$(TRINO)/bin/trino-server)

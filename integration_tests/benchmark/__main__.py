@@ -3,11 +3,8 @@
 import argparse
 import os
 import platform
-import subprocess
-import tarfile
 from collections.abc import Callable
 from importlib.metadata import version
-from io import BytesIO
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,9 +25,9 @@ from benchmark import (
     spark,
 )
 from benchmark.arena import POSTGRES_SETTINGS
-from harness import REPO
 from harness.engines import start_engine
 from harness.project import Project
+from harness.releases import unpack
 
 BOTH = ["duckdb", "postgres"]
 ENGINES = [*BOTH, "spark"]
@@ -64,9 +61,7 @@ def install(project: Project, commit: str) -> None:
     print(f"\nAt {commit}:", end="")
     package = project.path / "dbt_packages/ranking_metrics"
     package.unlink()
-    archive = subprocess.run(["git", "archive", commit], cwd=REPO, capture_output=True, check=True)
-    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
-        files.extractall(package, filter="data")
+    unpack(commit, package)
 
 
 def main() -> None:

@@ -26,16 +26,19 @@ class Release:
     def __str__(self) -> str:
         return self.commit[:7]
 
-    def is_in_clone(self) -> bool:
-        lookup = ["git", "cat-file", "-e", f"{self.commit}^{{commit}}"]
-        return subprocess.run(lookup, cwd=REPO, capture_output=True).returncode == 0
-
 
 # Add each release at the end. None is ever removed.
 RELEASES = [
     Release("ae4d26dcc0ea1bd7ca58be81a7aff9563f77fb83", format_version=1),
     Release("d8d03be51015fd0a743b9ff2d92cfe163e9bea42", format_version=1),
 ]
+
+
+def unpack(commit: str, folder: Path) -> None:
+    """Puts the files of a commit into a new folder, as in a release's archive."""
+    folder.mkdir()
+    archive = subprocess.check_output(["git", "archive", commit], cwd=REPO)
+    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
 
 
 def is_public(macro: str) -> bool:

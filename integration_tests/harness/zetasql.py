@@ -1,5 +1,6 @@
 """Runs GoogleSQL selects on tables held in memory, with ZetaSQL's reference evaluator."""
 
+import ctypes
 import json
 import re
 from collections.abc import Mapping
@@ -69,10 +70,23 @@ class Table:
         return table
 
 
+class _Client(wasm_client.WasmClient):  # type: ignore[misc, unused-ignore]
+    """The library copies requests and answers byte by byte."""
+
+    def write_bytes(self, pointer: int, data: bytes) -> None:
+        ctypes.memmove(self._address(pointer), data, len(data))
+
+    def read_bytes(self, pointer: int, size: int) -> bytes:
+        return ctypes.string_at(self._address(pointer), size)
+
+    def _address(self, pointer: int) -> int:
+        return ctypes.addressof(self.memory.data_ptr().contents) + pointer
+
+
 class ZetaSQL:
     def __init__(self) -> None:
         with mock.patch.object(wasm_client, "Config", _caching_config):
-            self._client = wasm_client.WasmClient(get_wasm_path())
+            self._client = _Client(get_wasm_path())
 
     def close(self) -> None:
         """wasmtime cannot free its objects once the interpreter is shutting down."""

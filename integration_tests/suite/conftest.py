@@ -2,6 +2,8 @@
 
 import gc
 import re
+from contextlib import ExitStack
+from functools import cache, partial
 
 import pytest
 from xdist.scheduler import LoadGroupScheduling
@@ -10,6 +12,10 @@ from harness import REPO
 from harness.engines import EngineUnavailable, start_engine
 from harness.needs import missing
 from harness.project import Project
+
+pytest.register_assert_rewrite("harness.scheduled.site")
+
+from harness.scheduled.site import Site  # noqa: E402
 
 # These start slowly and take much memory, so all the tests of each go to one xdist worker.
 HEAVY = ["spark", "clickhouse", "trino", "bigquery", "snowflake"]
@@ -39,7 +45,8 @@ def pytest_collection_modifyitems(config, items):
     for item in filter(engine_of, items):
         item.add_marker("engine")
     # The longest work goes first, so that the workers end together.
-    items.sort(key=lambda item: engine_of(item) not in HEAVY)
+    places = {name: place for place, name in enumerate(HEAVY)}
+    items.sort(key=lambda item: places.get(engine_of(item), len(HEAVY)))
 
 
 def engine_of(item):
@@ -54,7 +61,8 @@ def is_routine(item):
     """Whether a test runs without --all. A slow engine lists those that do."""
     if item.get_closest_marker("on_request"):
         return False
-    folder = REPO / f"integration_tests/suite/{engine_of(item)}"
+    name = "cloud" if item.get_closest_marker("cloud") else engine_of(item)
+    folder = REPO / f"integration_tests/suite/{name}"
     if not (folder / "routine.txt").exists():
         return True
     lists = folder.glob("*.txt" if item.config.getoption("longer") else "routine.txt")
@@ -76,27 +84,28 @@ class ByFixtures(LoadGroupScheduling):
         return engine if engine in HEAVY else f"{group} {engine}"
 
 
+def start(name):
+    try:
+        return start_engine(name)
+    except EngineUnavailable as reason:
+        missing(str(reason))
+
+
 @pytest.fixture(scope="session")
 def start_once():
     """Starts an engine on first use. Each xdist worker has its own, up until the session ends."""
-    running = {}
-
-    def start(name):
-        if name not in running:
-            try:
-                running[name] = start_engine(name)
-            except EngineUnavailable as reason:
-                missing(str(reason))
-        return running[name]
-
-    yield start
-    for engine in running.values():
-        engine.close()
+    with ExitStack() as running:
+        yield cache(lambda name: running.enter_context(start(name)))
 
 
 @pytest.fixture(scope="session")
 def engine(request, start_once):
-    return start_once(request.param)
+    if request.param not in HEAVY:
+        yield start_once(request.param)
+        return
+    # Its tests run in a row, and an idle JVM would slow those that follow.
+    with start(request.param) as started:
+        yield started
 
 
 @pytest.fixture(scope="session")
@@ -119,6 +128,12 @@ def make_project(engine, tmp_path_factory):
     yield make
     for each in made:
         each.close()
+
+
+@pytest.fixture
+def make_site(make_project):
+    """Makes a Site, whose `run` checks both tables against the contract."""
+    return partial(Site, make_project)
 
 
 @pytest.fixture(scope="session")

@@ -41,10 +41,6 @@ class Engine(ABC):
     # What the engine's page of the manual tells users to add to their project, by path.
     project_files: ClassVar[Mapping[str, str]] = {}
 
-    @property
-    def sqlfluff_dialect(self) -> str:
-        return self.name
-
     @abstractmethod
     def profile(self, schema: str) -> dict[str, Any]:
         """The dbt target that builds in `schema`."""

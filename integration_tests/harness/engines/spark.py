@@ -76,10 +76,6 @@ class Spark(Engine):
             map={**SETTINGS, **folders, **settings}
         ).getOrCreate()
 
-    @property
-    def sqlfluff_dialect(self) -> str:
-        return "sparksql"
-
     def profile(self, schema: str) -> dict[str, Any]:
         return {"type": "spark", "method": "session", "host": HOST, "schema": schema, "threads": 1}
 

@@ -3,7 +3,6 @@
 import random
 from dataclasses import dataclass
 from datetime import date, datetime, time
-from functools import cache
 
 import pytest
 
@@ -58,6 +57,7 @@ GATES = {
         "test_no_regression", ref("ranking_metrics__comparison"), "ap@3", 1, max_missing_keys=9
     ),
 }
+SELF_TEST = "tag:ranking_metrics_self_test"
 DAY_TABLES = ["--select", "ranking_metrics__query_daily", "ranking_metrics__daily"]
 
 
@@ -107,12 +107,11 @@ def play(project):
         project.load("judgments", LABELS, judgments)
         outcome = project.dbt(*command, **options).check()
         models = [model for model, status in outcome.statuses.items() if status == "success"]
-        models = {*DAY_TABLES[1:], *(m for m in models if "example" not in m and "." not in m)}
+        models = {*DAY_TABLES[1:], *(model for model in models if "." not in model)}
         steps[name] = Step(outcome, results, judgments, {m: project.rows(m) for m in models})
 
-    step("first build", log_of(DAYS[:-1]), labels(), "build")
-    log = log_of(DAYS[2:])
-    step("daily run", log, labels(), "build", "--exclude", "tag:ranking_metrics_self_test")
+    step("first build", log_of(DAYS[:-1]), labels(), "run", *DAY_TABLES)
+    step("daily run", log_of(DAYS[2:]), labels(), "build", "--exclude", SELF_TEST)
 
     # On the third day a list arrives late while the rest have expired. A label changes too,
     # and so do the metrics and segments.
@@ -127,24 +126,23 @@ def play(project):
     return steps
 
 
-@pytest.fixture(scope="session")
-def project_on(start_once, tmp_path_factory):
-    """The one project of each engine, by its name. Tests of macros share it, to spare a parse."""
-
-    @cache
-    def made(name):
-        settings = {f"ranking_metrics__{key}": value for key, value in SETTINGS.items()}
-        project = Project(start_once(name), tmp_path_factory.mktemp(name), vars=settings)
-        for gate, sql in GATES.items():
-            project.write(f"tests/{gate}.sql", sql)
-        return project
-
-    return made
+def configured(engine, path, **changes):
+    settings = {f"ranking_metrics__{key}": value for key, value in (SETTINGS | changes).items()}
+    project = Project(engine, path, vars=settings)
+    for gate, sql in GATES.items():
+        project.write(f"tests/{gate}.sql", sql)
+    return project
 
 
 @pytest.fixture(scope="session")
-def project(engine, project_on):
-    return project_on(engine.name)
+def project(engine, tmp_path_factory):
+    """Tests of macros share it, to spare a parse."""
+    return configured(engine, tmp_path_factory.mktemp("project"))
+
+
+@pytest.fixture(scope="session")
+def on_duckdb(start_once, tmp_path_factory):
+    return configured(start_once("duckdb"), tmp_path_factory.mktemp("project"))
 
 
 @pytest.fixture(scope="session")
@@ -153,5 +151,16 @@ def steps(project):
 
 
 @pytest.fixture(scope="session")
-def steps_on_duckdb(project_on):
-    return play(project_on("duckdb"))
+def self_test(project):
+    return project.dbt("build", "--select", SELF_TEST).check()
+
+
+@pytest.fixture(scope="session")
+def outcomes(steps, self_test):
+    """Together, these commands send every kind of SQL that the package writes."""
+    return [self_test, *(step.outcome for step in steps.values())]
+
+
+@pytest.fixture(scope="session")
+def steps_on_duckdb(on_duckdb):
+    return play(on_duckdb)

@@ -1,6 +1,7 @@
 """What BigQuery bills for or refuses, and ZetaSQL does not: read from the SQL that was sent."""
 
 import re
+from functools import cache
 
 import duckdb
 import pytest
@@ -12,16 +13,21 @@ PARTITIONED_BY = {"results": "searched_at", SCORES: "query_date", DAILY: "query_
 EVERY_DAY = set(range(1, 8))
 
 
-def selects(outcome):
-    """The node and the syntax tree of each select, or table made from one, that a command sent."""
+@cache
+def syntax_tree(select):
     import sqlglot
 
-    for sql in outcome.statements:
+    return sqlglot.parse_one(select, dialect="bigquery")
+
+
+def selects(*outcomes):
+    """The node and the syntax tree of each select, or table made from one, that commands sent."""
+    for sql in (sql for outcome in outcomes for sql in outcome.statements):
         if found := re.search(
             r"\bas \(\s*(with\b.*)\);|^\s*/\*.*?\*/\s*((?:select|with)\b.*)", sql, re.S
         ):
             node = re.search(r'"node_id": "\w+\.\w+\.(?:ranking_metrics__)?(\w+)', sql)
-            yield node[1], sqlglot.parse_one(found[2] or found[1], dialect="bigquery")
+            yield node and node[1], syntax_tree(found[2] or found[1])
 
 
 def scans(tree):
@@ -115,13 +121,12 @@ def test_the_day_views_are_made_once_for_each_table(steps):
     }
 
 
-def test_every_outer_join_has_an_equality_of_its_two_sides(steps):
+def test_every_outer_join_has_an_equality_of_its_two_sides(outcomes):
     from sqlglot import exp
 
     joins = [
         join
-        for name in ("first build", "new columns")
-        for _, tree in selects(steps[name].outcome)
+        for _, tree in selects(*outcomes)
         for join in tree.find_all(exp.Join)
         if join.side and not isinstance(join.this, exp.Unnest)
     ]
@@ -139,13 +144,13 @@ def test_every_outer_join_has_an_equality_of_its_two_sides(steps):
         ), join.sql()
 
 
-def test_no_aggregate_orders_nulls_in_a_range_frame(steps):
+def test_no_aggregate_orders_nulls_in_a_range_frame(outcomes):
     """BigQuery takes `nulls last` in a frame of rows, and in a ranking function, which has none."""
     from sqlglot import exp
 
     windows = [
         window
-        for _, tree in selects(steps["first build"].outcome)
+        for _, tree in selects(*outcomes)
         for window in tree.find_all(exp.Window)
         if window.args.get("order") and not isinstance(window.this, exp.RowNumber | exp.DenseRank)
     ]

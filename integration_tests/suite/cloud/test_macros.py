@@ -58,7 +58,7 @@ def scores():
     ],
     ids=["summarize", "paired", "unpaired", "unpaired without dates"],
 )
-def test_statistics_over_a_cte_are_those_of_duckdb(project, project_on, macro, arguments, columns):
+def test_statistics_over_a_cte_are_those_of_duckdb(project, on_duckdb, macro, arguments, columns):
     body = call(macro, "given", metrics=["rr"], group_by=["shop"], resamples=100, **arguments)
     given = f"select {columns}, unit as query_id from {braces(source('scores'))}"
     jinja = f"with given as ({given}), output as ({body})"
@@ -67,7 +67,7 @@ def test_statistics_over_a_cte_are_those_of_duckdb(project, project_on, macro, a
         on.load("scores", SCORES, scores())
         return {(r["ranker"], r["shop"]): r for r in on.select(f"{jinja} select * from output")}
 
-    expected = rows(project_on("duckdb"))
+    expected = rows(on_duckdb)
     assert len(expected) >= 4
     assert rows(project) == {key: pytest.approx(r, abs=1e-9) for key, r in expected.items()}
 

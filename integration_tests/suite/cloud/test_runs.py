@@ -39,8 +39,8 @@ def days_of(step):
     return sorted({row["query_date"].day for row in step.tables[SCORES]})
 
 
-def test_every_model_is_built_and_the_self_test_passes(steps):
-    statuses = steps["first build"].outcome.statuses
+def test_every_model_is_built_and_the_self_test_passes(steps, self_test):
+    statuses = steps["daily run"].outcome.statuses | self_test.statuses
     assert {statuses[name] for name in MODELS} == {"success"}
     assert {statuses[name] for name in [*SELF_TESTS, "passing_floor", "passing_gate"]} == {"pass"}
     # A week is too short for an alert. The self-test has one.
@@ -85,13 +85,13 @@ def test_a_run_takes_the_days_that_are_due_and_no_more(steps):
 
 
 @pytest.mark.on_request
-def test_sqlfluff_parses_every_model_and_test_in_both_modes(engine, steps):
+def test_sqlfluff_parses_every_model_and_test_in_both_modes(engine, outcomes):
     """The parser is slow and the selects share most CTEs, so each body is parsed once, apart."""
     nodes = [
         each.node
-        for name in ("first build", "daily run", "new columns")
-        for each in steps[name].outcome.result
-        if each.node.resource_type != "seed"
+        for outcome in outcomes
+        for each in outcome.result
+        if hasattr(each, "node") and each.node.resource_type != "seed"
     ]
     assert {node.name for node in nodes} >= MODELS | SELF_TESTS
     pieces = {}

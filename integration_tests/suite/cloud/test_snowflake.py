@@ -12,9 +12,9 @@ SCORES = "ranking_metrics__query_daily"
 NUMBER = r"\d+(?:\.\d+)?(?:e-?\d+)?"
 
 
-def test_no_arithmetic_on_two_literals(steps):
+def test_no_arithmetic_on_two_literals(outcomes):
     """A product or quotient of decimals keeps twelve places, so 1e-12 * 1e-12 is 0."""
-    sent = "\n".join(steps["first build"].outcome.statements)
+    sent = "\n".join(sql for outcome in outcomes for sql in outcome.statements)
     assert "1e-12" in sent
     assert re.findall(rf"(?<![\w.])(?<![*/] ){NUMBER} [*/] {NUMBER}\b", sent) == []
 

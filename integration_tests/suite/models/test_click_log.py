@@ -25,6 +25,7 @@ COLUMNS = {
     "doc_id": "article_id",
     "is_relevant": "clicked",
 }
+MODELS = ["+ranking_metrics__daily", "ranking_metrics__summary"]
 
 
 def means(lists, keys):
@@ -37,6 +38,7 @@ def means(lists, keys):
     return groups
 
 
+@pytest.mark.only_on("duckdb")
 def test_lists_days_and_segments(make_project, public_data):
     (path,) = public_data("ebnerd").glob("*.csv")
     log = list(csv.DictReader(path.read_text().splitlines()))
@@ -48,7 +50,7 @@ def test_lists_days_and_segments(make_project, public_data):
         }
     )
     project.load("results", TYPES, log)
-    assert project.dbt("build").check().warnings == []
+    assert project.dbt("build", "--select", *MODELS).check().warnings == []
 
     by_role = [
         {role: int(row[name]) for role, name in COLUMNS.items() if role != "query_date"}

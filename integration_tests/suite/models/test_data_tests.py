@@ -67,16 +67,17 @@ def test_offending_rows_warn_or_fail_and_the_rest_is_scored(make_project):
 
 
 @pytest.mark.only_on("duckdb")
-@pytest.mark.parametrize("kind", ["timestamp_ns", "timestamptz", "varchar"])
-def test_undated_rows_are_found_in_a_time_of_any_type(make_project, kind):
+def test_undated_rows_are_found_in_a_time_of_any_type(make_project):
     project = make_project(vars=VARS)
     project.load("judgments", JUDGMENTS, [])
-    project.engine.execute(
-        f"create table {project.table('results')} as select cast(day as {kind}) as query_date "
-        "from (values ('2024-03-01 10:00:00'), ('2250-01-01 00:00:00'), (null)) as days (day)"
-    )
     test = "ranking_metrics__no_undated_rows"
-    assert project.dbt("test", "--select", test).failures == {test: 1}
+    for kind in ["timestamp_ns", "timestamptz", "varchar"]:
+        project.engine.execute(
+            f"create or replace table {project.table('results')} as "
+            f"select cast(day as {kind}) as query_date "
+            "from (values ('2024-03-01 10:00:00'), ('2250-01-01 00:00:00'), (null)) as days (day)"
+        )
+        assert project.dbt("test", "--select", test).failures == {test: 1}, kind
 
 
 def test_document_ids_that_never_match_are_reported(make_project):

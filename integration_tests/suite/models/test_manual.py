@@ -29,6 +29,7 @@ def means(rows, *keys):
     return {tuple(row[key] for key in keys): row["value"] for row in overall}
 
 
+@pytest.mark.only_on("duckdb")
 @pytest.mark.parametrize("page", [GUIDE, "../README.md"])
 def test_one_var_and_one_command(make_project, page):
     project = make_project(models={"search_results": "select * from {{ source('raw', 'log') }}"})
@@ -89,6 +90,7 @@ def test_a_click_log(make_project, engine, monkeypatch):
     )
 
 
+@pytest.mark.only_on("duckdb")
 def test_a_recommender(make_project):
     project = make_project()
     ids = {"user_id": "integer", "item_id": "integer"}
@@ -132,6 +134,7 @@ def test_rag_retrieval(project):
     }
 
 
+@pytest.mark.only_on("duckdb")
 def test_the_settings_table_names_every_var(project):
     names = project.render(
         "{{ ranking_metrics._default_settings() | join(' ') }} "

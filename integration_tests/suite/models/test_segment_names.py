@@ -82,6 +82,10 @@ def test_every_word_of_our_sql_as_a_segment(make_project):
         assert f"'{name}' is taken" in project.compile_error(jinja)
     names = [name for name in ours if name not in taken]
     assert {"value", "segment", "measure_1", "select"} <= set(names)
+    if project.engine.name == "duckdb":
+        # Postgres refuses every ambiguous name, so it finds any clash. What differs is keywords.
+        keywords = project.engine.query("select keyword_name from duckdb_keywords()")
+        names = sorted({row["keyword_name"] for row in keywords}.intersection(names))
     outputs = {*project.rows("ranking_metrics__summary")[0]}
     outputs |= {*project.rows("ranking_metrics__comparison")[0]}
 

@@ -141,6 +141,7 @@ def test_the_answers_are_those_of_plain_python_and_scipy():
     assert stored == pytest.approx(computed, abs=0.51e-8, rel=0)
 
 
+@pytest.mark.only_on("duckdb")
 def test_the_answers_cover_every_metric(project):
     asked = project.render("{{ ranking_metrics._example_metrics() | join(' ') }}")
     assert sorted(asked.split()) == sorted(METRICS)

@@ -24,7 +24,7 @@ def files(folder):
     return {str(path.relative_to(folder)): path.read_text() for path in folder.rglob("*.sql")}
 
 
-@pytest.mark.only_on("duckdb", "postgres")
+@pytest.mark.only_on("duckdb")
 def test_the_manuals_surface_is_built_and_tested(make_project):
     project = make_project(vars=yaml.safe_load(example(PAGE, "recs__results"))["vars"])
     columns = {"query_date": "date", "user_id": "integer", "slot": "integer", "clicked": "boolean"}

@@ -61,11 +61,10 @@ def test_names_with_quotes_and_markup_stay_text(built):
     assert by_segment("comparison", "baseline") == {(NEW, value): OLD for value in values}
 
 
-def test_every_model_column_and_public_macro_is_described(built):
-    manifest = built.dbt("parse").check().result
+def test_every_model_and_column_is_described(built):
     models = [
         node
-        for node in manifest.nodes.values()
+        for node in built.manifest.nodes.values()
         if (node.package_name, node.resource_type) == ("ranking_metrics", "model")
     ]
     assert len(models) >= 6
@@ -75,20 +74,9 @@ def test_every_model_column_and_public_macro_is_described(built):
         described = {name for name, column in model.columns.items() if column.description}
         assert stored == described, model.name
 
-    public = [
-        macro
-        for macro in manifest.macros.values()
-        if macro.package_name == "ranking_metrics"
-        and not macro.name.startswith("_")
-        and "/dialect/" not in macro.original_file_path
-    ]
-    assert {"query_metrics", "test_no_invalid_lists"} <= {macro.name for macro in public}
-    assert [macro.name for macro in public if not macro.description] == []
 
-
+@pytest.mark.only_on("postgres")
 def test_postgres_has_indexes_for_runs_and_dashboards(built):
-    if built.engine.name != "postgres":
-        pytest.skip("only Postgres has indexes")
     indexes = built.engine.query(f"select * from pg_indexes where schemaname = '{built.schema}'")
     assert {
         (row["tablename"].removeprefix("ranking_metrics__"), row["indexdef"].partition("(")[2])

@@ -4,8 +4,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 import yaml
@@ -13,8 +11,10 @@ from dbt_common.clients.jinja import parse
 from jinja2 import nodes
 
 from harness import REPO
+from harness.needs import missing
+from ranking_metrics.report.dbt_run import run_dbt
 
-DBT_1, DBT_2 = Path(sys.executable).with_name("dbt"), REPO / ".venv-dbt2/bin/dbt"
+DBT_2 = REPO / ".venv-dbt2/bin/dbt"
 # No usage statistics, and no look online for a newer dbt.
 OFFLINE = {
     "DO_NOT_TRACK": "1",
@@ -29,10 +29,10 @@ def copy(names, origin, folder):
         (shutil.copytree if (origin / name).is_dir() else shutil.copy)(origin / name, folder / name)
 
 
-def run(dbt, project, *arguments):
+def run_v2(project, *arguments):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
     done = subprocess.run(
-        [dbt, *arguments, "--no-version-check"],  # The package does not yet allow v2.
+        [DBT_2, *arguments, "--no-version-check"],  # The package does not yet allow v2.
         cwd=project,
         env=inherited | OFFLINE | {"RUST_BACKTRACE": "0"},
         capture_output=True,
@@ -42,9 +42,8 @@ def run(dbt, project, *arguments):
     return done.stdout + done.stderr
 
 
-def compiled_models(dbt, project, target):
-    run(dbt, project, "compile", "--no-introspect", f"--target-path={target}")
-    files = (project / target).glob("compiled/ranking_metrics/**/models/*.sql")
+def compiled_models(target):
+    files = target.glob("compiled/ranking_metrics/**/models/*.sql")
     # The id of a run is new each time.
     texts = {file.stem: re.sub(r"\d+(?=.* as _run_id)", "1", file.read_text()) for file in files}
     return {name: sql.strip().splitlines() for name, sql in texts.items()}
@@ -52,7 +51,6 @@ def compiled_models(dbt, project, target):
 
 def test_v2_compiles_the_example_to_the_same_sql(tmp_path):
     if not DBT_2.exists():
-        missing = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         missing("the preview of dbt v2 is not in .venv-dbt2; `make test` installs it")
     common = ["dbt_project.yml", "models", "macros"]
     copy([*common, "profiles.yml"], REPO / "integration_tests", tmp_path)
@@ -61,10 +59,11 @@ def test_v2_compiles_the_example_to_the_same_sql(tmp_path):
     settings = tmp_path / "dbt_project.yml"
     settings.write_text(yaml.safe_dump(yaml.safe_load(settings.read_text()), sort_keys=True))
 
-    assert "dbt-core 2." in run(DBT_2, tmp_path, "parse")
-    found = compiled_models(DBT_2, tmp_path, "v2")
+    command = ["compile", "--no-introspect"]
+    assert "dbt-core 2." in run_v2(tmp_path, *command, "--target-path=v2")
     copy(["packages.yml"], REPO / "integration_tests", tmp_path)  # v2 would install from it.
-    expected = compiled_models(DBT_1, tmp_path, "v1")
+    run_dbt(*command, "--target-path=v1", project_dir=tmp_path, profiles_dir=tmp_path)
+    found, expected = compiled_models(tmp_path / "v2"), compiled_models(tmp_path / "v1")
     assert found.keys() == expected.keys() == {file.stem for file in REPO.glob("models/*.sql")}
     for name, lines in expected.items():
         assert found[name] == lines, name

@@ -1,5 +1,6 @@
 """sqlfluff, with the rules in .sqlfluff, on the SQL that the macros and models compile to."""
 
+import re
 from datetime import date
 
 import pytest
@@ -8,8 +9,10 @@ from sqlfluff.core import FluffConfig, Linter
 from harness import REPO
 from harness.jinja import braces, call, source
 
-pytestmark = pytest.mark.sqlfluff
+pytestmark = pytest.mark.only_on("duckdb")
 
+CTE_NAME = re.compile(r"(\w+) as (?:not )?(?:materialized )?\(\n")
+CTE_BODY = re.compile(r"(?<=\(\n)(?:(?:    .*)?\n)+(?=\))")
 RESULTS = {
     "query_date": ("date", date(2024, 1, 1)),
     "loaded_at": ("timestamp", date(2024, 1, 1)),
@@ -95,40 +98,59 @@ def load(project):
     project.load("judgments", labels, [("shoes", "a", 1)])
 
 
-def violations(engine, name, sql):
-    overrides = {"dialect": engine.sqlfluff_dialect, "templater": "raw"}
-    linted = Linter(config=FluffConfig.from_path(str(REPO), overrides=overrides)).lint_string(sql)
-    lines = sql.splitlines()
-    return [
-        f"{name}:{fault.line_no} {fault.rule_code()} {fault.desc()} | {lines[fault.line_no - 1]}"
-        for fault in linted.get_violations()
-    ]
+@pytest.fixture(scope="module")
+def violations():
+    """The linter is slow and the selects share most CTEs, so it reads each clean body once."""
+    linter = Linter(config=FluffConfig.from_path(str(REPO), overrides={"templater": "raw"}))
+    clean = set()
+
+    def lint(name, sql):
+        ctes, bodies = CTE_NAME.findall(sql), set(map(shape, CTE_BODY.findall(sql)))
+        sql = CTE_BODY.sub(lambda it: stub(it[0], ctes) if shape(it[0]) in clean else it[0], sql)
+        lines = sql.splitlines()
+        found = [
+            f"{name}: {fault.rule_code()} {fault.desc()} | {lines[fault.line_no - 1]}"
+            for fault in linter.lint_string(sql).get_violations()
+        ]
+        if not found:
+            clean.update(bodies)
+        return found
+
+    return lint
 
 
-def test_the_linter_finds_faults(engine):
-    assert " PRS " in violations(engine, "broken", "select (1\n")[0]
-    assert " ST03 " in violations(engine, "unused", "with a as (select 1 as b)\n\nselect 2\n")[0]
+def shape(body):
+    return re.sub(r"\d+", "0", body)
+
+
+def stub(body, ctes):
+    """A short select that reads the same CTEs, so that an unused one is still found."""
+    read = dict.fromkeys(name for name in ctes if re.search(rf"(from|join) {name}\b", body))
+    return f"    select * from {' cross join '.join(read or ['elsewhere'])}\n"
+
+
+def test_the_linter_finds_faults(engine, violations):
+    assert " PRS " in violations("broken", "select (1\n")[0]
+    ctes = "with a as (\n    select 1 as c\n),\n\nb as (\n    select c from a\n)\n\n"
+    assert violations("sound", ctes + "select c from b\n") == []
+    (unused,) = violations("unused", ctes + "select c from a\n")
+    assert ' ST03 Query defines CTE "b"' in unused
 
 
 @pytest.mark.parametrize("name", CALLS)
-def test_macros(project, name):
+def test_macros(project, violations, name):
     load(project)
-    found = violations(project.engine, name, project.render(CALLS[name]))
+    found = violations(name, project.render(CALLS[name]))
     assert not found, "\n".join(found)
 
 
-@pytest.mark.parametrize("half", [0, 1])  # Two workers share the time.
-def test_models_and_their_tests(make_project, half):
+def test_models_and_their_tests(make_project, violations):
     project = make_project(vars={f"ranking_metrics__{name}": v for name, v in VARS.items()})
     load(project)
     project.dbt("run").check()
     # Compiled after a run, the incremental models have their incremental filters.
     nodes = [each.node for each in project.dbt("compile").check().result]
     assert {"model", "test"} <= {node.resource_type for node in nodes}
-    found = [
-        fault
-        for node in sorted(nodes, key=lambda node: len(node.compiled_code))[half::2]
-        for fault in violations(project.engine, node.name, node.compiled_code)
-    ]
-    found += violations(project.engine, "report", project.render(REPORTS_LISTS))
+    found = [fault for node in nodes for fault in violations(node.name, node.compiled_code)]
+    found += violations("report", project.render(REPORTS_LISTS))
     assert not found, "\n".join(found)

@@ -3,9 +3,7 @@
 Installing takes the committed HEAD, so commit before you expect these tests to see a change.
 """
 
-import os
 import subprocess
-import tarfile
 from datetime import date
 
 import dbt.version
@@ -13,7 +11,9 @@ import pytest
 
 from harness import REPO
 from harness.jinja import braces, call, source
+from harness.needs import commit, missing
 from harness.project import Project
+from harness.releases import unpack
 
 OLDEST_DBT = REPO / ".venv-dbt111/bin/dbt"
 COLUMNS = {"query_date": "date", "query_id": "text", "rank": "integer", "is_relevant": "boolean"}
@@ -36,24 +36,6 @@ def user(start_once, tmp_path):
     project.close()
 
 
-def git(*arguments):
-    if not (REPO / ".git").exists():
-        pytest.skip("this copy of the package is not a git checkout")
-    done = subprocess.run(["git", *arguments], cwd=REPO, check=True, stdout=subprocess.PIPE)
-    return done.stdout.decode().strip()
-
-
-def from_git_url(_):
-    return {"git": REPO.as_uri(), "revision": git("rev-parse", "HEAD")}
-
-
-def from_archive(folder):
-    git("archive", f"--output={folder / 'package.tar'}", "HEAD")
-    with tarfile.open(folder / "package.tar") as archive:
-        archive.extractall(folder / "package", filter="data")
-    return {"local": str(folder / "package")}
-
-
 def assert_scored(project):
     lists = project.rows("ranking_metrics__query_daily")
     assert {row["query_id"]: row["ap_at_10"] for row in lists} == {
@@ -70,10 +52,11 @@ def assert_scored(project):
     assert [row["value"] for row in summary if row["metric_label"] == "MRR@10"] == [1 / 2]
 
 
-@pytest.mark.parametrize("package", [from_git_url, from_archive])
-def test_adds_nothing_until_one_var_turns_the_models_on(user, tmp_path, monkeypatch, package):
+def test_adds_nothing_until_one_var_turns_the_models_on(user, tmp_path, monkeypatch):
+    """From an archive. test_tutorial.py installs from the repository's URL."""
     monkeypatch.chdir(tmp_path)  # `dbt deps` changes directory; this puts it back afterwards.
-    user.write("packages.yml", {"packages": [package(tmp_path)]})
+    unpack(commit(), tmp_path / "package")
+    user.write("packages.yml", {"packages": [{"local": str(tmp_path / "package")}]})
     assert user.dbt("deps", "--warn-error").check().warnings == []
     assert not (user.path / "dbt_packages/ranking_metrics").resolve().is_relative_to(REPO)
 
@@ -91,7 +74,6 @@ def test_the_suite_runs_on_the_newest_supported_dbt():
 
 def test_the_oldest_supported_dbt_builds_the_models(user):
     if not OLDEST_DBT.exists():
-        missing = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         missing("dbt-core 1.11 is not in .venv-dbt111; `make test` installs it")
     (user.path / "dbt_packages/ranking_metrics").symlink_to(REPO)
     user.set_vars({"ranking_metrics__results": "searches"})

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import subprocess
 from pathlib import Path
 
 import duckdb
@@ -13,6 +12,7 @@ from scipy.stats import ttest_rel
 
 from harness import REPO
 from harness.docs import FENCE
+from harness.needs import commit
 
 # By hand, from where each ranker shows the right product.
 KEYWORD = [1 / 2, 1 / 3, 1, 1 / 2, 0, 1 / 2, 1 / 3, 1 / 2, 0, 1]
@@ -38,12 +38,9 @@ def empty_folder(tmp_path, monkeypatch):
 
 
 def test_each_step_prints_what_the_page_shows(empty_folder):
-    head = subprocess.run(["git", "rev-parse", "HEAD"], cwd=REPO, capture_output=True, text=True)
-    if head.returncode:
-        pytest.skip("this copy of the package is not a git checkout")
     page = (REPO / "docs/tutorial.md").read_text(encoding="utf-8")
     page = page.replace("<this repository's URL>", REPO.as_uri())
-    page = page.replace("revision: main", f"revision: '{head.stdout.strip()}'")
+    page = page.replace("revision: main", f"revision: '{commit()}'")
 
     # The one `sh` block installs dbt, which is here already.
     for block in FENCE.finditer(page):

@@ -13,6 +13,8 @@ from dbt.context.providers import BaseDatabaseWrapper
 from harness.jinja import braces, call, source
 from harness.project import Project
 
+pytestmark = pytest.mark.only_on("postgres")
+
 LOG = {"query_id": "text", "ranker": "text", "rank": "integer", "doc_id": "text", "hit": "integer"}
 ROLES = {"ranker": "ranker", "doc_id": "doc_id", "is_relevant": "hit"}
 FIRST_HITS = {"old": [2, 4, 4], "new": [1, 1, 2]}
@@ -35,8 +37,6 @@ class Adapter(PostgresAdapter):
 
 @pytest.fixture(scope="module")
 def project(engine, tmp_path_factory):
-    if engine.name != "postgres":
-        pytest.skip("the adapter under test inherits from dbt-postgres")
     include = tmp_path_factory.mktemp("adapter")
     (include / "dbt_project.yml").write_text("name: dbt_offshoot\nconfig-version: 2\n")
     plugin = AdapterPlugin(Adapter, Credentials, str(include), ["postgres"], "dbt_offshoot")

@@ -5,7 +5,6 @@ kept the promises to those before it. Each of those stores the tables of one sur
 but this checkout touches again. The logs are generated.
 """
 
-import os
 import random
 import re
 import shutil
@@ -16,6 +15,7 @@ import pytest
 
 from harness import REPO, reference
 from harness.jinja import braces, call, ref, source
+from harness.needs import commit
 from harness.releases import (
     PACKAGE,
     RELEASES,
@@ -282,12 +282,6 @@ def prefixed(settings):
 @pytest.fixture
 def user(make_project, tmp_path, monkeypatch):
     """The project with its sources and settings, before it has a package or its models."""
-    for release in RELEASES:
-        if not release.is_in_clone():
-            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
-                f"the release {release} is not in this copy of the repository. Use a git clone "
-                "with its history; `git fetch --unshallow` completes a shallow one."
-            )
     project = make_project(
         vars=prefixed(SETTINGS),
         models=SEARCH_LOG,
@@ -315,7 +309,7 @@ def user(make_project, tmp_path, monkeypatch):
 
 def install(project, release, models):
     project.write(
-        "packages.yml", {"packages": [{"git": REPO.as_uri(), "revision": release.commit}]}
+        "packages.yml", {"packages": [{"git": REPO.as_uri(), "revision": commit(release.commit)}]}
     )
     project.dbt("deps", "--upgrade").check()
     for name, sql in models.items():
@@ -450,15 +444,20 @@ def assert_new_meanings_stop_the_run(project):
 
 @pytest.mark.only_on("duckdb", "postgres")
 def test_a_project_and_its_history_outlive_an_upgrade(user):
+    # What is stored depends on the engine. For the names, and the tables made anew, one serves.
+    is_whole = user.engine.name == "duckdb"
+    stored = [*STORED, "shop_query_daily", "shop_daily"]
+    selection = [] if is_whole else ["--resource-type=model", "--select", "searches", *stored]
     for old in OLDER:
         install(user, old, surface(f"of_{old}", "daily"))
         user.dbt("run", "--select", f"+of_{old}_daily").check()
     install(user, NEWEST, MODELS)
     declare_tests(user)
-    released_names = build(user, "--exclude", "of_*")
+    released_names = build(user, "--exclude", "of_*", *selection)
     assert unused_macros(user) == set(), "use these in the project"
     models = [node.name for node in user.manifest.nodes.values() if node.resource_type == "model"]
-    before = {name: user.rows(name) for name in models if name not in ("searches", "shop_daily")}
+    compared = set(models if is_whole else stored) - {"searches", "shop_daily"}
+    before = {name: user.rows(name) for name in sorted(compared)}
     assert [name for name, rows in before.items() if not rows and "alerts" not in name] == []
     for name in STORED:
         release = next((old for old in OLDER if str(old) in name), NEWEST)
@@ -468,8 +467,9 @@ def test_a_project_and_its_history_outlive_an_upgrade(user):
     user.load("sales", SALES, [])
     switch_to_checkout(user)
     user.set_vars(prefixed(SETTINGS | assert_new_meanings_stop_the_run(user)))
-    gone = released_names - build(user, "--warn-error")
-    assert [name for name in gone if not is_announced_as_gone(name)] == []
+    gone = released_names - build(user, "--warn-error", *selection)
+    if is_whole:
+        assert [name for name in gone if not is_announced_as_gone(name)] == []
     for name, rows in before.items():
         if rows:
             assert_kept(name, rows, user.rows(name))

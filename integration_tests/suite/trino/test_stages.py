@@ -4,14 +4,13 @@ import pytest
 
 from harness import REPO
 from harness.jinja import call, source
-from harness.project import Project
 from suite.cloud import conftest as history
 from suite.cloud.test_runs import comparable
 
 pytestmark = pytest.mark.only_on("trino")
 
 MODELS = {path.stem for path in (REPO / "models").glob("*.sql")}
-LARGEST = history.SETTINGS | {
+LARGEST = {
     "columns": history.SETTINGS["columns"] | {"score": "-ceil(rank / 2.0)", "unit": "query_id"},
     "population": "judgments",
     "repeated_docs": "collapse",
@@ -20,9 +19,7 @@ LARGEST = history.SETTINGS | {
 
 
 def build(engine, path):
-    project = Project(engine, path, vars={f"ranking_metrics__{n}": v for n, v in LARGEST.items()})
-    for gate, sql in history.GATES.items():
-        project.write(f"tests/{gate}.sql", sql)
+    project = history.configured(engine, path, **LARGEST)
     project.load("results", history.RESULTS, history.log_of(history.DAYS))
     project.load("judgments", history.LABELS, history.labels())
     return project, project.dbt("build").check()
