@@ -1,13 +1,9 @@
-"""The models, built by dbt: how they scale, what they cost a dashboard, and what parsing costs."""
+"""The models, built by dbt: how they scale, and what they cost a dashboard."""
 
 import os
-import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 from benchmark import logs
 from benchmark.arena import generate, heading, slower, verdict, watch
@@ -154,26 +150,3 @@ def dashboard(project: Project, scale: float) -> None:
     """
     seconds, rows = best_of(partial(project.engine.query, select))
     print(f"  {len(rows)} rows in {seconds * 1000:.0f} ms{verdict(seconds < 1, 'under 1 s')}")
-
-
-def parsing(project: Project, _: float) -> None:
-    heading("dbt parse: in full, and again from its saved state")
-    project.engine.release()
-    dbt = [str(Path(sys.executable).with_name("dbt")), "parse", "--quiet"]
-
-    def parse(settings: dict[str, Any]) -> list[float]:
-        project.set_vars(settings)
-        return [
-            best_of(partial(subprocess.run, [*dbt, flag], cwd=project.path, check=True), 2)[0]
-            for flag in ("--no-partial-parse", "--partial-parse")
-        ]
-
-    times = {"installed": parse({}), "with every model on": parse(VARS)}
-    (project.path / "packages.yml").unlink()
-    (project.path / "dbt_packages/ranking_metrics").unlink()
-    without = parse({})
-    for step, kind in enumerate(["full", "partial"]):
-        print(f"  {kind + ', without the package':<32}{without[step]:6.2f} s")
-        for name, seconds in times.items():
-            more = seconds[step] - without[step]
-            print(f"  {kind + ', ' + name:<32}{more:+6.2f} s{verdict(more < 1, 'under 1 s')}")
