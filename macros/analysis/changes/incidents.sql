@@ -27,7 +27,9 @@
 #}
 {% macro _run_ctes(study) %}
     {%- set series = 'kind, ranker, segment, segment_value' %}
-    {%- set bytewise = ranking_metrics._each(study.sql.bytewise, series.split(', ')) | join(', ') %}
+    {#- A ranker that has all the traffic ties with all rankers together, and is the narrower. #}
+    {%- set order = ['floor(run_strength * 1e6 + 0.5) desc', 'run_start', 'case when ranker = ' ~ ranking_metrics._all_rankers() ~ ' then 1 else 0 end']
+        + ranking_metrics._each(study.sql.bytewise, series.split(', ')) %}
 {% call ranking_metrics._cte('rm_alert_strengths', 'The same, with how far it is outside its band, and the first of the last four days on which its series alerted.') %}
     select
         rm_explained_alerts.*,
@@ -60,7 +62,7 @@
 {% call ranking_metrics._cte('rm_led_0', 'The same, with the number of its run. The strongest is 1.') %}
     select
         rm_run_strengths.*,
-        {{ study.sql.integer.format('dense_rank() over (order by floor(run_strength * 1e6 + 0.5) desc, run_start, ' ~ bytewise ~ ')') }} as run,
+        {{ study.sql.integer.format('dense_rank() over (order by ' ~ order | join(', ') ~ ')') }} as run,
         {{ study.sql.integer.format('null') }} as lead_0
     from rm_run_strengths
 {% endcall %}
