@@ -75,7 +75,8 @@
 #}
 {% macro _lead_ctes(round, within) %}
     {%- set earlier, everyone, top = 'lead_' ~ (round - 1), ranking_metrics._all_rankers(), 'top_' ~ round ~ '_' %}
-    {%- set strongest = ' over (partition by ' ~ (['kind', 'nth_day'] + within) | join(', ') ~ ' order by ' ~ earlier ~ ' nulls first, run)' %}
+    {%- set strongest = ' over (partition by ' ~ (['kind', 'nth_day'] + within) | join(', ') ~ ' order by ' ~ earlier
+        ~ ' nulls first, run rows between unbounded preceding and current row)' %}
     {%- set columns = ['run', 'run_start', 'run_strength', 'ranker', 'segment', 'segment_value'] %}
     {%- set is_top_value = '({0} = ' ~ top ~ 'segment and {0}_value = ' ~ top ~ 'segment_value)' %}
 {% call ranking_metrics._cte('rm_top_' ~ round, "The same, with the day's strongest run that has no lead yet.") %}
