@@ -46,7 +46,7 @@ select
     {{ sql.integer.format('n_lists') }} as n_lists,
     {{ sql.integer.format('case when cause is not null then dense_rank() over (order by incident_start nulls last, final_lead) end') }} as incident,
     incident_start,
-    (cause is not null and row_number() over (partition by final_lead order by run, query_date desc, measure) = 1) as is_lead,
+    (cause is not null and row_number() over (partition by final_lead order by run asc, query_date desc, measure asc) = 1) as is_lead,
     {{ ranking_metrics._lines(['(' ~ ranking_metrics._in_days('query_date', watch.open_days) ~ ') as is_newest'] + window, 4) }}
 from rm_incidents
 where {{ ranking_metrics._in_ranges('query_date', [watch.range]) }}

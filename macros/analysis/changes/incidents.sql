@@ -28,8 +28,8 @@
 {% macro _run_ctes(study) %}
     {%- set series = 'kind, ranker, segment, segment_value' %}
     {#- A ranker that has all the traffic ties with all rankers together, and is the narrower. #}
-    {%- set order = ['floor(run_strength * 1e6 + 0.5) desc', 'run_start', 'case when ranker = ' ~ ranking_metrics._all_rankers() ~ ' then 1 else 0 end']
-        + ranking_metrics._each(study.sql.bytewise, series.split(', ')) %}
+    {%- set order = ['floor(run_strength * 1e6 + 0.5) desc', 'run_start asc', 'case when ranker = ' ~ ranking_metrics._all_rankers() ~ ' then 1 else 0 end asc']
+        + ranking_metrics._each(study.sql.bytewise ~ ' asc', series.split(', ')) %}
 {% call ranking_metrics._cte('rm_alert_strengths', 'The same, with how far it is outside its band, and the first of the last four days on which its series alerted.') %}
     select
         rm_explained_alerts.*,

@@ -3,9 +3,10 @@
     A log of occasional runs, with lists on under four of the seven, has no usual volume. Only a settled day is due its labels.
 #}
 {% macro _volume_ctes(window, surface) %}
-    {%- set sql, day = ranking_metrics._dialect(), modules.datetime.date.fromisoformat %}
+    {%- set sql = ranking_metrics._dialect() %}
     {%- set last = [window.range[1], ranking_metrics._add_days(ranking_metrics._today(), -1)] | min %}
     {%- set first = [window.stored | select('ge', window.range[0]) | min | default(last), last] | min %}
+    {%- set n_days = (modules.datetime.date.fromisoformat(last) - modules.datetime.date.fromisoformat(first)).days + 1 %}
     {%- set settled = ranking_metrics._settled_days(window.stored, surface) | max | default('0001-01-01') %}
     {%- set date = dbt.dateadd('day', 'cast(days.n - 1 as ' ~ dbt.type_int() ~ ')', sql.date.format("'" ~ first ~ "'")) %}
     {%- set week = ' over (order by day_number rows between 7 preceding and 1 preceding)' %}
@@ -21,7 +22,7 @@
         select
             days.n as day_number,
             {{ sql.date.format(ranking_metrics._one_line(date)) }} as query_date
-        from {{ ranking_metrics._integers((day(last) - day(first)).days + 1, 'days') }}
+        from {{ ranking_metrics._integers(n_days, 'days') }}
     ) as calendar
     left join rm_day_tallies as tallies on calendar.query_date = tallies.query_date
     group by calendar.day_number, calendar.query_date
