@@ -80,9 +80,10 @@ def is_announced_as_gone(name: str) -> bool:
 
 @contextmanager
 def vars_read(package: Path) -> Iterator[set[str]]:
-    """Gathers the vars that dbt is asked for, and those named in code that other engines run."""
+    """Gathers the vars that dbt is asked for, and those named in code that this run skips."""
     code = "".join(file.read_text() for file in package.glob("macros/**/*.sql"))
     names = set(re.findall(rf"\bvar\('({PACKAGE}__\w+)'", code))
+    names |= {f"{PACKAGE}__{name}" for name in re.findall(r"_setting\('(\w+)'", code)}
     look_up = Var.__call__
 
     def record(self: Var, name: str, *arguments: Any, **keywords: Any) -> Any:
