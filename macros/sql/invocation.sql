@@ -19,3 +19,17 @@
 {% macro _extends_table() %}
     {% do return(ranking_metrics._can_query() and is_incremental()) %}
 {% endmacro %}
+
+
+{#
+    What the macro `ask` returns for `arguments`, asked once in a whole run or build: each look-up costs seconds on a cluster.
+    It is only for questions about a node's parents, which are finished by then. dbt gives every node the same `graph`.
+#}
+{% macro _ask_once(name, ask, arguments) %}
+    {% set answers = graph.setdefault('ranking_metrics ' ~ invocation_id, {}) if flags.WHICH in ('run', 'build') else {} %}
+    {% set question = name ~ ': ' ~ arguments | map('string') | join(', ') %}
+    {% if question not in answers %}
+        {% do answers.update({question: ask(*arguments)}) %}
+    {% endif %}
+    {% do return(answers[question]) %}
+{% endmacro %}

@@ -42,7 +42,7 @@ def built(engine, tmp_path_factory):
     project.load("results", COLUMNS, rows)
     labels = {"query_id": "text", "doc_id": "text", "grade": "integer"}
     project.load("judgments", labels, [("one", "b", 1), ("two", "b", 1)])
-    project.dbt("build", "--warn-error").check()
+    project.statements = project.dbt("build", "--warn-error").check().statements
     yield project
     project.close()
 
@@ -59,6 +59,11 @@ def test_names_with_quotes_and_markup_stay_text(built):
     expected = {(ranker, value): rr for ranker, rr in [(OLD, 0.5), (NEW, 1)] for value in values}
     assert by_segment("daily", "value") == by_segment("summary", "value") == expected
     assert by_segment("comparison", "baseline") == {(NEW, value): OLD for value in values}
+
+
+@pytest.mark.only_on("duckdb")
+def test_a_build_counts_the_segments_once(built):
+    assert len([sql for sql in built.statements if "as segment_values" in sql]) == 1
 
 
 def test_every_model_and_column_is_described(built):

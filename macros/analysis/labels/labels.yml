@@ -5,7 +5,8 @@ macros:
     description: >
       A select with a row for each ranker, group and metric: the mean that trusted labels would give over all query keys, with
       its interval, estimated from cheap labels for every key and trusted labels for a random part of them. With a baseline
-      it is a comparison, with a delta and a verdict. Each key counts once.
+      it is a comparison, with a delta and a verdict. Each key counts once. cheap_value and gold_value (or cheap_delta and
+      gold_delta) are what each kind of labels says alone, from n_keys and n_gold_keys keys.
     arguments:
       - name: scores
         type: any

@@ -6,7 +6,7 @@
     {% if not ranking_metrics._can_inspect(query_daily) %}
         {% do return(wanted) %}
     {% endif %}
-    {% do return(wanted | select('in', ranking_metrics._describe(query_daily)) | list) %}
+    {% do return(wanted | select('in', ranking_metrics._ask_once('columns', ranking_metrics._describe, [query_daily])) | list) %}
 {% endmacro %}
 
 
@@ -75,7 +75,7 @@
         {% set values = 'select distinct ' ~ ranking_metrics._column_name(name) ~ ' from ' ~ query_daily ~ ' where ' ~ ranking_metrics._in_ranges('query_date', [days]) %}
         {% do counts.append("select max('" ~ name ~ "') as segment from (" ~ values ~ ') as segment_values having count(*) > ' ~ most) %}
     {% endfor %}
-    {% for row in (run_query(ranking_metrics._complete_select(counts | join('\nunion all\n'))).rows if counts else []) %}
+    {% for row in (ranking_metrics._ask_once('rows', run_query, [ranking_metrics._complete_select(counts | join('\nunion all\n'))]).rows if counts else []) %}
         {% do ranking_metrics._fail(
             "the segment '" ~ row[0] ~ "' has more than 10,000 values in the window. Group its values with an expression, or take it out of "
             ~ ranking_metrics._var_name('segments', plan.surface) ~ '. The scores of each list are stored, and nothing is lost.'

@@ -8,7 +8,7 @@
     {% if not execute %}
         {% do return(none) %}
     {% endif %}
-    {% set stored = ranking_metrics._stored_days(query_daily) | sort if ranking_metrics._can_inspect(query_daily) else [] %}
+    {% set stored = ranking_metrics._ask_once('days', ranking_metrics._stored_days, [query_daily]) | sort if ranking_metrics._can_inspect(query_daily) else [] %}
     {% set last = last or stored | select('le', ranking_metrics._today()) | max | default(ranking_metrics._today()) %}
     {% set first = ranking_metrics._add_days(last, 1 - days) or '0001-01-01' %}
     {% set date = ranking_metrics._dialect().date %}
