@@ -74,7 +74,8 @@
 
 
 {% macro _select_for_report(report, table, order) %}
-    {% set relation, columns, with_queries = report.built[table], ['*'], 'queries' in report.limits %}
+    {% set relation, with_queries = report.built[table], 'queries' in report.limits %}
+    {% set columns, first = ['*'], '' %}
     {% if table == 'alerts' %}
         {# The message of a drop is not read, because it can quote a query. An older table has only drops. #}
         {% set present = ranking_metrics._describe(relation) %}
@@ -82,6 +83,7 @@
             ('cause_segment_value' if with_queries else "case when cause_segment <> 'query_key' then cause_segment_value end") ~ ' as cause_value',
             ("case when status <> 'alert' then message end" if 'status' in present else 'null') ~ ' as obstacle',
         ] %}
+        {% set first = 'case when is_lead then 0 else 1 end, ' if 'is_lead' in present else '' %}
     {% elif table == 'experiments' and not with_queries %}
         {# A unit is a user's id, or a query. #}
         {% set columns = ranking_metrics._describe(relation) | reject('equalto', 'capped_unit') | list %}
@@ -89,7 +91,7 @@
     {% do return(ranking_metrics._complete_select(
         'select ' ~ columns | join(', ') ~ ' from ' ~ relation
         ~ (" where segment <> 'query_key'" if table == 'changes' and not with_queries else '')
-        ~ ' order by ' ~ order ~ ' limit ' ~ (report.limits[table] + 1)
+        ~ ' order by ' ~ first ~ order ~ ' limit ' ~ (report.limits[table] + 1)
     )) %}
 {% endmacro %}
 

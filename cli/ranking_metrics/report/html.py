@@ -27,7 +27,7 @@ SCRIPTS = [
 
 def html(contents: dict[str, Any]) -> str:
     # As base64, nothing that a user wrote can end the element that holds it.
-    packed = gzip.compress(json.dumps(contents, separators=(",", ":")).encode(), compresslevel=6)
+    packed = gzip.compress(json.dumps(contents, separators=(",", ":")).encode(), compresslevel=4)
     return Template(_read("index.html")).substitute(
         licence=_read("vendor/LICENSE"),
         styles=_read(*STYLES),

@@ -47,8 +47,9 @@ def _records(row: Row) -> Iterator[list[str]]:
 
 def _digits(texts: Iterable[str], decimals: int) -> list[int | None]:
     scale = 10.0**decimals
-    numbers = (float(text or "nan") * scale for text in texts)
-    return [round(number) if math.isfinite(number) else None for number in numbers]
+    return [
+        round(x * scale) if text and math.isfinite(x := float(text)) else None for text in texts
+    ]
 
 
 def _apart(highs: list[int | None], lows: list[int | None]) -> list[int | None]:

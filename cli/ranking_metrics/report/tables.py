@@ -20,7 +20,7 @@ MOST_ROWS = {
     "comparison": 10_000,
     "daily": 700_000,
     "changes": 10_000,
-    "alerts": 2_000,
+    "alerts": 10_000,
     "experiments": 5_000,
     "experiment_days": 10_000,
     "queries": 12_000,

@@ -58,7 +58,13 @@ function explanation(report, choice, row) {
   if (!movement(row) || !isOverall(choice)) return null;
   const cause = partsOf(report, choice, row.ranker).find((part) => part.cause);
   const opening = [subject, ` ${movement(row)} (${signed(row.delta, metric)})`];
-  if (!cause) return [opening, ". No one segment value or shift of traffic explains most of it."];
+  // An older table does not say.
+  if (!cause)
+    return [
+      opening,
+      ".",
+      "cause" in row && " No one segment value or shift of traffic explains most of it.",
+    ];
   const place =
     cause.segment === "query_key"
       ? segmentLabel(cause)

@@ -50,24 +50,18 @@ function drawOpenQuery(report, choice) {
 
   // A query that was opened from its row has that view behind it. One that came by a link has not.
   const isFromRow = document.activeElement.matches(".query a");
-  function close(event) {
-    event.preventDefault();
-    // The second click of a double click lands on the dialog that the first one opened.
-    if (event.detail > 1) return;
-    if (isFromRow) history.back();
-    else go({ query: null, of: null, from: null });
-  }
+  const leave = () => (isFromRow ? history.back() : go({ query: null, of: null, from: null }));
+  // The second click of a double click lands on the dialog that the first one opened.
+  const close = (event) => event.detail < 2 && dialog.close();
+  const closer = h("button", { onclick: close }, "Close");
   const dialog = h(
     "dialog",
     {
       "aria-labelledby": "query-title",
-      oncancel: close,
+      onclose: () => openQuery?.dialog === dialog && leave(),
       onclick: (event) => event.target === dialog && close(event),
     },
-    h(
-      "div.dialog-body",
-      queryDetails(report, choice, row, h("button", { onclick: close }, "Close")),
-    ),
+    h("div.dialog-body", queryDetails(report, choice, row, closer)),
   );
   openQuery = { row, dialog };
   document.body.append(dialog);
@@ -100,7 +94,9 @@ function queryDetails(report, choice, row, closer) {
       lists.map((list) => listCard(report, metric, list, entriesOf(list), topGrade)),
     ),
     footnote(
-      "The darker the green, the higher the grade, and a bold one counts as relevant. An unjudged result earns nothing, and neither does a repeat. ",
+      "The darker the green, the higher the grade, and a bold one counts as relevant. ",
+      "An unjudged result earns nothing, and neither does a repeat. ",
+      "A missed document has its rank, if the list holds it further down. ",
       absent.length > 0 && `The report has no list from ${named(absent, 5)} for this query.`,
     ),
   ];
