@@ -24,28 +24,44 @@
     and the `about` that they fill in for the page.
 #}
 {% macro _save_report(folder, built, limits, surface=none, not_built=[]) %}
-    {% set plan, metrics = ranking_metrics._model_plan(surface), [] %}
-    {% for metric in plan.metrics %}
-        {% do metrics.append({
-            'name': metric.name, 'label': metric.label, 'family': metric.family, 'direction': metric.direction, 'column': 'score_' ~ loop.index,
-        }) %}
-    {% endfor %}
+    {% set plan = ranking_metrics._model_plan(surface) %}
     {% set report = {
         'folder': folder, 'built': built, 'limits': limits, 'plan': plan, 'tables': limits | select('in', built) | list,
         'window': ranking_metrics._window(built.query_daily, surface) if 'query_daily' in built else none,
-        'about': {'project': project_name, 'surface': surface, 'metrics': metrics, 'not_built': not_built},
+        'about': {'project': project_name, 'surface': surface, 'not_built': not_built, 'metrics': ranking_metrics._shown_metrics(plan, built.get('summary') or built.daily)},
     } %}
 
     {% for table, order in ranking_metrics._report_orders().items() if table in report.tables %}
         {% do ranking_metrics._save(report, table, ranking_metrics._select_for_report(report, table, order)) %}
     {% endfor %}
-    {% if 'daily' in report.tables %}
+    {% if 'daily' in report.tables and report.about.metrics %}
         {% do ranking_metrics._save_trends(report) %}
     {% endif %}
     {% if report.window and report.window.stored %}
         {% do ranking_metrics._save_from_scores(report) %}
     {% endif %}
     {% do ranking_metrics._save(report, 'about', 'select ' ~ ranking_metrics._text(tojson(report.about)) ~ ' as about') %}
+{% endmacro %}
+
+
+{# The configured metrics that have `means`, in order, each with its decimals: 0.512 and 2.345, but 0.00512 and 234.5. #}
+{% macro _shown_metrics(plan, means) %}
+    {% set sizes, metrics = {}, [] %}
+    {% for name, size in run_query(ranking_metrics._complete_select(
+        'select metric, avg(abs(' ~ ranking_metrics._if_finite('value') ~ ')) as size from ' ~ means ~ " where segment = 'all' group by metric"
+    )).rows %}
+        {% do sizes.update({name: (size or 1) | float}) %}
+    {% endfor %}
+    {% for metric in plan.metrics %}
+        {% do metrics.extend([{
+            'name': metric.name, 'label': metric.label, 'direction': metric.direction, 'column': 'score_' ~ loop.index,
+            'decimals': [0.001, 0.01, 0.1, 10, 100, 1000] | select('gt', sizes[metric.name]) | list | length,
+        }] if metric.name in sizes else []) %}
+    {% endfor %}
+    {% if sizes and not metrics %}
+        {% do ranking_metrics._fail('the tables hold ' ~ sizes | sort | join(', ') ~ ', and none of the metrics that are configured now. Run `dbt build` first.') %}
+    {% endif %}
+    {% do return(metrics) %}
 {% endmacro %}
 
 
@@ -106,30 +122,4 @@
         {% do parts.extend(["'|'", 'coalesce(' ~ text.format(field) ~ ", '')"]) %}
     {% endfor %}
     {% do return(dbt.listagg(dbt.concat(parts[1:]) if fields[1:] else parts[1], "';'") ~ ' as packed') %}
-{% endmacro %}
-
-
-{# `daily`, with a row for each series. Past the limit whole days are left out: the oldest, and first those of the segments. #}
-{% macro _save_trends(report) %}
-    {% set daily, series = report.built.daily, 'ranker, metric, segment, segment_value' %}
-    {% set is_overall = "case when segment = 'all' then 1 else 0 end" %}
-    {# An older table has no is_settled. #}
-    {% set unsettled = 'count(case when not is_settled then 1 end)' if 'is_settled' in ranking_metrics._describe(daily) else '0' %}
-    {% set days = ranking_metrics._save(report, 'days', ranking_metrics._complete_select(
-        'select query_date, ' ~ is_overall ~ ' as is_overall, count(*) as n_rows, ' ~ unsettled ~ ' as n_unsettled from ' ~ daily
-        ~ ' group by query_date, ' ~ is_overall ~ ' order by 2 desc, 1 desc'
-    )) %}
-    {% set kept, total = [[], []], namespace(rows=0) %}
-    {% for day, overall, n_rows, _ in days %}
-        {% set total.rows = total.rows + n_rows | int %}
-        {% do kept[overall | int].extend([(day | string)[:10]] if total.rows <= report.limits.daily else []) %}
-    {% endfor %}
-    {% if total.rows > report.limits.daily %}
-        {% do report.about.update({'trend_days': {'segments': kept[0] | length, 'overall': kept[1] | length}}) %}
-    {% endif %}
-    {% do ranking_metrics._save(report, 'daily', ranking_metrics._complete_select(
-        'select ' ~ series ~ ', ' ~ ranking_metrics._packed(['query_date', 'n_queries', 'value', 'ci_low', 'ci_high']) ~ ' from ' ~ daily
-        ~ " where (segment = 'all' and " ~ ranking_metrics._in_days('query_date', kept[1]) ~ ')'
-        ~ " or (segment <> 'all' and " ~ ranking_metrics._in_days('query_date', kept[0]) ~ ') group by ' ~ series
-    )) %}
 {% endmacro %}

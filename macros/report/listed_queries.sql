@@ -73,12 +73,13 @@
     JavaScript would round a long whole number.
 #}
 {% macro _listed_cte(report, table, rows, columns) %}
-    {%- set key = ranking_metrics._dialect().text.format('query_key') %}
+    {%- set sql = ranking_metrics._dialect() %}
     {%- set urgency = "place * case when segment = 'all' then 1 else 4 end * case when metric = "
         ~ ranking_metrics._text(report.plan.metrics[0].name) ~ ' then 1 else 4 end' %}
 {% call ranking_metrics._cte('rm_listed_' ~ table, 'A row that the page has room for.') %}
     select
-        {{ ranking_metrics._lines(['ranker', 'metric', 'segment', 'segment_value', key ~ ' as key_text', 'place', urgency ~ ' as urgency'] + columns) }}
+        {{ ranking_metrics._lines(['ranker', 'metric', 'segment', 'segment_value', sql.text.format('query_key') ~ ' as key_text', 'place'] + columns) }},
+        {{ sql.integer.format(urgency) }} as urgency
     from {{ rows }}
     where {{ urgency }} <= 200
     order by urgency, metric, segment, segment_value, ranker, key_text

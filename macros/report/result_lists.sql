@@ -1,12 +1,12 @@
 {#
-    The raw rows of the lists that the page shows. They are named in the SQL, a thousand at a time to keep it short.
+    The raw rows of the lists that the page shows. They are named in the SQL, 2,000 at a time to keep it short.
     `list_ids` are in order of their days, so each part reads only its own.
 #}
 {% macro _save_slots(report, list_ids) %}
     {% set plan = ranking_metrics._prepare_for_days(report.plan, report.window.range) %}
     {% set day = ranking_metrics._day_column(plan.roles, plan.types) %}
     {% set list_id = ranking_metrics._list_id(plan.sql.date.format(plan.roles.query_date), plan.roles.query_id) %}
-    {% for part in list_ids | batch(1000) %}
+    {% for part in list_ids | batch(2000) %}
         {% set number, days, literals = loop.index, {}, [] %}
         {% for id in part %}
             {% do days.update({id[:10]: true}) %}

@@ -1,60 +1,41 @@
 """Turns the rows of the tables into the data that the page carries. No figure is computed here."""
 
 import math
-from collections import defaultdict
 from datetime import UTC, datetime
 from typing import Any
 
-from ranking_metrics.errors import InputError
-from ranking_metrics.report import packed
+from ranking_metrics.report import lists
 from ranking_metrics.report.leaderboard import leaderboards
 from ranking_metrics.report.tables import Row, Tables, limits
-
-FOR_TRENDS = ("daily", "days", "unchecked")
 
 
 def contents(tables: Tables, **about: Any) -> dict[str, Any]:
     most = limits() | {"daily": None}  # The macro cuts it, by whole days.
     rows = {name: found[: most.get(name)] for name, found in tables.rows.items()}
     cut = {name: len(kept) for name, kept in rows.items() if len(kept) < len(tables.rows[name])}
-    metrics = _metrics(tables.about["metrics"], rows)
-    trends = packed.trends(rows, {metric["name"]: metric["decimals"] for metric in metrics})
-
+    trends = _trends(rows)
     rows |= _without_untrusted_wins(rows)
     if "pairs" in rows:
-        rows |= _standings(rows, metrics)
-    rows |= packed.result_lists(rows)
-    rows["titles"], is_cut = packed.titles(rows["slots"], rows.get("titles", []))
+        rows |= _standings(rows, tables.about["metrics"])
+    rows |= lists.result_lists(rows)
+    rows["titles"], is_cut = lists.titles(rows["slots"], rows.get("titles", []))
     if is_cut:
         cut["titles"] = len(rows["titles"])
     return {
         "about": tables.about | about | {"written": datetime.now(UTC).isoformat(), "cut": cut},
-        "metrics": metrics,
         "trends": trends,
-        "tables": {name: _compact(found) for name, found in rows.items() if name not in FOR_TRENDS},
+        "tables": {name: _compact(found) for name, found in rows.items()},
     }
 
 
-def _metrics(configured: list[Row], rows: dict[str, list[Row]]) -> list[Row]:
-    """The configured metrics that have means, in order, since the first one decides."""
-    means = defaultdict(list)
-    for row in rows.get("summary") or rows.get("daily", []):
-        if row["segment"] == "all":
-            value = row["value"] if "value" in row else packed.some_value(row)
-            means[row["metric"]].append(abs(_short(value) or 0))
-    metrics = [metric for metric in configured if metric["name"] in means]
-    if means and not metrics:
-        raise InputError(
-            f"The tables hold {', '.join(sorted(means))}, and none of the metrics that are"
-            " configured now. Run `dbt build` first."
-        )
-    return [metric | {"decimals": _decimals(max(means[metric["name"]]))} for metric in metrics]
-
-
-def _decimals(largest_mean: float) -> int:
-    """0.512 and 2.345, but 0.00512 and 234.5."""
-    power = math.floor(math.log10(largest_mean)) if largest_mean else 0
-    return min(2 - power, 6) if power < 0 else max(3 - power, 0)
+def _trends(rows: dict[str, list[Row]]) -> dict[str, Any]:
+    """The series stay packed, and the page unpacks the few that it draws."""
+    days = rows.pop("days", [])
+    return {
+        "days": sorted({row["query_date"][:10] for row in days}),
+        "unsettled": sorted({row["query_date"][:10] for row in days if row["n_unsettled"]}),
+        "series": rows.pop("daily", []),
+    }
 
 
 def _without_untrusted_wins(rows: dict[str, list[Row]]) -> dict[str, list[Row]]:

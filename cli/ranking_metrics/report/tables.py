@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ranking_metrics.errors import InputError
+from ranking_metrics.rendering.context import Relation
 from ranking_metrics.rendering.project import Project
 from ranking_metrics.report.dbt_run import run_dbt
 
@@ -75,12 +76,12 @@ def read_tables(
         return _saved(Path(folder))
 
 
-def select_tables(project: Project, names: Iterable[str] = MOST_ROWS) -> Tables:
-    """Builds those of the tables that the project has switched on."""
+def select_tables(project: Project, names: Iterable[str] = MOST_ROWS, **made: Relation) -> Tables:
+    """Builds those of the tables that the project has switched on. Others may be `made` already."""
     models = {name: project.ref(f"ranking_metrics__{name}") for name in ["query_daily", *names]}
     built = {name: relation for name, relation in models.items() if relation}
     with tempfile.TemporaryDirectory() as folder:
-        project.macros._save_report(folder, built, limits(names))
+        project.macros._save_report(folder, built | made, limits(names))
         return _saved(Path(folder))
 
 

@@ -8,6 +8,7 @@ from ranking_metrics.report.tables import Tables
 
 NDCG = {"name": "ndcg@10", "label": "NDCG@10", "direction": "higher", "column": "score_1"}
 LATENCY = {"name": "latency", "label": "Latency", "direction": "lower", "column": "score_2"}
+NDCG["decimals"], LATENCY["decimals"] = 3, 1
 WINDOW = {"window_start": "2025-03-01", "window_end": "2025-03-10"}
 OVERALL = {"metric": "ndcg@10", "segment": "all", "segment_value": "all"}
 PHONE = {"segment": "device", "segment_value": "phone"}
@@ -40,8 +41,10 @@ def trends(days):
     """What is read of the table `daily`."""
     series, names = defaultdict(list), ("ranker", "metric", "segment", "segment_value")
     for row in days:
-        figures = map(row.get, ["query_date", "n_queries", "value", "ci_low", "ci_high"])
-        series[tuple(map(row.get, names))].append(figures)
+        scale = 10 ** (LATENCY if row["metric"] == "latency" else NDCG)["decimals"]
+        digits = [row[x] and round(row[x] * scale) for x in ["value", "ci_low", "ci_high"]]
+        offset = (date.fromisoformat(row["query_date"]) - date(2025, 2, 28)).days
+        series[tuple(map(row.get, names))].append([offset, row["n_queries"], *digits])
     return {
         "daily": [
             dict(zip(names, key, strict=True), packed=packed(x)) for key, x in series.items()
@@ -125,6 +128,7 @@ def definition(metric, formula):
 def tables(**rows):
     about = {"project": "shop", "surface": None, "metrics": [NDCG, LATENCY], "not_built": []}
     about |= {"query_days": [day(1), day(10)], "recent_days": [day(9), day(10)], "has_inputs": True}
+    about |= {"first_day": day(0)}
     return Tables(about, rows | (trends(rows["daily"]) if "daily" in rows else {}))
 
 

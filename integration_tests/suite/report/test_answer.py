@@ -4,9 +4,7 @@ import re
 
 import pytest
 
-from ranking_metrics.errors import InputError
-from ranking_metrics.report import packed
-from ranking_metrics.report.contents import contents
+from ranking_metrics.report import lists
 from ranking_metrics.report.tables import MOST_ROWS
 from suite.report.reading import DESKTOP, PHONE_WIDTH, choose, layout_faults, rows, text, unfold
 from suite.report.rows import SLOW, arm, compared, daily, finding, mean, shop, tables
@@ -193,6 +191,7 @@ def test_empty_tables(show, width):
         arm(None, 0, state="planned", first_day=None, last_day=None, reason="It has not begun.")
     ]
     built.rows["experiments"][0]["decision"] = "wait"
+    built.about["metrics"] = []
     built.about["not_built"] = ["alerts", "comparison"]
     page = show(built, width)
     assert text(page, ".headline") == "Nothing has been scored."
@@ -207,21 +206,16 @@ def test_numbers_that_are_not_finite_show_as_missing(show):
     page = show(
         tables(
             summary=[mean("a", 0.5) | {"value": odd[0], "ci_low": odd[1], "ci_high": None}],
-            daily=[daily("a", n, 0.5) | {"value": value} for n, value in enumerate(odd, 1)],
+            daily=[daily("a", n, 0.5) | {"value": None} for n in (1, 2)],
         )
     )
     assert text(page, ".headline") == "There is no NDCG@10 to report for this choice."
     assert not re.search("NaN|∞", text(page))
 
 
-def test_tables_of_other_metrics_are_refused():
-    with pytest.raises(InputError, match="hold rr@5, and none of the metrics"):
-        contents(tables(summary=[mean("a", 0.5, metric="rr@5")]))
-
-
 def test_the_page_says_what_it_left_out(show, monkeypatch):
     monkeypatch.setitem(MOST_ROWS, "queries", 5)
-    monkeypatch.setattr(packed, "ALL_TITLES", 3)
+    monkeypatch.setattr(lists, "ALL_TITLES", 3)
     built = shop()
     built.about["trend_days"] = {"overall": 365, "segments": 90}
     assert (

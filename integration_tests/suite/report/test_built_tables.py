@@ -178,8 +178,8 @@ def test_limits_keep_the_overall_rows_the_newest_days_and_whole_keys(write, monk
     found = report_contents(write())
     assert found["about"]["cut"] == {"lists": 2, "summary": 6}
     assert found["about"]["trend_days"] == {"overall": 1, "segments": 0}
-    days = {day for each in found["trends"]["series"] for day in each["day"]}
-    assert [found["trends"]["days"][day] for day in days] == ["2024-01-03"]
+    assert found["about"]["first_day"] == "2024-01-03"
+    assert not any(";" in each["packed"] for each in found["trends"]["series"])
     assert {each["segment"] for each in found["trends"]["series"]} == {"all"}
     assert {row["segment"] for row in found["tables"]["summary"]} == {"all"}
     assert [row["key_text"] for row in found["tables"]["lists"]] == [QUERY, QUERY]
@@ -201,6 +201,12 @@ def test_a_wrong_surface_is_told_the_right_ones(built):
     with pytest.raises(InputError, match=r"surface='rex'.*this project has: recs\."):
         write_report(built.path, built.path, None, "rex", built.path / "report.html")
     assert not (built.path / "report.html").exists()
+
+
+@pytest.mark.only_on("duckdb")
+def test_tables_of_other_metrics_are_refused(built):
+    jinja = call("_save_report", "", {"summary": built.table("carousel_means")}, {})
+    assert "hold hit@2, and none of the metrics" in built.compile_error(jinja)
 
 
 @pytest.mark.only_on("duckdb")

@@ -6,9 +6,10 @@ from typing import Any
 
 from ranking_metrics.evaluation.scoring.tables import Row, Tables
 from ranking_metrics.evaluation.showing import text
+from ranking_metrics.rendering.context import Relation
 from ranking_metrics.rendering.project import Project
 from ranking_metrics.report import write_page
-from ranking_metrics.report.packed import documents, result_lists
+from ranking_metrics.report.lists import documents, result_lists
 from ranking_metrics.report.tables import MOST_ROWS, OF_QUERIES, select_tables
 
 PRINTED = ["summary", "comparison"]
@@ -24,7 +25,9 @@ def write(tables: Tables, notes: list[str], file: Path) -> None:
     undated = "query_date" not in plan.columns
     left_out = PRINTED + OF_DAYS * undated
     shown = select_tables(
-        Project(tables.db, "", settings), [name for name in MOST_ROWS if name not in left_out]
+        Project(tables.db, "", settings),
+        [name for name in MOST_ROWS if name not in left_out],
+        summary=Relation("summary"),
     )
 
     first, last = _days(tables)

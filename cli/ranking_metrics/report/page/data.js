@@ -22,7 +22,7 @@ async function loadReport() {
 }
 
 /** The contents with what every view needs to know. A table that was not read is undefined. */
-function describe({ about, metrics, trends, tables: packed }) {
+function describe({ about, trends, tables: packed }) {
   const tables = {};
   for (const [name, { columns, rows }] of Object.entries(packed)) {
     tables[name] = rows.map((row) =>
@@ -38,7 +38,7 @@ function describe({ about, metrics, trends, tables: packed }) {
   const entry = ([rank, grade, isRelevant, doc]) => ({ rank, grade, isRelevant, doc });
   return {
     about,
-    metrics,
+    metrics: about.metrics,
     trends,
     tables,
     baseline,

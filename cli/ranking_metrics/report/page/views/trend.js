@@ -60,32 +60,38 @@ function trendView(report, choice) {
   ];
 }
 
-/** A series by day. It holds each figure's shown digits, and the interval as distances. */
+/** A series by day, from the text that the macro `_save_trends` packed. */
 function pointsOf(report, series, metric) {
-  const { alerts, summary } = report.tables;
+  const { alerts, summary, unchecked } = report.tables;
+  const ofSeries = (rows) => chosenRows(rows, { metric, ranker: series.ranker, segment: series });
+  const drops = ofSeries(alerts).filter((row) => row.cause);
+  const skipped = ofSeries(unchecked)[0]?.packed ?? "";
   const checked = [...(alerts ?? []), ...(summary ?? [])].find((row) => row.window_start);
-  const own = chosenRows(alerts, { metric, ranker: series.ranker, segment: series }).filter(
-    (row) => row.cause,
-  );
-  const figure = (...digits) =>
-    digits.includes(null) ? null : (digits[0] + (digits[1] ?? 0)) / 10 ** metric.decimals;
-  const point = (number, n) => {
-    const day = report.trends.days[number];
-    const isInWindow =
-      checked && day >= checked.window_start.slice(0, 10) && day <= checked.window_end;
+  const isChecked = (day) =>
+    day >= checked?.window_start.slice(0, 10) &&
+    day <= checked.window_end &&
+    !skipped.includes(day);
+
+  function point(record) {
+    const [offset, searches, ...digits] = record.split("|");
+    const [value, ci_low, ci_high] = digits.map((text) =>
+      text ? text / 10 ** metric.decimals : null,
+    );
+    const day = toDay(toSeconds(report.about.first_day) + offset * SECONDS_A_DAY);
     return {
       day,
       ranker: series.ranker,
-      value: figure(series.value[n]),
-      ci_low: figure(series.value[n], series.below[n] && -series.below[n]),
-      ci_high: figure(series.value[n], series.above[n]),
-      n_queries: series.n_queries[n],
-      alert: own.find((row) => row.query_date.startsWith(day)),
+      value,
+      ci_low,
+      ci_high,
+      n_queries: Number(searches),
+      alert: drops.find((row) => row.query_date.startsWith(day)),
       isUnsettled: report.trends.unsettled.includes(day),
-      isUnchecked: Boolean(alerts) && (!isInWindow || series.unchecked.includes(number)),
+      isUnchecked: Boolean(alerts) && !isChecked(day),
     };
-  };
-  return new Map(series.day.map(point).map((each) => [each.day, each]));
+  }
+  const points = series.packed.split(";").map(point);
+  return new Map(points.sort(byValue((each) => each.day)).map((each) => [each.day, each]));
 }
 
 function dayReadout(report, metric, lines, iso) {
