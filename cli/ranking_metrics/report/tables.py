@@ -19,7 +19,7 @@ MACRO = "ranking_metrics._export_report"
 MOST_ROWS = {
     "summary": 10_000,
     "comparison": 10_000,
-    "daily": 700_000,
+    "daily": 400_000,
     "changes": 10_000,
     "alerts": 10_000,
     "experiments": 5_000,

@@ -218,9 +218,9 @@ def test_twenty_rankers(show, width):
     assert pixels(page, "#trend", FIRST_BAND) > 5000
 
 
-def test_a_year_of_five_rankers_and_fifty_segment_values_is_small(show, tmp_path):
+def test_trends_of_pure_noise_leave_room_for_the_rest_within_8_mb(show, tmp_path):
     draw = random.Random(0)
-    places = [{}] + [{"segment": "shelf", "segment_value": f"s{n}"} for n in range(50)]
+    places = [{}] + [{"segment": "shelf", "segment_value": f"s{n}"} for n in range(20)]
     days = [daily("", n, 0) for n in range(365)]
     year = [
         row
@@ -233,8 +233,6 @@ def test_a_year_of_five_rankers_and_fifty_segment_values_is_small(show, tmp_path
         for row in days
     ]
     page = show(tables(summary=[mean(r, 0.5, **p) for r in "abcde" for p in places], daily=year))
-    # This is one metric, and the seven that are scored by default must fit.
-    assert len(year) * 7 <= MOST_ROWS["daily"]
-    assert next(tmp_path.iterdir()).stat().st_size * 7 < 8e6
-    choose(page, segment="shelf: s49", ranker="e")
+    assert next(tmp_path.iterdir()).stat().st_size / len(year) * MOST_ROWS["daily"] < 6.5e6
+    choose(page, segment="shelf: s19", ranker="e")
     assert rows(page, "trend")[0].startswith(f"e {year[-1]['value']:.3f}")

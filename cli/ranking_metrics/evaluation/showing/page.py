@@ -24,11 +24,8 @@ def write(tables: Tables, notes: list[str], file: Path) -> None:
     plan, settings = tables.plan, package_vars(tables)
     undated = "query_date" not in plan.columns
     left_out = PRINTED + OF_DAYS * undated
-    shown = select_tables(
-        Project(tables.db, "", settings),
-        [name for name in MOST_ROWS if name not in left_out],
-        summary=Relation("summary"),
-    )
+    names = [name for name in MOST_ROWS if name not in left_out]
+    shown = select_tables(Project(tables.db, "", settings), names, summary=Relation("summary"))
 
     first, last = _days(tables)
     window = {"window_start": str(first), "window_end": str(last)}
