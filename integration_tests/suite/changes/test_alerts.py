@@ -141,6 +141,12 @@ def test_causes_and_messages(built):
     assert "of phones where device is phone fell from" in found["phones", "phone"]["message"]
 
 
+def test_a_shift_of_traffic_is_led_by_all_of_its_rankers_searches(built):
+    rows = alerts_of(built, "keys")
+    assert len({row["incident"] for row in rows}) == 1
+    assert [row["segment_value"] for row in rows if row["is_lead"]] == ["all"]
+
+
 def test_the_band_is_students_for_a_share_of_the_budget(built):
     lists = grouped([row for row in ROWS if row["ranker"] == "quiet"], ["query_date"])
     gains = {n: [row["gain"] for row in lists[day(n),]] for n in range(20, 96)}

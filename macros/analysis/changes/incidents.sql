@@ -23,6 +23,7 @@
 
 {#
     Size counts for little beside depth, or two drops would pass for one in the series that holds both.
+    A shift of traffic is as deep in one series as in the next, so there size alone counts, as it does where labels stop.
     Only a run's first three days count, so that a later drop is not taken for a part of it.
 #}
 {% macro _run_ctes(study) %}
@@ -33,7 +34,7 @@
 {% call ranking_metrics._cte('rm_alert_strengths', 'The same, with how far it is outside its band, and the first of the last four days on which its series alerted.') %}
     select
         rm_explained_alerts.*,
-        case status
+        case kind
             when 'alert' then greatest(expected_low - value, value - expected_high)
                 / nullif(avg(expected_high - expected_low) over (partition by measure), 0)
             when 'scores_stopped' then 1 - n_values / n_values_due
@@ -50,12 +51,12 @@
     from rm_alert_strengths
 {% endcall %},
 
-{# A value that has nearly all the traffic must not lead by chance, so all searches get a head start. -#}
+{# A value that has most of the traffic must not lead by chance, so all searches get a head start. -#}
 {% call ranking_metrics._cte('rm_run_strengths', 'The same, with the strength of its run.') %}
     select
         rm_alert_runs.*,
         sum(case when nth_day < run_start + 3 then coalesce(strength, 0) end) over (partition by {{ series }}, run_start)
-        * case when segment = 'all' then 1.05 else 1 end as run_strength
+        * case when segment = 'all' then 1.25 else 1 end as run_strength
     from rm_alert_runs
 {% endcall %},
 
