@@ -7,6 +7,7 @@ import re
 
 import pytest
 
+from ranking_metrics.report.html import html
 from ranking_metrics.report.tables import MOST_ROWS
 from suite.report.reading import (
     DESKTOP,
@@ -233,6 +234,7 @@ def test_trends_of_pure_noise_leave_room_for_the_rest_within_8_mb(show, tmp_path
         for row in days
     ]
     page = show(tables(summary=[mean(r, 0.5, **p) for r in "abcde" for p in places], daily=year))
-    assert next(tmp_path.iterdir()).stat().st_size / len(year) * MOST_ROWS["daily"] < 6.5e6
+    size = next(tmp_path.iterdir()).stat().st_size - len(html({}))
+    assert size / len(year) * MOST_ROWS["daily"] < 6e6
     choose(page, segment="shelf: s19", ranker="e")
     assert rows(page, "trend")[0].startswith(f"e {year[-1]['value']:.3f}")

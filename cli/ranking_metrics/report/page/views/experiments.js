@@ -90,6 +90,11 @@ function armTable(report, choice, deciding, all) {
   });
   const name = (row) =>
     `${row.metric_label}${row.per === "unit" ? " per unit" : ""}${row.segment === "all" ? "" : ` · ${segmentLabel(row)}`}`;
+  // Each metric has a scale of its own, and a loss within its margin is no bad news.
+  function plot(row) {
+    const toned = row.guardrail ? { ...row, verdict: GUARDRAILS[row.guardrail][0] } : row;
+    return intervalPlot([toned], "delta", limit(row)).cell(toned);
+  }
   const columns = [
     { label: "Metric", kind: "name", value: name },
     {
@@ -106,8 +111,7 @@ function armTable(report, choice, deciding, all) {
       cell: (row) => h("span.muted", interval(row, signed, metricOf(report, row))),
     },
     rows.some((row) => row.margin != null) && figure("Margin", limit, signed),
-    // Each metric has a scale of its own.
-    { label: "", kind: "plot", cell: (row) => intervalPlot([row], "delta", limit(row)).cell(row) },
+    { label: "", kind: "plot", cell: plot },
   ];
   return [
     table({

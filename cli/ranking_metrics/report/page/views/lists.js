@@ -50,7 +50,8 @@ function drawOpenQuery(report, choice) {
 
   // A query that was opened from its row has that view behind it. One that came by a link has not.
   const isFromRow = document.activeElement.matches(".query a");
-  const leave = () => (isFromRow ? history.back() : go({ query: null, of: null, from: null }));
+  const leave = () =>
+    isFromRow ? history.back() : go({ query: null, of: null, from: null, at: from });
   // The second click of a double click lands on the dialog that the first one opened.
   const close = (event) => event.detail < 2 && dialog.close();
   const closer = h("button", { onclick: close }, "Close");
