@@ -24,11 +24,13 @@
     {%- set total = 'paired_total' if study.design == 'paired' else 'total' %}
     {%- set by_measure = 'rm_adjusted_totals' if study.adjusted else 'rm_totals_by_measure' %}
     {%- set variance = '{side}squared_shifts / nullif(power({side}total_weight, 2), 0)' %}
+    {#- Cohorts count their units in doubles, and ClickHouse has no common type for those and 64-bit integers. #}
+    {%- set as_count = study.sql.double if ranking_metrics._per_unit(study).measures else '{0}' %}
 {% call ranking_metrics._cte('rm_totals_by_measure', 'A cell and a measure, with the same totals.') %}
     select
         {{ lines(study.cell + ['cell', 'measures.n as measure'] + study.counts | list + ranking_metrics._answer_facts(study) | list) }}
         {%- for name in totals %},
-        {{ ranking_metrics._of_measure(study, name ~ '_{m}') }} as {{ name }}
+        {{ ranking_metrics._of_measure(study, (as_count if name.endswith('_units') else '{0}').format(name ~ '_{m}')) }} as {{ name }}
         {%- endfor %}
     from {{ cells }}
     cross join {{ ranking_metrics._measure_numbers(study) }}
