@@ -5,22 +5,17 @@ weekends, noise from day to day, repeated queries of uneven ease, five metrics a
 five values each. Its labels are clicks, so a list without a hit has no relevant document.
 """
 
-import argparse
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from functools import partial
 
-from harness.engines import Row, start_engine
-from harness.jinja import braces, call, source
-from harness.project import Project
+from calibration.lab import Lab, Result, Row, Scenario, main
 
 FIRST_DAY, HISTORY = date(2021, 1, 4), 91
 N_KEYS, RELEVANT = 2000, 3
 MOST_FALSE_DAYS, LEAST_CAUGHT = 6, 0.9
-VARS = {"results": braces(source("results")), "segments": ["device", "locale"]}
 
 
 @dataclass(frozen=True)
@@ -47,9 +42,6 @@ FAULTS = {
     "device": Fault("A shift towards a hard device", "mix", hard_device=0.4),
 }
 NO_FAULT = Fault("", "")
-
-# Lists a day, the days after which the ranker gets a new name, and how many years to run.
-QUIET = [(200, None, 10), (2000, None, 10), (2000, 45, 5), (50_000, None, 1)]
 
 
 def draw(*keys: object) -> str:
@@ -113,64 +105,57 @@ def select_lists(seed: int, a_day: int, first: int, last: int, fault: Fault = NO
     """
 
 
-def alerts(project: Project, lists: str, window_days: int) -> list[Row]:
-    project.engine.execute(f"create or replace table {project.table('scores')} as {lists}")
-    settings = VARS | {"window_days": window_days}
-    model = call("alerts_model", source("scores"))
-    return project.select(model, {f"ranking_metrics__{name}": v for name, v in settings.items()})
+def alerts(lab: Lab, lists: str, window_days: int) -> list[Row]:
+    return lab.model("alerts", lists, segments=["device", "locale"], window_days=window_days)
 
 
-def false_days(project: Project, a_day: int, release_days: int | None, seed: int) -> int:
+def false_days(lab: Lab, a_day: int, release_days: int | None, seed: int) -> int:
     """The days of a year on which no_drop would fail."""
     lists = select_lists(seed, a_day, 0, HISTORY + 364)
     if release_days:
         release = f"(query_date - date '{FIRST_DAY}') // {release_days}"
         lists = f"select * replace ('v' || {release} as ranker) from ({lists})"
-    return len({row["query_date"] for row in alerts(project, lists, 365) if row["cause"]})
+    return len({row["query_date"] for row in alerts(lab, lists, 365) if row["cause"]})
 
 
-def causes(project: Project, fault: Fault, seed: int) -> str | None:
+def causes(lab: Lab, fault: Fault, seed: int) -> str | None:
     """The cause of the alert for MRR on the day of the fault, or None if there is none."""
     day = HISTORY + seed % 7
     lists = f"({select_lists(seed, 2000, 0, day - 1)})"
     lists += f" union all ({select_lists(seed, 2000, day, day, fault)})"
     wanted = (FIRST_DAY + timedelta(day), "rr@10", fault.segment_value)
-    for row in alerts(project, lists, 1):
+    for row in alerts(lab, lists, 1):
         if (row["query_date"], row["metric"], row["segment_value"]) == wanted:
             return str(row["cause"])
     return None
 
 
-def calibrate(
-    project: Project, quiet: Sequence[tuple[int, int | None, int]], trials: int
-) -> Iterator[tuple[str, bool]]:
-    """Each result in words, and whether it is within its bound."""
-    for a_day, release_days, years in quiet:
-        days = [false_days(project, a_day, release_days, seed) for seed in range(years)]
-        mean = sum(days) / years
-        releases = f", a new ranker every {release_days} days" if release_days else ""
-        words = f"{mean:.1f} false days a year over {years} years, at most {max(days)}"
-        yield f"Quiet, {a_day:,} lists a day{releases}: {words}", mean <= MOST_FALSE_DAYS
-    for fault in FAULTS.values() if trials else []:
-        found = [causes(project, fault, 1000 + seed) for seed in range(trials)]
-        caught, right = trials - found.count(None), found.count(fault.cause)
-        words = f"caught in {caught} of {trials} runs, {right} with the cause {fault.cause}"
-        yield f"{fault.title}: {words}", right >= LEAST_CAUGHT * trials
+def quiet(
+    a_day: int, release_days: int | None, share: float, lab: Lab, trials: int, seed: int
+) -> Iterator[Result]:
+    """A year costs more than a fault, so there are years for only a `share` of the trials."""
+    years = max(round(share * trials), 1)
+    days = [false_days(lab, a_day, release_days, seed + year) for year in range(years)]
+    releases = f", a new ranker every {release_days} days" if release_days else ""
+    figures = {"years": years, "false days a year": f"{sum(days) / years:.1f}", "most": max(days)}
+    faults = ["false days a year"] * (sum(days) > MOST_FALSE_DAYS * years)
+    yield Result(f"Quiet, {a_day:,} lists a day{releases}", figures, faults)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m calibration.alerts", description=__doc__)
-    parser.add_argument("--trials", type=int, default=20, help="runs of each fault")
-    parser.add_argument("--longer", type=int, default=1, help="a factor on the quiet years")
-    arguments = parser.parse_args()
-    quiet = [(a_day, release, years * arguments.longer) for a_day, release, years in QUIET]
-    passed = True
-    with start_engine("duckdb") as engine, TemporaryDirectory() as folder:
-        for words, is_met in calibrate(Project(engine, Path(folder)), quiet, arguments.trials):
-            print(words + ("" if is_met else " (out of bounds)"), flush=True)
-            passed &= is_met
-    return 0 if passed else 1
+def catch(fault: Fault, lab: Lab, trials: int, seed: int) -> Iterator[Result]:
+    found = [causes(lab, fault, 1000 + seed + trial) for trial in range(trials)]
+    right = found.count(fault.cause)
+    figures = {"runs": trials, "caught": trials - found.count(None), "with its cause": right}
+    yield Result(fault.title, figures, ["with its cause"] * (right < LEAST_CAUGHT * trials))
 
+
+SCENARIOS: dict[str, Scenario] = {
+    "quiet_small": partial(quiet, 200, None, 0.5),
+    "quiet": partial(quiet, 2000, None, 0.5),
+    "quiet_releases": partial(quiet, 2000, 45, 0.25),
+    "quiet_large": partial(quiet, 50_000, None, 0.05),
+    **{name: partial(catch, fault) for name, fault in FAULTS.items()},
+}
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(__doc__, SCENARIOS, trials=20))

@@ -15,11 +15,20 @@ import pandas as pd
 import statsmodels.api as sm
 from scipy import stats
 
-from calibration.lab import ALPHA, Lab, Result, batches, main, outside, public_data
+from calibration.lab import (
+    ALPHA,
+    MOST_FALSE,
+    NEAR_ALPHA,
+    Lab,
+    Result,
+    batches,
+    main,
+    outside,
+    public_data,
+)
 
 BEFORE, DAYS, RAMP_DAYS = 14, 21, 7
 USERS, TRIALS_PER_QUERY = 400, 50
-MOST_EVER = 0.06
 FIRST_DAY = pd.Timestamp("1980-01-01")
 TOTAL, MEAN = {"sql": "sum(amount)"}, {"sql": "avg(amount)", "direction": "lower"}
 GAIN, LIFT, MARGIN = 0.6, 0.1, 20
@@ -124,12 +133,12 @@ def equal_arms(
     """How often any daily look gives a verdict, `invalid` included."""
     counts = []
     for batch in batches(trials, TRIALS_PER_QUERY, seed):
-        drawn = [shop.draw(rng) for rng in batch]
+        drawn = [shop.draw(rng) for rng in batch.values()]
         looks = run(lab, "experiment_days", drawn, {"revenue": TOTAL}, **settings)
         counts.append(ever(looks, looks.verdict != "inconclusive"))
     rates = (pd.concat(counts).groupby("metric").sum() / trials).to_dict()
     equal = [name for name in rates if name != "lists" or not shop.more_searches]
-    yield Result(title, rates, outside(rates, dict.fromkeys(equal, (0, MOST_EVER))))
+    yield Result(title, rates, outside(rates, dict.fromkeys(equal, (0, MOST_FALSE))))
 
 
 def regression(lists: pd.DataFrame, metric: str, is_adjusted: bool) -> tuple[float, float]:
@@ -152,7 +161,7 @@ def true_gain(lab: Lab, trials: int, seed: int) -> Iterator[Result]:
     """Read at the end. A unit's true gain is a share of what it would have spent anyway."""
     found = []
     for batch in batches(trials, TRIALS_PER_QUERY, seed):
-        equal = [Shop().draw(rng) for rng in batch]
+        equal = [Shop().draw(rng) for rng in batch.values()]
         spent = np.array([e[e.day >= 0].groupby("unit").revenue.sum().mean() for e in equal])
         drawn = [
             with_lift(e, LIFT).assign(revenue=e.revenue * (1 + GAIN * e.is_new)) for e in equal
@@ -192,7 +201,7 @@ def at_the_margin(lab: Lab, trials: int, seed: int) -> Iterator[Result]:
     """The arm is a clear winner, and slower by exactly the margin."""
     shipped = won = 0
     for batch in batches(trials, TRIALS_PER_QUERY, seed):
-        drawn = [with_lift(Shop().draw(rng), 0.2) for rng in batch]
+        drawn = [with_lift(Shop().draw(rng), 0.2) for rng in batch.values()]
         drawn = [each.assign(latency=each.latency + MARGIN * each.is_new) for each in drawn]
         looks = run(
             lab, "experiment_days", drawn, {"latency": MEAN}, guardrails={"latency": MARGIN}
@@ -215,7 +224,7 @@ def as_planned(lab: Lab, trials: int, seed: int) -> Iterator[Result]:
         )
         plan = {row["metric"]: row for row in lab.query(select)}
         drawn = []
-        for rng in batch:
+        for rng in batch.values():
             lists = with_lift(Shop().draw(rng), plan["hit@10"]["min_detectable_delta"])
             is_first = lists.is_new & ~lists[["unit", "is_new"]].duplicated()
             added = is_first * plan["revenue"]["min_detectable_delta"]
@@ -241,12 +250,26 @@ def news_log(lab: Lab, trials: int, seed: int) -> Iterator[Result]:
     )
     counts = []
     for batch in batches(trials, TRIALS_PER_QUERY, seed):
-        drawn = [lists.assign(is_new=rng.random(len(lists)) < 0.5) for rng in batch]
+        drawn = [lists.assign(is_new=rng.random(len(lists)) < 0.5) for rng in batch.values()]
         settings = {"n_days": lists.day.max() + 1, "split": {"old": 1, "new": 1}}
         looks = run(lab, "experiment_days", drawn, {"shown": TOTAL}, **settings)
         counts.append(ever(looks, looks.verdict != "inconclusive"))
     rates = (pd.concat(counts).groupby("metric").sum() / trials).to_dict()
-    yield Result("A news log", rates, outside(rates, dict.fromkeys(rates, (0, MOST_EVER))))
+    yield Result("A news log", rates, outside(rates, dict.fromkeys(rates, (0, MOST_FALSE))))
+
+
+def interleave(users: int, lab: Lab, trials: int, seed: int) -> Iterator[Result]:
+    """Each user leans to one team, and as many lean one way as the other."""
+    lists = []
+    for trial, rng in next(batches(trials, trials, seed)).items():
+        units = np.repeat(np.arange(users), np.ceil(rng.lognormal(1, 1, users)).astype(int))
+        teams = np.where(rng.random(len(units)) < rng.beta(2, 2, users)[units], "new", "old")
+        columns = {"unit": units, "team": teams, "is_relevant": rng.random(len(units)) < 0.6}
+        lists.append(pd.DataFrame(columns).assign(trial=trial))
+    results = lab.load("results", pd.concat(lists, ignore_index=True).reset_index(names="query_id"))
+    select = lab.macros.interleaving(results, "old", {"unit": "unit", "rank": "1"}, ["trial"])
+    rates = {"false alarm": sum(row["p_value"] < ALPHA for row in lab.query(select)) / trials}
+    yield Result(f"Interleaving, {users} users", rates, outside(rates, {"false alarm": NEAR_ALPHA}))
 
 
 EVEN = {"split": {"old": 1, "new": 1}}
@@ -264,6 +287,8 @@ SCENARIOS = {
     "gain": true_gain,
     "guardrail": at_the_margin,
     "planner": as_planned,
+    "interleaved": partial(interleave, 200),
+    "interleaved_small": partial(interleave, 30),
     "news": news_log,
 }
 

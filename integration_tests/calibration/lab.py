@@ -20,6 +20,8 @@ Array = NDArray[Any]
 Row = dict[str, Any]
 
 ALPHA = 0.05
+# What an error rate may be over 1,000 trials: of one look, and of all looks together.
+NEAR_ALPHA, MOST_FALSE = (0.03, 0.075), 0.06
 PREFIX = "ranking_metrics__"
 
 
@@ -31,7 +33,8 @@ class Lab:
         self.db.execute("set enable_progress_bar = false")
         self.macros = Project(self.db, "calibration", {}).macros
 
-    def load(self, name: str, columns: Mapping[str, Any] | pd.DataFrame) -> Relation:
+    def load(self, name: str, columns: Any) -> Relation:
+        """A table from anything that pandas makes a frame of."""
         self.db.register("loaded", pd.DataFrame(columns))
         return self.create(name, "select * from loaded")
 
@@ -78,10 +81,11 @@ def public_data(name: str) -> Path:
     sys.exit(f"The public data {name} is missing. CONTRIBUTING.md says how to get it.")
 
 
-def batches(trials: int, size: int, seed: int) -> Iterator[list[np.random.Generator]]:
-    """A generator for each trial, in groups that go through one query."""
+def batches(trials: int, size: int, seed: int) -> Iterator[dict[int, np.random.Generator]]:
+    """A generator for each trial by its number, in groups that go through one query."""
     for first in range(0, trials, size):
-        yield [np.random.default_rng([seed, n]) for n in range(first, min(first + size, trials))]
+        numbers = range(first, min(first + size, trials))
+        yield {number: np.random.default_rng([seed, number]) for number in numbers}
 
 
 def outside(figures: Mapping[str, float], bounds: Mapping[str, tuple[float, float]]) -> list[str]:

@@ -1,27 +1,21 @@
 """Whether the methods for labels keep their promises, by simulation through the real SQL."""
 
-import argparse
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 from scipy import stats
 
-from calibration.intervals import select_apart
-from harness.engines import Row, start_engine
-from harness.jinja import call, source
-from harness.project import Project
+from calibration.lab import Array, Lab, Result, Row, Scenario, main, outside, public_data
 from harness.reference import column_name
 from harness.reference_statistics import grouped
-
-Array = NDArray[Any]
+from ranking_metrics.rendering.context import Relation
 
 LEAST_COVERAGE = 0.93
 COST_OF_NOISE = 1.1
@@ -48,30 +42,25 @@ def fields(path: Path) -> list[list[str]]:
     return [line.split() for line in path.read_text().splitlines()]
 
 
-def load_dl19_votes(project: Project, folder: Path) -> None:
-    files = {"nist": "qrels.txt", "gpt-4o": "qrels.gpt4o.txt"}
-    project.load(
-        "judgments",
-        {"judge": "text", "query_id": "text", "doc_id": "text", "grade": "integer"},
-        [(judge, f[0], f[2], f[3]) for judge in files for f in fields(folder / files[judge])],
-    )
-
-
-def dl19_topics(project: Project, folder: Path) -> Topics:
-    """NDCG@10 of the runs, under GPT-4o's labels and under NIST's."""
-    load_dl19_votes(project, folder)
-    project.load(
-        "results",
-        {"ranker": "text", "query_id": "text", "doc_id": "text", "score": "double"},
-        [(run.stem, f[0], f[2], f[4]) for run in folder.glob("runs/*.txt") for f in fields(run)],
-    )
+def dl19_topics(lab: Lab) -> Topics:
+    """NDCG@10 of the runs, under GPT-4o's labels and under NIST's, which stay in `judgments`."""
+    folder, files = public_data("trec_dl19"), {"nist": "qrels.txt", "gpt-4o": "qrels.gpt4o.txt"}
+    votes = [
+        {"judge": judge, "query_id": f[0], "doc_id": f[2], "grade": int(f[3])}
+        for judge in files
+        for f in fields(folder / files[judge])
+    ]
+    runs = [
+        {"ranker": run.stem, "query_id": f[0], "doc_id": f[2], "score": float(f[4])}
+        for run in folder.glob("runs/*.txt")
+        for f in fields(run)
+    ]
+    results, judgments = lab.load("results", runs), lab.load("judgments", votes)
 
     def scored_by(judge: str) -> dict[str, Array]:
         roles = {"ranker": "ranker", "score": "score"}
         grade = {"grade": f"case when judge = '{judge}' then grade end"}
-        lists = project.select(
-            call("query_metrics", source("results"), ["ndcg@10"], roles, source("judgments"), grade)
-        )
+        lists = lab.query(lab.macros.query_metrics(results, ["ndcg@10"], roles, judgments, grade))
         lists.sort(key=lambda row: (row["ranker"], row["query_key"]))
         judged = [row for row in lists if row["status"] != "unjudged"]
         return {
@@ -100,36 +89,31 @@ def generated_topics(judge: str, seed: int, size: int = 2000) -> Topics:
     return Topics({ranker: judged(scores) for ranker, scores in gold.items()}, gold)
 
 
-def draw_keys(project: Project, topics: Topics, trials: int, keys: int, seed: int) -> Array:
+def draw_keys(lab: Lab, topics: Topics, trials: int, keys: int, seed: int) -> Array:
     """The topic of each trial's keys, drawn with replacement."""
     draws = np.random.default_rng(seed).integers(len(topics.gold[BASELINE]), size=(trials, keys))
-    columns = dict.fromkeys(["trial", "query_key", "topic"], "integer")
-    project.load("searches", columns, [(*key, topic) for key, topic in np.ndenumerate(draws)])
-    project.load(
-        "scores",
-        {"ranker": "text", "topic": "integer", "cheap": "double", "gold": "double"},
-        [
-            (ranker, topic, topics.cheap[ranker][topic], score)
-            for ranker, scores in topics.gold.items()
-            for topic, score in enumerate(scores)
-        ],
-    )
+    trial, key = np.indices(draws.shape).reshape(2, -1)
+    lab.load("searches", {"trial": trial, "query_key": key, "topic": draws.ravel()})
+    scores = [
+        {"ranker": ranker, "topic": topic, "cheap": topics.cheap[ranker][topic], "gold": score}
+        for ranker, gold in topics.gold.items()
+        for topic, score in enumerate(gold)
+    ]
+    lab.load("scores", scores)
     return draws
 
 
-def corrected(project: Project, n_trusted: int, baseline: str | None) -> list[Row]:
+def corrected(lab: Lab, n_trusted: int, baseline: str | None) -> list[Row]:
     """Every trial is a group of one query. Its first keys are the trusted ones."""
-    lists = f"""
-        select trial, ranker, query_key, 1 as weight, 'scored' as status, {{0}} as ndcg_at_10
-        from {project.table("searches")} inner join {project.table("scores")} using (topic)
+    lists = """
+        select trial, ranker, query_key, query_key as unit, 1 as weight, 'scored' as status,
+            {0} as ndcg_at_10
+        from searches inner join scores using (topic)
     """
-    found = f"""
-        with cheap as ({lists.format("cheap")}),
-        gold as ({lists.format("gold")} where query_key < {n_trusted}),
-        found as ({call("corrected", "cheap", "gold", ["ndcg@10"], baseline, ["trial"])})
-        select * from found
-    """
-    return sorted(select_apart(project, found), key=lambda row: (row["ranker"], row["trial"]))
+    cheap = lab.create("cheap", lists.format("cheap"))
+    gold = lab.create("gold", f"{lists.format('gold')} where query_key < {n_trusted}")
+    rows = lab.query_apart(lab.macros.corrected(cheap, gold, ["ndcg@10"], baseline, ["trial"]))
+    return sorted(rows, key=lambda row: (row["ranker"], row["trial"]))
 
 
 @dataclass
@@ -140,10 +124,10 @@ class Intervals:
 
 
 def intervals(
-    project: Project, topics: Topics, draws: Array, n_trusted: int, baseline: str | None
+    lab: Lab, topics: Topics, draws: Array, n_trusted: int, baseline: str | None
 ) -> dict[str, Intervals]:
     found = {}
-    for (ranker,), rows in grouped(corrected(project, n_trusted, baseline), ["ranker"]).items():
+    for (ranker,), rows in grouped(corrected(lab, n_trusted, baseline), ["ranker"]).items():
         truth = topics.gold[ranker] - (topics.gold[baseline] if baseline else 0)
         low, high = np.array([[row["ci_low"], row["ci_high"]] for row in rows], dtype=float).T
         given = ~np.isnan(low)
@@ -157,55 +141,53 @@ def intervals(
     return found
 
 
-def check_intervals(
-    project: Project, title: str, topics: Topics, trials: int, seed: int
-) -> Iterator[str]:
-    draws = draw_keys(project, topics, trials, KEYS, seed)
+def check_intervals(judge: str, lab: Lab, trials: int, seed: int) -> Iterator[Result]:
+    topics = dl19_topics(lab) if judge == "GPT-4o on DL19" else generated_topics(judge, seed)
+    draws = draw_keys(lab, topics, trials, KEYS, seed)
     for estimate, baseline in {"mean": None, "delta": BASELINE}.items():
         for n in SAMPLES:
-            found = intervals(project, topics, draws, n, baseline).values()
+            found = intervals(lab, topics, draws, n, baseline).values()
             coverage, widths = min(i.coverage for i in found), sorted(i.width for i in found)
-            print(
-                f"| {title} | {estimate} | {n} | {coverage:.1%} | {widths[0]:.2f} "
-                f"to {widths[-1]:.2f} | {min(i.given for i in found):.0%} |",
-                flush=True,
+            widest = 1 if judge != "noise" else COST_OF_NOISE if n >= 20 else np.inf
+            figures = {"lowest coverage": coverage, "width": f"{widths[0]:.2f} to {widths[-1]:.2f}"}
+            yield Result(
+                f"{judge}, {estimate} from {n} trusted keys",
+                figures | {"given": min(i.given for i in found)},
+                ["lowest coverage"] * int(coverage < LEAST_COVERAGE)
+                + ["width"] * int(widths[-1] > widest),
             )
-            if coverage < LEAST_COVERAGE:
-                yield f"{title}, {estimate} from {n} trusted keys: the coverage is too low"
-            if widths[-1] > (1 if title != "noise" else COST_OF_NOISE if n >= 20 else np.inf):
-                yield f"{title}, {estimate} from {n} trusted keys: the intervals are too wide"
 
 
-def check_oracles(project: Project, folder: Path, seed: int) -> Iterator[str]:
+def check_oracles(lab: Lab, trials: int, seed: int) -> Iterator[Result]:
     """These two libraries are in the dependency group `oracles`."""
     from ppi_py import ppi_mean_ci
     from sklearn.metrics import cohen_kappa_score
 
-    topics, n = dl19_topics(project, folder), 2000
-    (draws,) = draw_keys(project, topics, 1, 10 * n, seed)
+    topics, n = dl19_topics(lab), 2000
+    (draws,) = draw_keys(lab, topics, 1, 10 * n, seed)
     gaps = []
     for baseline in (None, BASELINE):
-        for row in corrected(project, n, baseline):
+        for row in corrected(lab, n, baseline):
             f, y = (
                 (scores[row["ranker"]] - (scores[baseline] if baseline else 0))[draws]
                 for scores in (topics.cheap, topics.gold)
             )
             low, high = np.ravel(ppi_mean_ci(y[:n], f[:n], f[n:], alpha=0.05))
             gaps.append(max(abs(row["ci_low"] - low), abs(row["ci_high"] - high)) / (high - low))
-    print(f"\nThe ends of an interval are within {max(gaps):.1%} of its width of ppi-python's.")
-    if max(gaps) > 0.05:
-        yield "the intervals differ from ppi-python's"
+    gap = {"an end's distance, over the width": max(gaps)}
+    yield Result("Beside ppi-python", gap, outside(gap, dict.fromkeys(gap, (0, 0.05))))
 
-    votes = sorted(project.rows("judgments"), key=lambda row: (row["query_id"], row["doc_id"]))
+    votes = lab.query("select * from judgments order by query_id, doc_id")
     model, nist = (
         np.array([row["grade"] for row in votes if row["judge"] == judge])
         for judge in ("gpt-4o", "nist")
     )
     theirs = [cohen_kappa_score(model, nist), cohen_kappa_score(model >= 2, nist >= 2)]
-    (row,) = project.select(call("judge_agreement", source("judgments"), "nist", min_grade=2))
-    print(f"{row}\nscikit-learn's two kappas are {theirs}.")
-    if not np.allclose([row["kappa"], row["binary_kappa"]], theirs, rtol=0, atol=1e-12):
-        yield "kappa differs from scikit-learn's"
+    (row,) = lab.query(lab.macros.judge_agreement(Relation("judgments"), "nist", min_grade=2))
+    ours = {name: row[name] for name in ["kappa", "binary_kappa"]}
+    bounds = {name: (k - 1e-12, k + 1e-12) for name, k in zip(ours, theirs, strict=True)}
+    figures = {name: f"{kappa:.4f}" for name, kappa in ours.items()}
+    yield Result("As in scikit-learn", figures, outside(ours, bounds))
 
 
 @dataclass
@@ -228,8 +210,8 @@ class Shop:
 
 
 def load_clicks(
-    project: Project, rng: np.random.Generator, shop: Shop, n_lists: int, skew: float = 0
-) -> None:
+    lab: Lab, rng: np.random.Generator, shop: Shop, n_lists: int, skew: float = 0
+) -> Relation:
     """The live ranker's lists, whose scores wobble. Key n has the traffic 1 / n^skew."""
     traffic = np.arange(1.0, len(shop.appeal) + 1) ** -skew
     keys = rng.choice(len(traffic), n_lists, p=traffic / traffic.sum())
@@ -238,14 +220,14 @@ def load_clicks(
     lists, places = np.indices(documents.shape)
     table = np.stack([lists, keys[lists], places + 1, documents, clicks], axis=-1).reshape(-1, 5)
     names = ["query_id", "query_key", "rank", "doc_id", "is_relevant"]
-    project.load("results", dict.fromkeys(names, "integer"), table.tolist())
+    return lab.load("results", pd.DataFrame(table, columns=names))
 
 
-def curve_error(project: Project, n_lists: int, seed: int) -> tuple[float, float]:
+def curve_error(lab: Lab, n_lists: int, seed: int) -> tuple[float, float]:
     """The largest error of a propensity, and the largest in units of its stated relative error."""
     rng = np.random.default_rng(seed)
-    load_clicks(project, rng, Shop.generate(rng, n_lists // 200), n_lists)
-    rows = project.select(call("position_bias", source("results"), KEY_ROLE))
+    clicks = load_clicks(lab, rng, Shop.generate(rng, n_lists // 200), n_lists)
+    rows = lab.query(lab.macros.position_bias(clicks, KEY_ROLE))
     rows.sort(key=lambda row: row["rank"])
     found, stated = np.array([[row["propensity"], row["relative_error"]] for row in rows]).T
     return abs(found - CURVE).max(), (abs(np.log(found / CURVE))[1:] / stated[1:]).max()
@@ -254,104 +236,69 @@ def curve_error(project: Project, n_lists: int, seed: int) -> tuple[float, float
 # Raw clicks are what a flat curve gives.
 CLICK_LABELS: dict[str, dict[str, Any]] = {
     "raw clicks": {"position_bias": [1] * DEPTH},
-    "learnt": {"position_bias": source("curve")},
-    "min_exposure=1": {"position_bias": source("curve"), "min_exposure": 1},
-    "min_exposure=10": {"position_bias": source("curve"), "min_exposure": 10},
+    "learnt": {"position_bias": Relation("curve")},
+    "min_exposure=1": {"position_bias": Relation("curve"), "min_exposure": 1},
+    "min_exposure=10": {"position_bias": Relation("curve"), "min_exposure": 10},
 }
 REPLAYED = ["dcg@10", "ndcg@10"]
 
 
 def wins_of_the_better(
-    project: Project, labels: list[str], trials: int, seed: int, n_keys: int, skew: float
+    lab: Lab, labels: list[str], trials: int, seed: int, n_keys: int, skew: float
 ) -> dict[str, dict[str, float]]:
     """By metric and kind of labels. Each trial learns a curve of its own from 5,000 lists."""
     rng, wins = np.random.default_rng(seed), Counter[tuple[str, str]]()
-    rendered = cache(project.render)
     for _ in range(trials):
         shop = Shop.generate(rng, n_keys)
         assert shop.true_ndcg("candidate") > shop.true_ndcg("live")
-        load_clicks(project, rng, shop, 5000, skew)
-        curve = project.engine.query(rendered(call("position_bias", source("results"), KEY_ROLE)))
-        project.load("curve", {"rank": "integer", "propensity": "double"}, curve)
-        project.load(
-            "searches",
-            {"ranker": "text", "query_id": "integer", "doc_id": "integer", "score": "double"},
-            [(name, *at, s) for name, of in shop.scores.items() for at, s in np.ndenumerate(of)],
-        )
+        clicks = load_clicks(lab, rng, shop, 5000, skew)
+        lab.create("curve", lab.macros.position_bias(clicks, KEY_ROLE))
+        answers = [
+            {"ranker": name, "query_id": key, "doc_id": document, "score": score}
+            for name, scores in shop.scores.items()
+            for (key, document), score in np.ndenumerate(scores)
+        ]
+        runs = lab.load("runs", answers)
         for name in labels:
-            candidate, live = project.engine.query(rendered(replay(CLICK_LABELS[name])))
+            candidate, live = replay(lab, clicks, runs, CLICK_LABELS[name])
             for metric in REPLAYED:
                 wins[metric, name] += candidate[column_name(metric)] > live[column_name(metric)]
     return {metric: {name: wins[metric, name] / trials for name in labels} for metric in REPLAYED}
 
 
-def replay(arguments: Mapping[str, Any]) -> str:
+def replay(lab: Lab, clicks: Relation, runs: Relation, arguments: Mapping[str, Any]) -> list[Row]:
     """The mean scores of both rankers, each of which answers every key once."""
-    roles = {"ranker": "ranker", "score": "score"}
-    learnt = call("judgments_from_clicks", source("results"), columns=KEY_ROLE, **arguments)
-    scores = call("query_metrics", source("searches"), REPLAYED, roles, "learnt", KEY_ROLE)
+    roles, macros = {"ranker": "ranker", "score": "score"}, lab.macros
+    learnt = lab.create(
+        "learnt", macros.judgments_from_clicks(clicks, columns=KEY_ROLE, **arguments)
+    )
+    scores = lab.create("scores", macros.query_metrics(runs, REPLAYED, roles, learnt, KEY_ROLE))
     means = ", ".join(f"avg({column}) as {column}" for column in map(column_name, REPLAYED))
-    return f"""
-        with learnt as ({learnt}), scores as ({scores})
-        select {means} from scores group by ranker order by ranker
-    """
+    return lab.query(f"select {means} from {scores} group by ranker order by ranker")
 
 
-def check_clicks(project: Project, trials: int, seed: int) -> Iterator[str]:
-    errors = np.array([curve_error(project, 100_000, seed + n) for n in range(5)])
-    worst, in_errors = errors.max(axis=0)
-    print(f"\nIn 5 logs of 100,000 lists, propensities are within {worst:.4f} of the truth,")
-    print(f"and within {in_errors:.1f} times their relative_error.")
-    if worst > CURVE_TOLERANCE:
-        yield "a propensity is too far from the truth"
+def check_clicks(lab: Lab, trials: int, seed: int) -> Iterator[Result]:
+    """Each trial scores a log, so there are only a twentieth as many."""
+    worst, in_errors = np.max([curve_error(lab, 100_000, seed + n) for n in range(5)], axis=0)
+    figures = {"largest miss": f"{worst:.4f}", "over relative_error": f"{in_errors:.1f}"}
+    faults = ["largest miss"] * int(worst > CURVE_TOLERANCE)
+    yield Result("Propensities, in 5 logs of 100,000 lists", figures, faults)
 
-    print(f"\n| traffic | metric | {' | '.join(CLICK_LABELS)} |")
-    print("|---" * (len(CLICK_LABELS) + 2) + "|")
     for title, n_keys, skew in [("50 keys, even", 50, 0), ("1,000 keys, Zipf", 1000, 1)]:
-        by_metric = wins_of_the_better(project, list(CLICK_LABELS), trials, seed, n_keys, skew)
-        for metric, wins in by_metric.items():
-            shares = " | ".join(f"{share:.0%}" for share in wins.values())
-            print(f"| {title} | `{metric}` | {shares} |", flush=True)
+        found = wins_of_the_better(lab, [*CLICK_LABELS], max(trials // 20, 1), seed, n_keys, skew)
+        for metric, wins in found.items():
+            bounds = {"learnt": (LEAST_WINS, 1.0), "raw clicks": (0.0, 1 - LEAST_WINS + 1e-9)}
             is_promised = metric == "dcg@10" or not skew
-            if is_promised and min(wins["learnt"], 1 - wins["raw clicks"]) < LEAST_WINS:
-                yield f"{title}, {metric}: the learnt judgments do not overturn the raw clicks"
+            yield Result(f"{title}, `{metric}`", wins, outside(wins, bounds) if is_promised else [])
 
 
-def main() -> int:
-    parts = ["generated", "dl19", "oracles", "clicks"]
-    parser = argparse.ArgumentParser(prog="python -m calibration.labels", description=__doc__)
-    parser.add_argument("--engine", default="duckdb")
-    parser.add_argument("--trials", type=int, default=2000, help="for intervals")
-    parser.add_argument("--click-trials", type=int, default=100)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--dl19", type=Path, default=Path("public_data/trec_dl19"))
-    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
-    arguments = parser.parse_args()
-    chosen, folder, seed = set(arguments.parts), arguments.dl19, arguments.seed
-    if min(arguments.trials, arguments.click_trials) < 1 or seed < 0:
-        parser.error("trials must be 1 or more, and --seed 0 or more")
-    if chosen & {"dl19", "oracles"} and not (folder / "qrels.gpt4o.txt").exists():
-        parser.error(f"{folder} lacks the public data; CONTRIBUTING.md says how to get it")
-
-    failed: list[str] = []
-    with start_engine(arguments.engine) as engine, TemporaryDirectory() as path:
-        project = Project(engine, Path(path))
-        judges = {"GPT-4o on DL19": dl19_topics(project, folder)} if "dl19" in chosen else {}
-        if "generated" in chosen:
-            judges |= {name: generated_topics(name, seed) for name in ("noise", "nearly right")}
-        if judges:
-            print("| judge | estimate | trusted keys | lowest coverage | width | given |")
-            print("|---" * 6 + "|")
-        for title, topics in judges.items():
-            failed += check_intervals(project, title, topics, arguments.trials, seed)
-        if "oracles" in chosen:
-            failed += check_oracles(project, folder, seed)
-        if "clicks" in chosen:
-            failed += check_clicks(project, arguments.click_trials, seed)
-    for line in failed:
-        print(line, file=sys.stderr)
-    return 1 if failed else 0
-
+SCENARIOS: dict[str, Scenario] = {
+    "dl19": partial(check_intervals, "GPT-4o on DL19"),
+    "noise": partial(check_intervals, "noise"),
+    "nearly_right": partial(check_intervals, "nearly right"),
+    "oracles": check_oracles,
+    "clicks": check_clicks,
+}
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(__doc__, SCENARIOS, trials=2000))

@@ -2,52 +2,45 @@
 day, and a long-tailed total. As in intervals.py, the trials go through one query as its groups.
 """
 
-import argparse
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from calibration.intervals import ALPHA, DRIFT, EASE, EQUAL, GAIN, Array, draw_scores, misses
-from harness.engines import start_engine
-from harness.jinja import braces, call, source
-from harness.project import Project
+from calibration.intervals import EASE, EQUAL, GAIN, draw_scores, misses
+from calibration.lab import ALPHA, MOST_FALSE, Array, Lab, Result, Row, batches, main, outside
 from harness.reference_statistics import grouped
 
 WINDOW = 30
 LISTS_A_DAY, UNITS, LIFT = 60, 300, 0.2
+DRIFT = 0.2  # What the scores gain from the first day to the last.
 TRIALS_PER_QUERY = 25
-MOST_FALSE, LEAST_COVERED = 0.06, 0.93
-COLUMNS = {"trial": "integer", "day": "integer", "ranker": "text", "unit": "integer"}
-COLUMNS |= {"ap_at_10": "double", "ndcg_at_10": "double"}
-LISTS = f"""
-    select *, date '2000-01-01' + day as query_date, unit as query_key, 0 as query_id,
-        1 as weight, 'scored' as status
-    from {braces(source("scores"))}
-"""
+LEAST_COVERED = 0.93
+COLUMNS = ["day", "ranker", "unit", "ap_at_10", "ndcg_at_10"]
 
-# The table `comparison` on each of WINDOW mornings. Each look of each trial is a family of its own.
-LOOKS = """
-    {{% set study = ranking_metrics._call_study(
-        'seen', {metrics}, none, ['trial', 'look'], 'list', 0, 0.95, 0, {{}}
-    ) %}}
-    {{% set study = ranking_metrics._as_comparison(
-        dict(study, family=['group_1', 'group_2'], n_looks={window}), 'old', '{design}'
-    ) %}}
-    with lists as ({lists}),
-    seen as (
-        select lists.*, look from lists cross join generate_series({first}, {last}) as looks (look)
-        where day between look - {window} + 1 and look
-    ),
-    found as ({{{{ ranking_metrics._statement(
-        ranking_metrics._comparison_ctes(study, 'seen', 'lists'), 'select * from rm_comparison'
-    ) }}}})
-    select * from found
-"""
+
+def comparisons(lab: Lab, metric: str, design: str, first: int, last: int) -> list[Row]:
+    """The table `comparison` on some mornings. Each look of each trial is a family of its own."""
+    macros = lab.macros
+    study = macros._call_study("seen", [metric], None, ["trial", "look"], "list", 0, 0.95, 0, {})
+    study |= {"family": ["group_1", "group_2"], "n_looks": WINDOW}
+    ctes = macros._comparison_ctes(macros._as_comparison(study, "old", design), "seen", "lists")
+    return lab.query(f"""
+        with lists as (
+            select *, date '2000-01-01' + day::integer as query_date, unit as query_key,
+                0 as query_id, 1 as weight, 'scored' as status
+            from scores
+        ),
+        seen as (
+            select lists.*, look from lists, generate_series({first}, {last}) as looks (look)
+            where day between look - {WINDOW} + 1 and look
+        ),
+        found as ({macros._statement(ctes, "select * from rm_comparison")})
+        select * from found
+    """)
 
 
 @dataclass
@@ -77,37 +70,25 @@ class Traffic:
         scores = ((1 - DRIFT) * each + DRIFT * days / self.n_days for each in (equal, gain))
         return days, np.where(is_new, "new", "old"), units, *scores
 
-
-TRAFFIC = {
-    "paired_launch": Traffic("Paired, ramp and drift", "paired", True),
-    "unpaired_launch": Traffic("Unpaired, ramp and drift", "unpaired", True),
-    "paired_steady": Traffic("Paired, moving window", "paired", False),
-    "unpaired_steady": Traffic("Unpaired, moving window", "unpaired", False),
-}
-
-
-def read_daily(project: Project, traffic: Traffic, trials: int, seed: int = 0) -> dict[str, float]:
-    counts: Counter[str] = Counter()
-    last = traffic.n_days - 1
-    settings = {"window": WINDOW, "design": traffic.design, "lists": LISTS, "last": last}
-    for first in range(0, trials, TRIALS_PER_QUERY):
-        batch = range(first, min(first + TRIALS_PER_QUERY, trials))
-        rows: list[tuple[Any, ...]] = []
-        for trial in batch:
-            columns = traffic.draw(np.random.default_rng([seed, trial]))
-            rows += [(trial, *row) for row in zip(*(c.tolist() for c in columns), strict=True)]
-        project.load("scores", COLUMNS, rows)
-        equal = project.select(LOOKS.format(metrics=[EQUAL], first=last - WINDOW + 1, **settings))
-        gains = project.select(LOOKS.format(metrics=[GAIN], first=last, **settings))
-        assert len(gains) == len(batch)
-        for looks in grouped(equal, ["trial"]).values():
-            counts["false alarm at one look"] += (
-                max(looks, key=lambda r: r["look"])["p_value"] < ALPHA
-            )
-            counts["ever a verdict"] += any(row["verdict"] != "inconclusive" for row in looks)
-        counts["power"] += sum(row["verdict"] == "better" for row in gains)
-        counts["power of one look"] += sum(row["p_value"] < ALPHA for row in gains)
-    return {name: count / trials for name, count in counts.items()}
+    def __call__(self, lab: Lab, trials: int, seed: int) -> Iterator[Result]:
+        counts: Counter[str] = Counter()
+        last = self.n_days - 1
+        for batch in batches(trials, TRIALS_PER_QUERY, seed):
+            drawn = [
+                pd.DataFrame(dict(zip(COLUMNS, self.draw(rng), strict=True))).assign(trial=trial)
+                for trial, rng in batch.items()
+            ]
+            lab.load("scores", pd.concat(drawn))
+            equal = comparisons(lab, EQUAL, self.design, last - WINDOW + 1, last)
+            gains = comparisons(lab, GAIN, self.design, last, last)
+            assert len(gains) == len(batch)
+            for looks in grouped(equal, ["trial"]).values():
+                newest = max(looks, key=lambda row: row["look"])
+                counts["false alarm at one look"] += newest["p_value"] < ALPHA
+                counts["ever a verdict"] += any(row["verdict"] != "inconclusive" for row in looks)
+            counts["power"] += sum(row["verdict"] == "better" for row in gains)
+            counts["power of one look"] += sum(row["p_value"] < ALPHA for row in gains)
+        yield result(self.title, counts, trials)
 
 
 @dataclass
@@ -117,96 +98,50 @@ class Revenue:
     lists: int
     sigma: float
 
-    @property
-    def title(self) -> str:
-        return f"{self.lists:,} lists, sigma {self.sigma}"
+    def __call__(self, lab: Lab, trials: int, seed: int) -> Iterator[Result]:
+        """The mean is the new ranker's. Each list is a unit, with one of 300 keys by Zipf's law."""
+        counts: Counter[str] = Counter()
+        popularity, n = 1 / np.arange(1, UNITS + 1), np.arange(self.lists)
+        keys = np.random.default_rng(seed).choice(UNITS, len(n), p=popularity / popularity.sum())
+        lists = pd.DataFrame({"query_id": n, "query_key": keys, "weight": 1, "status": "scored"})
+        lists["ranker"] = np.where(n < len(n) // 10, "new", "old")
+        settings = {"metrics": [], "measures": ["revenue"], "group_by": ["trial"]}
+        for batch in batches(trials, 4 * TRIALS_PER_QUERY, seed):
+            drawn = []
+            for trial, rng in batch.items():
+                sold, revenue = rng.random(len(n)) < 0.02, np.zeros(len(n))
+                revenue[sold] = rng.lognormal(0, self.sigma, sold.sum())
+                drawn.append(lists.assign(trial=trial, unit=trial * len(n) + n, revenue=revenue))
+            scores = lab.load("scores", pd.concat(drawn))
+            counts["mean covered"] += sum(
+                row["ci_low"] is None or not misses(row, 0.02 * np.exp(self.sigma**2 / 2))
+                for row in lab.query(lab.macros.summarize(scores, **settings))
+                if row["ranker"] == "new"
+            )
+            for design in ["paired", "unpaired"]:
+                tests = lab.query(lab.macros.compare(scores, "old", design=design, **settings))
+                counts[f"false alarm, {design}"] += sum(row["p_value"] < ALPHA for row in tests)
+        yield result(f"{self.lists:,} lists, sigma {self.sigma}", counts, trials)
 
 
-REVENUE = {
+def result(title: str, counts: Counter[str], trials: int) -> Result:
+    rates = {name: count / trials for name, count in counts.items()}
+    bounds = {
+        name: (LEAST_COVERED, 1.0) if "covered" in name else (0.0, MOST_FALSE)
+        for name in rates
+        if "power" not in name
+    }
+    return Result(title, rates, outside(rates, bounds))
+
+
+SCENARIOS: dict[str, Traffic | Revenue] = {
+    "paired_launch": Traffic("Paired, ramp and drift", "paired", True),
+    "unpaired_launch": Traffic("Unpaired, ramp and drift", "unpaired", True),
+    "paired_steady": Traffic("Paired, moving window", "paired", False),
+    "unpaired_steady": Traffic("Unpaired, moving window", "unpaired", False),
     "revenue": Revenue(5000, 1),
     "revenue_wild": Revenue(5000, 1.5),
 }
 
-
-def sell(project: Project, revenue: Revenue, trials: int, seed: int = 0) -> dict[str, float]:
-    """The mean is the new ranker's. Each list is a unit, and has one of 300 keys by Zipf's law.
-    Lists that sold nothing are made in SQL, since loading them would take most of the time."""
-    counts: Counter[str] = Counter()
-    popularity, n = 1 / np.arange(1, UNITS + 1), revenue.lists
-    keys = np.random.default_rng(seed).choice(UNITS, n, p=popularity / popularity.sum())
-    project.load("results", {"n": "integer", "query_key": "integer"}, enumerate(keys.tolist()))
-    lists = f"""
-        select trial, case when n < {n // 10} then 'new' else 'old' end as ranker, query_key,
-            trial * {n} + n as unit, n as query_id, 1 as weight, 'scored' as status,
-            coalesce(amount, 0) as revenue
-        from (select distinct trial from {braces(source("scores"))}) as trials
-        cross join {braces(source("results"))} as searches
-        left join {braces(source("scores"))} as sales using (trial, n)
-    """
-
-    def select(macro: str, **settings: Any) -> list[dict[str, Any]]:
-        found = call(
-            macro, "lists", metrics=[], measures=["revenue"], group_by=["trial"], **settings
-        )
-        return project.select(f"with lists as ({lists}), found as ({found}) select * from found")
-
-    for first in range(0, trials, 4 * TRIALS_PER_QUERY):
-        sales = []
-        for trial in range(first, min(first + 4 * TRIALS_PER_QUERY, trials)):
-            rng = np.random.default_rng([seed, trial])
-            sold = np.flatnonzero(rng.random(n) < 0.02).tolist()
-            sales += [(trial, search, rng.lognormal(0, revenue.sigma)) for search in sold]
-        project.load("scores", {"trial": "integer", "n": "integer", "amount": "double"}, sales)
-        counts["mean covered"] += sum(
-            row["ci_low"] is None or not misses(row, 0.02 * np.exp(revenue.sigma**2 / 2))
-            for row in select("summarize")
-            if row["ranker"] == "new"
-        )
-        for design in ["paired", "unpaired"]:
-            # Not the interval: Holm's correction would take all the trials for one family.
-            tests = select("compare", baseline="old", design=design)
-            counts[f"false alarm, {design}"] += sum(row["p_value"] < ALPHA for row in tests)
-    return {name: count / trials for name, count in counts.items()}
-
-
-def faults(rates: dict[str, float]) -> list[str]:
-    return [
-        name
-        for name, rate in rates.items()
-        if (
-            rate < LEAST_COVERED if "covered" in name else rate > MOST_FALSE and "power" not in name
-        )
-    ]
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m calibration.live", description=__doc__)
-    parser.add_argument("--trials", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=0)
-    known = [*TRAFFIC, *REVENUE]
-    parser.add_argument("--scenarios", nargs="+", choices=known, default=known)
-    arguments = parser.parse_args()
-
-    failed: list[str] = []
-    heading: list[str] = []
-    with start_engine("duckdb") as engine, TemporaryDirectory() as folder:
-        project = Project(engine, Path(folder))
-        for name in arguments.scenarios:
-            if name in TRAFFIC:
-                title = TRAFFIC[name].title
-                rates = read_daily(project, TRAFFIC[name], arguments.trials, arguments.seed)
-            else:
-                title = REVENUE[name].title
-                rates = sell(project, REVENUE[name], arguments.trials, arguments.seed)
-            if [*rates] != heading:
-                heading = [*rates]
-                print(f"\n| scenario | {' | '.join(rates)} |\n{'|---' * (len(rates) + 1)}|")
-            print(f"| {title} | {' | '.join(f'{r:.1%}' for r in rates.values())} |", flush=True)
-            failed += [f"{title}: {rate} is out of bounds" for rate in faults(rates)]
-    for line in failed:
-        print(line, file=sys.stderr)
-    return 1 if failed else 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(__doc__, SCENARIOS, trials=1000))

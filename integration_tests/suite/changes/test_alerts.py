@@ -10,7 +10,8 @@ from statistics import fmean
 import pytest
 from scipy import stats
 
-from calibration.alerts import calibrate
+from calibration.alerts import FAULTS, SCENARIOS
+from calibration.lab import Lab
 from harness.docs import example
 from harness.jinja import braces, call, ref, source
 from harness.project import Project
@@ -407,7 +408,7 @@ def test_clicks_stop_in_a_real_news_log(make_project, public_data):
     assert [row["query_date"] for row in found["labels_stopped",]] == [date(2023, 3, 1)]
 
 
-@pytest.mark.only_on("duckdb")
-def test_a_short_calibration(project):
-    results = list(calibrate(project, [(2000, 45, 1)], trials=1))
-    assert len(results) == 6 and all(is_met for _, is_met in results), results
+@pytest.mark.parametrize("name", ["quiet_releases", *FAULTS])
+def test_a_short_calibration(name):
+    (result,) = SCENARIOS[name](Lab(), 1, 0)
+    assert not result.faults, result
