@@ -44,6 +44,7 @@ PARTS: dict[str, tuple[Callable[[Project, float], None], list[str]]] = {
     "window": (models.window_tables, ["postgres"]),
     "history": (history.growth, BOTH),
     "experiments": (experiments.with_ended, BOTH),
+    "units": (experiments.many_units, ["duckdb"]),
     "segment": (models.wide_segment, ["duckdb"]),
     "scans": (models.raw_scans, ["postgres"]),
     "changes": (changes.against_summary, BOTH),

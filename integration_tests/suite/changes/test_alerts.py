@@ -10,8 +10,6 @@ from statistics import fmean
 import pytest
 from scipy import stats
 
-from calibration.alerts import FAULTS, SCENARIOS
-from calibration.lab import Lab
 from harness.docs import example
 from harness.jinja import braces, call, ref, source
 from harness.project import Project
@@ -406,9 +404,3 @@ def test_clicks_stop_in_a_real_news_log(make_project, public_data):
     assert "lost its labels: 0 of 153 lists" in outcome.text
     found = grouped(project.rows("ranking_metrics__diagnostics"), ["finding"])
     assert [row["query_date"] for row in found["labels_stopped",]] == [date(2023, 3, 1)]
-
-
-@pytest.mark.parametrize("name", ["quiet_releases", *FAULTS])
-def test_a_short_calibration(name):
-    (result,) = SCENARIOS[name](Lab(), 1, 0)
-    assert not result.faults, result

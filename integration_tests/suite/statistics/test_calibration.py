@@ -3,7 +3,7 @@
 import pytest
 from scipy import stats
 
-from calibration import experiments, intervals, live
+from calibration import alerts, experiments, intervals, live
 from calibration.lab import ALPHA, Lab
 
 TRIALS = 150
@@ -27,3 +27,9 @@ def test_daily_reading_under_a_ramp_seldom_gives_a_verdict():
 def test_equal_revenue_per_unit_seldom_gives_a_verdict(name):
     (result,) = experiments.SCENARIOS[name](Lab(), 25, 0)
     assert result.figures["revenue"] <= stats.binom.isf(0.01, 25, ALPHA) / 25, result
+
+
+@pytest.mark.parametrize("name", ["quiet_releases", *alerts.FAULTS])
+def test_alerts_are_seldom_false_and_name_each_fault(name):
+    (result,) = alerts.SCENARIOS[name](Lab(), 1, 0)
+    assert not result.faults, result

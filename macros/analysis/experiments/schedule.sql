@@ -79,7 +79,11 @@
     {% endif %}
 
     {% set stored_columns, scheduled = ranking_metrics._stored_columns(plan, query_daily), ranking_metrics._scheduled_experiments(plan, query_daily) %}
-    {% set reading = [ranking_metrics._stored_scores_cte(plan, query_daily, stored_columns, 'its days'), ranking_metrics._assigned_row_ctes(plan, true)] %}
+    {% set reading = [
+        ranking_metrics._stored_scores_cte(plan, query_daily, stored_columns, 'its days'),
+        ranking_metrics._assignment_ctes([]),
+        ranking_metrics._assigned_row_ctes(plan, true),
+    ] %}
     {% set method = local_md5((reading + ctes_of(plan, scheduled)) | join('\n')) %}
     {% set known, kept, due = ranking_metrics._known_digests(), [], [] %}
     {% for experiment in scheduled %}
