@@ -28,13 +28,14 @@
 {% macro _adjustment_ctes(columns) %}
     {%- set gap, past_gap = '(total - base_total)', '(past_total - base_past_total)' %}
     {%- set spread = '(past_squares - ' ~ past_gap ~ ' * ' ~ past_gap ~ ' / nullif(total_weight, 0))' %}
-    {%- set share = ranking_metrics._dialect().double.format('raw.{0}n_units') ~ ' / nullif(raw.n_units + raw.base_n_units, 0)' %}
-    {%- set left = 'raw.{0}squared_{1} - 2 * slope * {0}crossed_{1} + slope * slope * {0}squared_past_{1}' %}
+    {%- set share = ranking_metrics._dialect().double.format('unadjusted.{0}n_units') ~ ' / nullif(unadjusted.n_units + unadjusted.base_n_units, 0)' %}
+    {%- set left = 'unadjusted.{0}squared_{1} - 2 * slope * {0}crossed_{1} + slope * slope * {0}squared_past_{1}' %}
     {#- A slope can fit a few units by luck, so at least 4 / n of the variance counts as unexplained. #}
-    {%- set floored = 'case when slope is null then raw.{0}squared_{1} else greatest(' ~ left ~ ', 4 * raw.{0}squared_{1} / (raw.n_units + raw.base_n_units)) end' %}
+    {%- set least_left = '4 * unadjusted.{0}squared_{1} / (unadjusted.n_units + unadjusted.base_n_units)' %}
+    {%- set floored = 'case when slope is null then unadjusted.{0}squared_{1} else greatest(' ~ left ~ ', ' ~ least_left ~ ') end' %}
     {%- set adjusted = {
-        'total': 'raw.total - coalesce(slope * past_gap * ' ~ share.format('base_') ~ ', 0)',
-        'base_total': 'raw.base_total + coalesce(slope * past_gap * ' ~ share.format('') ~ ', 0)',
+        'total': 'unadjusted.total - coalesce(slope * past_gap * ' ~ share.format('base_') ~ ', 0)',
+        'base_total': 'unadjusted.base_total + coalesce(slope * past_gap * ' ~ share.format('') ~ ', 0)',
         'squared_shifts': floored.format('', 'shifts'),
         'base_squared_shifts': floored.format('base_', 'shifts'),
         'squared_gaps': floored.format('', 'gaps'),
@@ -57,9 +58,9 @@
 {% call ranking_metrics._cte('rm_adjusted_totals', 'The same, as if both arms had the same past.') %}
     select
         {%- for name in columns %}
-        {{ adjusted[name] ~ ' as ' ~ name if name in adjusted else 'raw.' ~ name }},
+        {{ adjusted[name] ~ ' as ' ~ name if name in adjusted else 'unadjusted.' ~ name }},
         {%- endfor %}
-        case when slope is not null then 1 - {{ adjusted.squared_gaps }} / raw.squared_gaps end as variance_reduction
-    from rm_past_slopes as raw
+        case when slope is not null then 1 - {{ adjusted.squared_gaps }} / unadjusted.squared_gaps end as variance_reduction
+    from rm_past_slopes as unadjusted
 {% endcall %}
 {% endmacro %}

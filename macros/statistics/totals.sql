@@ -37,7 +37,7 @@
 {% call ranking_metrics._cte('rm_unit_growth', 'A unit in a cell' ~ (' on a day' if study.running else '') ~ ', with what it adds to its sum and to the square of that.') %}
     select
         {{ lines(
-            study.cell + day + ['entered_on', 'is_baseline', 'max(is_entry) as enters', 'max(is_entry * is_shared) as shares'] + for_measures(study, of_unit)
+            study.cell + day + ['entered_on', 'is_baseline', 'max(is_entry) as enters', 'max(is_entry * is_shared) as is_sharing'] + for_measures(study, of_unit)
         ) }}
     from rm_unit_rows
     group by {{ (study.cell + day) | join(', ') }}, unit, entered_on, is_baseline
@@ -45,7 +45,7 @@
 
 {% call ranking_metrics._cte('rm_cohort_growth', "The same for a cohort, side by side. A unit's sum is y and its past x.") %}
     select
-        {{ lines(study.cell + day + ['entered_on', 'sum(enters) as n_entering', 'sum(shares) as n_sharing'] + for_measures(study, of_days)) }}
+        {{ lines(study.cell + day + ['entered_on', 'sum(enters) as n_entering', 'sum(is_sharing) as n_sharing'] + for_measures(study, of_days)) }}
     from rm_unit_growth
     group by {{ (study.cell + day) | join(', ') }}, entered_on
 {% endcall %},
