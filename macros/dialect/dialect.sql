@@ -8,6 +8,7 @@
                         (on Spark and ClickHouse, where any timestamp is an instant, in the session's zone)
     date_of_time        `date` for text that has a time of day
     given_double        `double` for an input, if that one would turn text that is no number into null
+    id_text             `text` for an id, where the type of a number does not tell whether 7 would read 7.00
     instant_as_text     a date or timestamp as text that, as a literal, compares equal to it
     time_literal        the quoted text {0} of a `day` or of an `instant`, as it can be compared with a date or timestamp
     seconds_later       the timestamp {0}, {1} seconds later
@@ -30,7 +31,7 @@
     allow_depth         a statement that lets the session plan a long chain of CTEs, if it needs one
     limits_stages       whether a query may have only so many stages (see analysis/diagnosis/stored_apart.sql)
     with_optional_date  a select of a relation that adds a null query_date if it has no such column
-    atomic_writes       whether a run writes all its days or none (see history/unfinished_days.sql)
+    atomic_writes       whether a run writes all its days or none (see history/unfinished_days.sql, and _table_traits)
     overwrites_partitions
                         whether insert_overwrite is sure to keep other partitions: on Snowflake it replaces the table
     refresh_drops_first whether a full refresh may drop the table before it runs the select
@@ -95,6 +96,7 @@
         else ranking_metrics.default__dialect_overrides()
     ) %}
     {% do dialect.setdefault('given_double', dialect.double) %}
+    {% do dialect.setdefault('id_text', dialect.text) %}
     {% do dialect.setdefault('date_of_time', dialect.date.format(dialect.timestamp)) %}
     {% do return(dialect if var('ranking_metrics__fast_paths', true) else dict(dialect, **without_fast_paths)) %}
 {% endmacro %}

@@ -6,6 +6,7 @@
     {% set in_utc = "cast(to_varchar(cast({0} as timestamp_ntz), 'YYYY-MM-DD HH24:MI:SS.FF9') || ' +00:00' as timestamp_tz)" %}
     {% do return({
         'timestamp': 'case when ' ~ has_no_zone ~ ' then ' ~ in_utc ~ ' else cast({0} as timestamp_tz) end',
+        'id_text': "regexp_replace(cast({0} as varchar), '^(-?[0-9]+)[.]0+$', '\\\\1')",
         'instant_as_text': "to_varchar({0}, 'YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM')",
         'seconds_later': 'dateadd(second, {1}, {0})',
         'bytewise': "collate({0}, 'utf8')",

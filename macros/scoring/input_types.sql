@@ -78,5 +78,5 @@
             role ~ ' has the type ' ~ type ~ ' in one input only, where the id 7 reads 7.0 and would match nothing. Map a cast of it to an integer.'
         ) %}
     {% endfor %}
-    {% do return('{0}' if family and family == other_family else sql.text) %}
+    {% do return('{0}' if family and family == other_family else sql.id_text) %}
 {% endmacro %}

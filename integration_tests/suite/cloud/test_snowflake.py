@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness.jinja import braces, source
+from harness.jinja import braces, call, source
 
 pytestmark = pytest.mark.cloud("snowflake")
 
@@ -83,3 +83,15 @@ def test_a_refresh_into_iceberg_is_refused_and_keeps_the_table(make_project):
     )
     assert "has the table format DEFAULT, and is configured as ICEBERG" in outcome.text
     assert sorted(row["query_id"] for row in project.rows(SCORES)) == [7, 8]
+
+
+def test_an_id_with_a_scale_matches_its_text(project):
+    """The connector does not say that a NUMBER has a scale, and 7 would read 7.000000."""
+    project.load(
+        "results", {"query_id": "integer", "rank": "integer", "doc_id": "decimal"}, [(1, 1, 70)]
+    )
+    project.load("items", {"doc_id": "text"}, [("70",), ("v1",), ("v1.0",), ("8",)])
+    rows = project.select(
+        call("catalogue_metrics", source("results"), 1, catalogue=source("items"))
+    )
+    assert [row["value"] for row in rows if row["metric"].startswith("coverage")] == [1 / 4]
