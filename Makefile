@@ -7,6 +7,7 @@ UV := $(UV_HOME)/bin/uv
 SYNC := $(UV) sync --quiet --locked --inexact
 TRINO_VERSION := 434
 TRINO := .tools/trino-$(TRINO_VERSION)
+SPARK_JARS := .tools/spark-jars
 BIN := .venv/bin
 BIOME := integration_tests/lint/node_modules/.bin/biome
 PAGE := cli/ranking_metrics/report/page
@@ -19,7 +20,7 @@ export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 # Without cached bytecode, dbt takes several times as long to start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-engines test-all lint lint-page bench engine-tools test-tools other-dbts trino
+.PHONY: demo test test-engines test-all test-spark-formats lint lint-page bench engine-tools test-tools other-dbts trino spark-jars
 
 demo: $(UV)
 	$(SYNC)
@@ -29,12 +30,16 @@ test: lint other-dbts
 	$(PYTEST) -m "not cloud"
 
 # make test-engines ENGINE=spark
-test-engines: engine-tools trino
+test-engines: engine-tools trino spark-jars
 	$(PYTEST) --engines=$(SLOW_ENGINES) -m engine -k "$$ENGINE" $(if $(ENGINE),--longer)
 
 # The tests of both targets above in one run, so that neither worker waits for the other.
-test-all: engine-tools other-dbts trino
+test-all: engine-tools other-dbts trino spark-jars
 	$(PYTEST) --engines=duckdb,postgres,$(SLOW_ENGINES)
+
+test-spark-formats: test-tools spark-jars
+	$(SYNC) --group spark
+	$(BIN)/pytest --engines=spark_cluster --all integration_tests/suite/spark
 
 lint: test-tools lint-page
 	$(BIN)/sqlfluff lint integration_tests
@@ -74,6 +79,14 @@ trino: $(if $(shell command -v micromamba),$(TRINO)/bin/trino-server)
 
 $(TRINO)/bin/trino-server:
 	micromamba create --quiet --yes --prefix "$(CURDIR)/$(TRINO)" --override-channels --channel conda-forge trino-server=$(TRINO_VERSION)
+
+# Likewise without Maven, for the tests of Delta and Iceberg.
+spark-jars: $(if $(shell command -v mvn),$(SPARK_JARS))
+
+$(SPARK_JARS): integration_tests/table_formats.pom.xml
+	rm -rf $@ $@.part
+	mvn --batch-mode --quiet --file $< dependency:copy-dependencies -DincludeScope=runtime -DoutputDirectory="$(CURDIR)/$@.part"
+	mv $@.part $@
 
 $(UV):
 	$(PYTHON) -m venv $(UV_HOME)

@@ -1,14 +1,8 @@
 """The package on a Spark cluster of two executors: against RankingMetrics, then every model."""
 
 import math
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date
 from functools import partial
-from importlib.metadata import distribution
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -20,19 +14,14 @@ from benchmark.peers import ROUNDS, Timed, best_of
 from benchmark.queries import scoring
 from harness import mllib
 from harness.engines.spark import Spark
+from harness.engines.spark_cluster import SparkCluster
 from harness.jinja import source
 from harness.project import Project
 from harness.reference import column_name
 
 N_LISTS, N_KEYS, N_DAYS, K = 1_000_000, 20_000, 30, 10
 FIRST_DAY = date(2024, 1, 1)
-CLUSTER = {
-    "spark.master": "local-cluster[2,1,3072]",
-    "spark.executor.memory": "3g",
-    "spark.driver.memory": "3g",
-    "spark.scheduler.minRegisteredResourcesRatio": "1",
-    "spark.sql.shuffle.partitions": "8",
-}
+CLUSTER = {"spark.driver.memory": "3g", "spark.sql.shuffle.partitions": "8"}
 UNUSED = dict.fromkeys(["ranker", "query_date", "query_key"])  # The race is over all the lists.
 
 
@@ -74,34 +63,21 @@ def judgments(n_keys: int) -> str:
     """
 
 
-def set_spark_home(folder: Path) -> None:
-    """Executors keep their files under SPARK_HOME, so it must not be the installed package."""
-    installed = Path(str(distribution("pyspark").locate_file("pyspark")))
-    for name in ["bin", "jars", "python"]:
-        (folder / name).symlink_to(installed / name)
-    os.environ.update(SPARK_HOME=str(folder), SPARK_SCALA_VERSION="2.13")
-
-
-@contextmanager
-def cluster() -> Iterator[Spark]:
-    with TemporaryDirectory() as home:
-        set_spark_home(Path(home))
-        with Spark(CLUSTER) as spark:
-            yield spark
+def cluster() -> Spark:
+    return SparkCluster(CLUSTER)
 
 
 def generate(project: Project, scale: float, work: str) -> tuple[int, int]:
     """Writes the log and the judgments, and returns the numbers of lists a day and of keys."""
     spark = project.engine
-    assert isinstance(spark, Spark)
+    assert isinstance(spark, SparkCluster)
     lists_a_day, n_keys = math.ceil(N_LISTS * scale / N_DAYS), math.ceil(N_KEYS * scale)
     log = searches(0, lists_a_day * N_DAYS, lists_a_day, n_keys)
     spark.execute(f"create table {project.table('results')} partitioned by (query_date) as {log}")
     spark.execute(f"create table {project.table('judgments')} as {judgments(n_keys)}")
-    n_executors = len(spark.session._jsc.sc().statusTracker().getExecutorInfos()) - 1
     heading(
         f"{work} on {lists_a_day * N_DAYS * DEPTH:,} rows, "
-        f"on Spark {spark.session.version} with {n_executors} executors"
+        f"on Spark {spark.session.version} with {spark.n_executors} executors"
     )
     return lists_a_day, n_keys
 

@@ -37,7 +37,6 @@
         },
         'varies': 'count({0}) > 0 and (count({0}) < count(*) or min({0}) <> max({0}))',
         'reruns_ctes': true,
-        'atomic_writes': false,
         'overwrites_partitions': true,
         'refresh_drops_first': true,
         'plain_table': 'using parquet ',
@@ -49,35 +48,4 @@
 {% macro spark__describe_select(select) %}
     {% set columns = run_query('describe query ' ~ select).columns %}
     {% do return(dict(zip(columns['col_name'], columns['data_type']))) %}
-{% endmacro %}
-
-
-{#
-    In static mode, `insert overwrite` erases every day that it does not write. dbt sets dynamic mode in the session,
-    where a hook or another thread can undo it. An option of the table outranks the session. A project's own `options` replace ours whole.
-#}
-{% macro spark__day_table_config(lookups) %}
-    {% set options = dict(config.get('options') or {}, partitionOverwriteMode='dynamic') if execute else none %}
-    {% if execute and config.get('options') != options %}
-        {% do ranking_metrics._refuse_config('options', options) %}
-    {% endif %}
-    {% do return({
-        'incremental_strategy': 'insert_overwrite',
-        'partition_by': ['query_date'],
-        'file_format': 'parquet',
-        'options': {'partitionOverwriteMode': 'dynamic'},
-    }) %}
-{% endmacro %}
-
-
-{# A table of plain files has no delete. #}
-{% macro spark__delete_days(relation, days) %}
-    {% set stored = load_relation(relation) %}
-    {% if stored.is_delta or stored.is_iceberg or stored.is_hudi %}
-        {% do ranking_metrics.default__delete_days(relation, days) %}
-    {% else %}
-        {% call statement('delete_days') %}
-            alter table {{ relation }} drop if exists {{ ranking_metrics._each("partition (query_date = '{0}')", days) | join(', ') }}
-        {% endcall %}
-    {% endif %}
 {% endmacro %}

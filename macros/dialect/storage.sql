@@ -26,6 +26,17 @@
 {% endmacro %}
 
 
+{# `atomic_writes` and `refresh_drops_first` for the current model. They are the dialect's, unless they depend on the table's format. #}
+{% macro _table_traits() %}
+    {% do return(adapter.dispatch('table_traits', 'ranking_metrics')()) %}
+{% endmacro %}
+
+
+{% macro default__table_traits() %}
+    {% do return(ranking_metrics._dialect()) %}
+{% endmacro %}
+
+
 {# A day table's select as the engine must have it. `user_columns` are those whose type the user's log decides. #}
 {% macro _day_table_select(select, user_columns=[]) %}
     {% do return(adapter.dispatch('day_table_select', 'ranking_metrics')(select, user_columns)) %}

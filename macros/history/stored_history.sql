@@ -48,7 +48,7 @@
         {% do return(this) %}
     {% endif %}
     {% set copy = ranking_metrics._beside_model('__kept', 'table') %}
-    {% if ranking_metrics._dialect().refresh_drops_first and load_relation(copy) is not none %}
+    {% if ranking_metrics._table_traits().refresh_drops_first and load_relation(copy) is not none %}
         {% do ranking_metrics._report('the last rebuild did not finish, so history is read from ' ~ copy ~ '.') %}
         {% do return(copy) %}
     {% endif %}
@@ -58,7 +58,7 @@
 
 {# What the model's select reads its stored days from: a copy, if dbt may drop the table before it runs the select. #}
 {% macro _readable_history(relation) %}
-    {% if relation != this or is_incremental() or not ranking_metrics._is_writing() or not ranking_metrics._dialect().refresh_drops_first %}
+    {% if relation != this or is_incremental() or not ranking_metrics._is_writing() or not ranking_metrics._table_traits().refresh_drops_first %}
         {% do return(relation) %}
     {% endif %}
     {% set copy = ranking_metrics._beside_model('__kept', 'table') %}
@@ -70,7 +70,7 @@
 
 {# A post-hook. #}
 {% macro _drop_history_copy() %}
-    {% set was_needed = ranking_metrics._is_writing() and not is_incremental() and ranking_metrics._dialect().refresh_drops_first %}
+    {% set was_needed = ranking_metrics._is_writing() and not is_incremental() and ranking_metrics._table_traits().refresh_drops_first %}
     {% do return('drop table if exists ' ~ ranking_metrics._beside_model('__kept', 'table') if was_needed else '') %}
 {% endmacro %}
 

@@ -12,7 +12,7 @@
 {# The ranges of days that a failed run set out to write. #}
 {% macro _unfinished_ranges() %}
     {% set view = ranking_metrics._unfinished_view() %}
-    {% if ranking_metrics._dialect().atomic_writes or load_relation(view) is none %}
+    {% if ranking_metrics._table_traits().atomic_writes or load_relation(view) is none %}
         {% do return([]) %}
     {% endif %}
     {% do ranking_metrics._report('the last run did not finish, so its days are due again. To give them up, drop the view ' ~ view ~ '.') %}
@@ -40,6 +40,6 @@
 
 {% macro _needs_marking() %}
     {% do return(
-        ranking_metrics._is_writing() and not ranking_metrics._dialect().atomic_writes and not ranking_metrics._sees_partial_input()
+        ranking_metrics._is_writing() and not ranking_metrics._table_traits().atomic_writes and not ranking_metrics._sees_partial_input()
     ) %}
 {% endmacro %}

@@ -2,18 +2,22 @@
 
 import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import UTC
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest import mock
 
 import pyarrow
 import pyarrow.parquet
 
+from harness import REPO
 from harness.engines import STANDARD_TYPES, Engine, EngineUnavailable
 
 HOST = "127.0.0.1"
+ANSI = "spark.sql.ansi.enabled"
 SETTINGS = {
     "spark.driver.host": HOST,
     "spark.driver.bindAddress": HOST,
@@ -22,11 +26,21 @@ SETTINGS = {
     "spark.log.level": "OFF",
     "spark.sql.catalogImplementation": "in-memory",
     "spark.sql.session.timeZone": "UTC",
-    "spark.sql.ansi.enabled": "false",  # As dbt-spark sets it.
+    ANSI: "false",  # As dbt-spark sets it.
+}
+JARS = sorted(REPO.glob(".tools/spark-jars/*.jar"))
+# Delta's tables live beside those of Parquet. Iceberg's have a catalog of their own.
+TABLE_FORMATS = {
+    "spark.jars": ",".join(map(str, JARS)),
+    "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
+    "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+    "spark.databricks.delta.snapshotPartitions": "1",
+    "spark.sql.catalog.iceberg": "org.apache.iceberg.spark.SparkCatalog",
+    "spark.sql.catalog.iceberg.type": "hadoop",
 }
 # On tables of a test's size, generating code and planning again take longer than running.
 SMALL_DATA = {
-    "spark.master": "local[2]",
+    "spark.master": "local[1]",
     "spark.driver.memory": "3g",
     "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
     " -XX:ReservedCodeCacheSize=256m -Xms1g -Xss16m",
@@ -44,6 +58,8 @@ SMALL_DATA = {
     "spark.broadcast.compress": "false",
     "spark.buffer.pageSize": "256k",
 }
+# Databricks runs in ANSI mode, which fails where dbt-spark's mode gives a null or a wrong number.
+FOR_TESTS = SMALL_DATA | {ANSI: "true"} | (TABLE_FORMATS if JARS else {})
 
 
 class Spark(Engine):
@@ -57,12 +73,13 @@ class Spark(Engine):
         "uuid": "string",
     }
 
-    def __init__(self, settings: Mapping[str, str] = SMALL_DATA) -> None:
+    def __init__(self, settings: Mapping[str, str] = FOR_TESTS) -> None:
         if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
             raise EngineUnavailable(
                 "Java is not installed. Install version 17 or 21 "
                 "(`apt-get install default-jre-headless`, or `brew install openjdk@17`)."
             )
+        from dbt.adapters.spark import session
         from pyspark.sql import SparkSession
 
         os.environ["SPARK_LOCAL_IP"] = HOST
@@ -71,10 +88,14 @@ class Spark(Engine):
         folders = {
             "spark.sql.warehouse.dir": str(self.path / "warehouse"),
             "spark.local.dir": str(self.path / "scratch"),
+            "spark.sql.catalog.iceberg.warehouse": str(self.path / "iceberg"),
         }
         self.session = SparkSession.builder.config(
             map={**SETTINGS, **folders, **settings}
         ).getOrCreate()
+        # dbt-spark would turn ANSI mode off before each statement.
+        self._own_mode = mock.patch.object(session.Connection, "cursor", lambda _: session.Cursor())
+        self._own_mode.start()
 
     def profile(self, schema: str) -> dict[str, Any]:
         return {"type": "spark", "method": "session", "host": HOST, "schema": schema, "threads": 1}
@@ -82,7 +103,23 @@ class Spark(Engine):
     def execute(self, sql: str) -> None:
         self.session.sql(sql).collect()
 
+    @contextmanager
+    def setting(self, name: str, value: str) -> Iterator[None]:
+        before = str(self.session.conf.get(name))
+        self.session.conf.set(name, value)
+        try:
+            yield
+        finally:
+            self.session.conf.set(name, before)
+
+    def drop_schema(self, schema: str) -> None:
+        if self.session.catalog.currentCatalog() == "iceberg":  # It ignores `cascade`.
+            shutil.rmtree(self.path / "iceberg" / schema)
+        else:
+            super().drop_schema(schema)
+
     def close(self) -> None:
+        self._own_mode.stop()
         self.session.stop()
         self._folder.cleanup()
 

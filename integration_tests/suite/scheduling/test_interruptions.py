@@ -4,15 +4,13 @@ import os
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from unittest import mock
 
 import pytest
-from dbt.adapters.sql import SQLConnectionManager
 from dbt_common.exceptions import DbtDatabaseError
 
 from harness.scheduled.other_process import PATIENCE, OtherProcess
 from harness.scheduled.site import DAILY, QUERY_DAILY, day, days
+from harness.scheduled.statements import before_each_statement
 
 pytestmark = pytest.mark.only_on("duckdb", "postgres")  # The others have no transactions.
 
@@ -48,18 +46,6 @@ def lose_day_3(site):
     table = site.project.table(QUERY_DAILY)
     site.project.engine.execute(f"delete from {table} where query_date = '{day(3)}'")
     site.history.forget(day(3), day(3))
-
-
-@contextmanager
-def before_each_statement(act):
-    send = SQLConnectionManager.add_query
-
-    def intercept(self, sql, *arguments, **options):
-        act(sql)
-        return send(self, sql, *arguments, **options)
-
-    with mock.patch.object(SQLConnectionManager, "add_query", intercept):
-        yield
 
 
 def contents(site, model):

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from harness.engines.spark import ANSI
 from harness.jinja import call, source
 from harness.scheduled.site import QUERY_DAILY, day
 
@@ -49,7 +50,14 @@ def test_variables_are_not_substituted_in_text(project):
     assert project.select(f"select {call('_text', text)} as text") == [{"text": text}]
 
 
-def test_text_that_is_no_number_is_an_error_and_not_a_null(project):
+@pytest.fixture
+def without_ansi_mode(engine):
+    """As dbt-spark runs."""
+    with engine.setting(ANSI, "false"):
+        yield
+
+
+def test_text_that_is_no_number_is_an_error_and_not_a_null(project, without_ansi_mode):
     columns = {"query_id": "text", "rank": "text", "is_relevant": "boolean"}
     project.load("results", columns, [("q", "1", False), ("q", "second", True)])
     with pytest.raises(Exception, match="Not a number: second"):
@@ -64,7 +72,9 @@ def test_text_that_is_no_number_is_an_error_and_not_a_null(project):
         ("loaded_at", "1741082400000", "which is a number"),
     ],
 )
-def test_a_time_that_cannot_be_read_stops_the_run(make_project, role, value, message):
+def test_a_time_that_cannot_be_read_stops_the_run(
+    make_project, without_ansi_mode, role, value, message
+):
     project = make_project(
         vars={
             "ranking_metrics__results": "{{ source('raw', 'results') }}",
