@@ -21,6 +21,7 @@ from calibration.lab import (
     NEAR_ALPHA,
     Lab,
     Result,
+    Scenario,
     batches,
     main,
     outside,
@@ -274,7 +275,7 @@ def interleave(users: int, lab: Lab, trials: int, seed: int) -> Iterator[Result]
 
 EVEN = {"split": {"old": 1, "new": 1}}
 RAMP = Shop(shares=(0.05, 0.2, 0.5), drift=0.5)
-SCENARIOS = {
+SCENARIOS: dict[str, Scenario] = {
     "even": partial(equal_arms, "Equal arms", Shop(), EVEN),
     "ramp": partial(equal_arms, "A ramp of new users, with drift", RAMP, {}),
     "moved": partial(
