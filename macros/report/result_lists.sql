@@ -55,13 +55,13 @@
 {% call ranking_metrics._cte('rm_entries', 'A row of a list, or a relevant judgment of its key.') %}
     select
         {{ lines(of_list + [sql.integer.format('results.rank') ~ ' as rank', sql.text.format('results.doc_id' if has_ids else 'null') ~ ' as doc_id']) }},
-        {{ 'labels' if plan.has_judgments else 'results' }}.grade as label
+        {{ 'labels' if plan.has_judgments else 'results' }}.grade as given_grade
     from {{ ranking_metrics._placed(plan) }} as results
     {%- if plan.has_judgments %}
     left join rm_labels as labels on {{ ranking_metrics._on_judgments(plan, 'results', 'labels', by_doc=true) }}
     union all
     select
-        {{ lines(of_list + [sql.integer.format('null') ~ ' as rank', sql.text.format('labels.doc_id') ~ ' as doc_id', 'labels.grade as label']) }}
+        {{ lines(of_list + [sql.integer.format('null') ~ ' as rank', sql.text.format('labels.doc_id') ~ ' as doc_id', 'labels.grade as given_grade']) }}
     from (select distinct {{ (plan.list_keys + [plan.key_column]) | unique | join(', ') }} from rm_rows) as results
     inner join rm_labels as labels on {{ ranking_metrics._on_judgments(plan, 'results', 'labels') }}
     where labels.{{ plan.relevant }}
@@ -71,7 +71,7 @@
 {% call ranking_metrics._cte('rm_graded_entries', "The same, with its document's highest label and first rank.") %}
     select
         {{ lines(['ranker', 'list_id', 'rank', 'doc_id']) }},
-        case when doc_id is null then label else max(label){{ of_document }} end as grade,
+        case when doc_id is null then given_grade else max(given_grade){{ of_document }} end as grade,
         case when doc_id is null then rank else min(rank){{ of_document }} end as first_rank
     from rm_entries
 {% endcall %},
@@ -88,7 +88,7 @@
 {% call ranking_metrics._cte('rm_placed_entries', 'The same, placed by its grade.') %}
     select
         rm_telling_entries.*,
-        row_number() over (partition by ranker, list_id, is_missed order by grade desc, rank nulls last, {{ sql.bytewise.format('doc_id') }}) as place
+        row_number() over (partition by ranker, list_id, is_missed order by grade desc, rank asc nulls last, {{ sql.bytewise.format('doc_id') }} asc) as place
     from rm_telling_entries
 {% endcall %},
 
