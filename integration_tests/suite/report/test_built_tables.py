@@ -11,7 +11,7 @@ from harness.project import Project
 from harness.reports import report_contents
 from ranking_metrics.errors import InputError
 from ranking_metrics.report import write_report
-from ranking_metrics.report.tables import MOST_ROWS
+from ranking_metrics.report.tables import MOST_ROWS, limits
 from suite.report.reading import choose, rows, text, texts
 
 pytestmark = pytest.mark.xdist_group("report")
@@ -74,11 +74,7 @@ MODELS = {
 }
 
 
-@pytest.fixture(scope="module")
-def built(engine, tmp_path_factory):
-    vars = {f"ranking_metrics__{name}": value for name, value in SETTINGS.items()}
-    folder = tmp_path_factory.mktemp("a project")
-    project = Project(engine, folder, vars=vars, models=MODELS, config=CONFIG)
+def load(project):
     results = [
         (date(2024, 1, day), *search, rank, doc_id)
         for day, *search, documents in LISTS
@@ -86,6 +82,14 @@ def built(engine, tmp_path_factory):
     ]
     project.load("results", COLUMNS, results)
     project.load("judgments", {"words": "text", "doc_id": "text", "grade": "integer"}, LABELS)
+
+
+@pytest.fixture(scope="module")
+def built(engine, tmp_path_factory):
+    vars = {f"ranking_metrics__{name}": value for name, value in SETTINGS.items()}
+    folder = tmp_path_factory.mktemp("a project")
+    project = Project(engine, folder, vars=vars, models=MODELS, config=CONFIG)
+    load(project)
     unbuilt = ["unnamed_scores", "ranking_metrics__diagnostics", "ranking_metrics__label_queue"]
     project.dbt("run", "--exclude", *unbuilt).check()
     yield project
@@ -231,3 +235,36 @@ def test_a_project_that_is_not_set_up_is_told_what_to_do(project, make_project, 
         write_report(bare.path, bare.path, None, None, tmp_path / "report.html")
     with pytest.raises(InputError, match="is a folder"):
         write_report(bare.path, bare.path, None, None, tmp_path)
+
+
+@pytest.mark.only_on("clickhouse", "trino", "spark")
+def test_the_selects_of_queries_and_lists_run_on_the_slow_engines(make_project, tmp_path):
+    project = make_project(vars={f"ranking_metrics__{name}": v for name, v in SETTINGS.items()})
+    load(project)
+    project.dbt("run", "--select", "+ranking_metrics__daily").check()
+    # The report only asks whether the tables of queries exist.
+    names = ["query_daily", "daily", "queries", "movers"]
+    tables = dict.fromkeys(names, project.table("ranking_metrics__query_daily"))
+    tables["daily"] = project.table("ranking_metrics__daily")
+    (folder := tmp_path / "saved").mkdir()
+    project.render(call("_save_report", str(folder), tables, limits()))
+
+    def saved(name):
+        found = json.loads((folder / f"{name}.json").read_text())
+        return [
+            x
+            for x in found
+            if (x.get("segment", "all"), x.get("metric", "rr@10")) == ("all", "rr@10")
+        ]
+
+    assert [(row["key_text"], row["delta"]) for row in saved("movers")] == [(QUERY, 0.5)]
+    shares = {(row["ranker"], row["key_text"]): row["lost_share"] for row in saved("queries")}
+    assert shares[OLD, QUERY] == pytest.approx(0.625)
+    slots = {(row["ranker"], row["list_id"]): row["packed"] for row in saved("slots.1")}
+    assert "3||0|x%3B%7C%253B" in slots[OLD, f"2024-01-02{2**53 + 1}"].split(";")
+    (trend,) = [row["packed"] for row in saved("daily") if row["ranker"] == OLD]
+    assert sorted(day.split("|")[:3] for day in trend.split(";")) == [
+        ["0", "1", "250"],
+        ["1", "1", "500"],
+        ["2", "2", "625"],
+    ]
