@@ -121,5 +121,6 @@
     {% for field in fields %}
         {% do parts.extend(["'|'", 'coalesce(' ~ text.format(field) ~ ", '')"]) %}
     {% endfor %}
-    {% do return(dbt.listagg(dbt.concat(parts[1:]) if fields[1:] else parts[1], "';'") ~ ' as packed') %}
+    {# The fields go in last, because _one_line must not touch a name in them. #}
+    {% do return(ranking_metrics._one_line(dbt.listagg('@', "';'")).replace('@', dbt.concat(parts[1:]) | trim if fields[1:] else parts[1]) ~ ' as packed') %}
 {% endmacro %}

@@ -140,7 +140,7 @@
         row_number() over (
             partition by {{ view | join(', ') }}, row_metric, row_ranker, row_baseline, ranker
             order by
-                case when score is null then 2 when abs(score - other_mean) <= abs(score - own_mean) then 1 else 0 end,
+                case when score is null then 2 when abs(score - other_mean) < abs(score - own_mean) + 1e-9 then 1 else 0 end,
                 case when list_id >= '{{ first_recent_day }}' then 0 else 1 end,
                 floor(abs(coalesce(score - own_mean, score_1 - usual_score)) * 1e9 + 0.5) nulls last,
                 list_id desc
