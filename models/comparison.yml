@@ -48,6 +48,10 @@ models:
         description: The keys that the baseline scored and the ranker did not. Null if unpaired.
       - name: n_invalid
         description: The invalid lists on both sides, which are not compared.
+      - name: n_lists
+        description: The ranker's valid lists on the days that are compared.
+      - name: n_baseline_lists
+        description: The baseline's valid lists on those days.
       - name: n_units
         description: The independent units on the ranker's side.
       - name: n_baseline_units

@@ -79,6 +79,10 @@ models:
         description: The units that were in both. Per unit or with assignments, those of the two arms that were in a second arm since split_from.
       - name: n_invalid
         description: The invalid lists of the arm and the baseline, which are not compared.
+      - name: n_lists
+        description: The arm's valid lists, without those of units that were scaled down.
+      - name: n_baseline_lists
+        description: The same for the baseline.
       - name: n_capped_units
         description: The experiment's units that, on some day, had so many more lists or so much larger a total than the others that they were scaled down.
       - name: capped_unit

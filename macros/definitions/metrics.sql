@@ -4,7 +4,8 @@
     label       what its mean over lists is called
     cutoff      whether it takes @k: required, optional or never
     words       its formula for people; {top} stands for "the top k" or "the list"
-    formula     its formula over {k}, n_relevant, n_results and the sums of sums.sql; a pair is a ratio, 0 when the denominator is 0
+    formula     its formula over {k}, n_relevant, n_results and the sums of sums.sql; a pair is a ratio, 0 when the denominator is 0.
+                A `/` of your own needs a double on one side, as some engines divide integers whole. `explain` follows the first sum down the list
     best        its value for the best list, if {r} relevant documents, of which {fitting} fit the cutoff, keep that below 1
     random      its mean over every order of a list, as a ratio: a term to add up over rm_rank_chances, and a divisor, in which
                 {ideal} is the best order's sum of 1 / ln(rank + 1). Optional; see scoring/random_order.sql

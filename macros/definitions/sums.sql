@@ -3,7 +3,7 @@
 
     over        the documents that count: relevant, gainful (a grade above 0), labelled or shown
     term        what one document adds, from {rank}, {grade} and {relevant_so_far}
-    aggregate   sum unless stated
+    aggregate   sum, count, min or max; sum unless stated. With no document that counts, each gives 0
     ideal       set if the documents are taken in the best possible order, shown or not
     slots       set if a repeated document counts at each of its ranks
     windows     the columns of scoring/stages/list_sums.sql that the term reads

@@ -4,7 +4,7 @@
 
     Scores say why each list is invalid. A summary or a comparison only counts them, so there any cause fails that is as frequent
     as that one would be: in the row, or in its ranker's overall row. What is `allowed` excuses no more than a quarter.
-    `counts` has, for each side, at most the number of valid lists behind a row.
+    `counts` has, for each side, at most the number of valid lists behind a row. The invalid ones may all be the smaller side's.
 #}
 {% macro _from_zero_failures(tested, columns, sides, counts, allowed=0) %}
     {% set remedy = 'If positions start at 0, map rank to position + 1 and score those days again.' %}
@@ -17,13 +17,22 @@
 
     {% set fewest = 'least(' ~ counts | join(', ') ~ ')' if counts[1:] else counts[0] %}
     {% set is_frequent = ranking_metrics._more_than_strays('n_invalid', 'n_invalid + ' ~ fewest)
-        ~ ' and (n_invalid > ' ~ allowed ~ ' or 3 * n_invalid > ' ~ counts | join(' + ') ~ ')' %}
+        ~ ' and (n_invalid > ' ~ allowed ~ ' or 3 * n_invalid > ' ~ counts | length ~ ' * (' ~ fewest ~ '))' %}
     {% set has_overall_rows = not ['ranker', 'segment', 'n_invalid', 'window_end'] | reject('in', columns) | list %}
     {% set overall = ranking_metrics._complete_select('select distinct ranker from ' ~ tested ~ " where segment = 'all' and " ~ is_frequent) %}
     {% do return([(
         '(' ~ is_frequent ~ ')' ~ (' or ' ~ ranking_metrics._names_any(['ranker'], overall) if has_overall_rows else ''),
         'So many lists are invalid that the others may be scored wrongly too. ' ~ remedy ~ ' For any other cause, mend them or gate the scores themselves.',
     )]) %}
+{% endmacro %}
+
+
+{# The failure, as a pair for _gate, that no allowance excuses. `counts` add up to the valid lists behind a row. #}
+{% macro _mostly_invalid_failure(counts) %}
+    {% do return((
+        'n_invalid > 1 and 3 * n_invalid > ' ~ counts | join(' + '),
+        'Over a quarter of the lists are invalid, so the mean does not stand for the ranker. Mend them.',
+    )) %}
 {% endmacro %}
 
 

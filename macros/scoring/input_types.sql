@@ -49,34 +49,28 @@
 
 
 {#
-    Ids of two types are compared as text. If one input then writes 7 and the other 7.0, every score is 0. That depends on the engine,
+    The template that makes the ids of two inputs comparable: text, unless both are known to have one type. If one input then
+    writes 7 and the other 7.0, nothing matches. That depends on the engine, and some do not report a decimal's scale,
     so one id of each is read. `sides` has the setting, the relation, the SQL and the type family of the role in each input.
 #}
-{% macro _refuse_fractional_ids(role, sides) %}
-    {% set families, whole, fractional = sides | map(attribute=3) | select | list, [], [] %}
+{% macro _comparable_form(role, sides) %}
+    {% set text, families, whole, fractional = ranking_metrics._dialect().text, sides | map(attribute=3) | select | list, [], [] %}
+    {% if families | length == 2 and families[0] == families[1] %}
+        {% do return('{0}') %}
+    {% endif %}
     {% set may_differ = families | length == 2 and modules.re.search('number|numeric|decimal|double|float|real', families | join) %}
     {% for setting, relation, id, family in sides if may_differ %}
-        {% set select = 'select ' ~ ranking_metrics._dialect().text.format(id) ~ ' as id from ' ~ relation ~ ' where (' ~ id ~ ') is not null limit 1' %}
-        {% for text in run_query(ranking_metrics._complete_select(select)).rows | map(attribute=0) | map('string') %}
-            {% do whole.extend([text] if modules.re.search('^-?\\d+$', text) else []) %}
-            {% do fractional.extend([(setting, text)] if modules.re.search('^-?\\d+\\.(?:0+|\\d+E\\d+)$', text) else []) %}
+        {% set select = 'select ' ~ text.format(id) ~ ' as id from ' ~ relation ~ ' where (' ~ id ~ ') is not null limit 1' %}
+        {% for read in run_query(ranking_metrics._complete_select(select)).rows | map(attribute=0) | map('string') %}
+            {% do whole.extend([read] if modules.re.search('^-?\\d+$', read) else []) %}
+            {% do fractional.extend([(setting, read)] if modules.re.search('^-?\\d+\\.(?:0+|\\d+[Ee]\\+?\\d+)$', read) else []) %}
         {% endfor %}
     {% endfor %}
-    {% for setting, text in fractional if whole %}
+    {% for setting, read in fractional if whole %}
         {% do ranking_metrics._fail(
-            setting ~ ' has ' ~ role ~ ' values such as ' ~ text ~ ', which never match values such as ' ~ whole[0]
+            setting ~ ' has ' ~ role ~ ' values such as ' ~ read ~ ', which never match values such as ' ~ whole[0]
             ~ ' in the other input. Map ' ~ role ~ ' to a cast of it to an integer.'
         ) %}
     {% endfor %}
-{% endmacro %}
-
-
-{# The template that makes ids of two inputs comparable, given their type families: text, unless both are known to be alike. #}
-{% macro _comparable_form(sql, role, family, other_family) %}
-    {% for type in [family, other_family] if type and family != other_family and modules.re.search('double|float|real|\\(\\d+, ?[1-9]', type) %}
-        {% do ranking_metrics._fail(
-            role ~ ' has the type ' ~ type ~ ' in one input only, where the id 7 reads 7.0 and would match nothing. Map a cast of it to an integer.'
-        ) %}
-    {% endfor %}
-    {% do return('{0}' if family and family == other_family else sql.id_text) %}
+    {% do return(text) %}
 {% endmacro %}

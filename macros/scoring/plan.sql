@@ -105,13 +105,11 @@
         {% do attributes.update({'segment_' ~ name: 'the segment ' ~ name}) %}
     {% endfor %}
     {% for role, column in [('query_key', key_column), ('doc_id', 'doc_id')] %}
-        {% if role not in judgment_types or judgment_types[role] != types.get(column) or judgment_types[role] in ('date', 'timestamp') %}
-            {% do text_ids.append(role) %}
-            {% do ranking_metrics._refuse_fractional_ids(role, [
-                ('columns', plan.results, plan.roles.get(column), types.get(column)),
-                ('judgment_columns', plan.judgments, plan.judgment_roles.get(role), judgment_types.get(role)),
-            ]) %}
-        {% endif %}
+        {% set form = ranking_metrics._comparable_form(role, [
+            ('columns', plan.results, plan.roles.get(column), types.get(column)),
+            ('judgment_columns', plan.judgments, plan.judgment_roles.get(role), judgment_types.get(role)),
+        ]) %}
+        {% do text_ids.extend([role] if form != '{0}' or types[column] in ('date', 'timestamp') else []) %}
     {% endfor %}
 
     {% do return(ranking_metrics._variant(plan, {

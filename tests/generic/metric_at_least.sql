@@ -25,7 +25,7 @@
     {% do return(ranking_metrics._gate(
         'metric_at_least', rows, ranking_metrics._gate_filter(columns, measure.name, segment, segment_value, rankers), rankers,
         ranking_metrics._from_zero_failures(model, tested_columns, ['ranker'], [n_valid]) + ranking_metrics._unmatched_failures(['value']) + [
-            ('n_invalid > 1 and 3 * n_invalid > ' ~ counts | join(' + '), 'Over a quarter of the lists are invalid, so the mean does not stand for the ranker. Mend them.'),
+            ranking_metrics._mostly_invalid_failure(counts),
         ] + ranking_metrics._if_direction(measure, 'higher', [
             (low ~ ' is null', 'Too few lists could be scored to give ' ~ low ~ '.'),
             (low ~ ' < ' ~ threshold ~ ' - ' ~ noise, low ~ ' is below the threshold of ' ~ threshold ~ '.'),

@@ -24,6 +24,7 @@
 
     {% set can_inspect = columns | length > 0 %}
     {% set is_experiment, tested_columns = experiment is not none, columns %}
+    {% set is_scores = baseline is not none and 'verdict' not in columns %}
     {% if columns and is_experiment != ('srm_p' in columns and 'is_deciding' in columns) %}
         {% do ranking_metrics._fail(
             'no_regression was given an experiment, but ' ~ model ~ ' is not a table of experiments.' if is_experiment
@@ -32,7 +33,7 @@
     {% elif is_experiment %}
         {% set rows = ranking_metrics._select_experiment_rows(model) %}
         {% set columns = ['ranker', 'experiment', 'segment', 'segment_value', 'metric'] %}
-    {% elif baseline is not none and 'verdict' not in columns %}
+    {% elif is_scores %}
         {% set groups = [segment] if segment else [] %}
         {% set rows = ranking_metrics.compare(model, baseline=baseline, group_by=groups, design=design or 'paired', **measure.arguments) %}
         {% set columns = ['ranker'] + groups | map('lower') | list + ['metric'] %}
@@ -44,7 +45,9 @@
         {% set rows = 'select * from ' ~ model %}
     {% endif %}
 
-    {% set from_zero = ranking_metrics._from_zero_failures(model, tested_columns, ['ranker', 'baseline'], ['n_units', 'n_baseline_units'], max_invalid_lists) %}
+    {# The output of `corrected` counts no lists, and has at least one for each unit. #}
+    {% set n_valid = ['n_lists', 'n_baseline_lists'] if 'n_lists' in tested_columns or is_scores else ['n_units', 'n_baseline_units'] %}
+    {% set from_zero = ranking_metrics._from_zero_failures(model, tested_columns, ['ranker', 'baseline'], n_valid, max_invalid_lists) %}
     {% set rankers, not_shown = ranking_metrics._as_list(rankers), 'Not shown to be within the margin of ' ~ margin ~ ' of the baseline.' %}
     {% set allowed = '(' ~ margin ~ ' + ' ~ ranking_metrics._rounding_noise() ~ ')' %}
     {% set filter = ranking_metrics._gate_filter(columns, measure.name, segment, segment_value, rankers)
@@ -58,6 +61,7 @@
             ('broken_guardrail is not null', 'A guardrail is worse than the baseline by more than its margin.'),
         ] if is_experiment else []) + [
             ("design = 'paired' and n_invalid > " ~ max_invalid_lists, 'Invalid lists are missing from the comparison. Mend them, or raise max_invalid_lists.'),
+            ranking_metrics._mostly_invalid_failure(n_valid),
             ('n_missing > ' ~ max_missing_keys, 'The ranker has no score for keys that the baseline answered. Run them, or raise max_missing_keys.'),
             ('p_value is null or least(n_units, n_baseline_units) < ' ~ min_units, 'There are too few units on one side to compare.'),
             ("verdict = 'invalid'", 'The ranker lacks so many keys that the rest give no verdict. Run them.'),

@@ -151,8 +151,25 @@ def test_odd_ids_lose_nothing_in_silence(project):
     )
     project.load("events", events, [])
     assert sorted(row["query_date"].day for row in project.select(jinja)) == [1, 2, 3]
-    project.load("events", events | {"doc_id": "double"}, [])
-    assert "where the id 7 reads 7.0" in project.compile_error(jinja)
+
+
+@pytest.mark.only_on("duckdb", "postgres")
+@pytest.mark.parametrize(
+    "shown", [{"doc_id": "7", "rank": "1"}, {"doc_ids": "array[7]"}, {"doc_ids": "'[7]'::text"}]
+)
+def test_ids_with_decimal_places_are_refused(project, shown):
+    moment = [(1, "2026-03-01 10:00:00")]
+    project.load("searches", {"query_id": "integer", "searched_at": "timestamp"}, moment)
+    project.load("events", {"query_id": "integer", "occurred_at": "timestamp"}, moment)
+    jinja = call(
+        "from_events",
+        searches=source("searches"),
+        search_columns=shown,
+        events=source("events"),
+        event_columns={"doc_id": "7::decimal(10, 2)", "action": "'click'::text"},
+        grades={"click": 1},
+    )
+    assert "event_columns has doc_id values such as 7.00" in project.compile_error(jinja)
 
 
 def test_events_need_no_column_of_query_ids(project):

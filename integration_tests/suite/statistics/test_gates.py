@@ -50,6 +50,14 @@ MODELS = {
     "compared": TABLE + call("compare", ref("scored"), "old", **RR),
     "arms": TABLE + call("compare", ref("scored"), "old", design="unpaired", **RR),
     "by_device": TABLE + call("compare", ref("scored"), "old", group_by=["device"], **RR),
+    # Two units have all the lists.
+    "few_units": TABLE
+    + "with scores as (select ranker, query_date, query_id, query_key, weight, status, rr_at_10, "
+    + "mod(query_id, 2) as unit from "
+    + braces(ref("scored"))
+    + "), verdicts as ("
+    + call("compare", "scores", "old", design="unpaired", **RR)
+    + ") select * from verdicts",
     "live_daily": "select * from " + braces(ref("ranking_metrics__daily")),
     "chained": TABLE
     + "with scores as ("
@@ -92,6 +100,13 @@ NO_REGRESSION = {
     "other_design": ("compared", {"rankers": "better", "design": "unpaired"}, NOTHING),
     "empty": ("compared", {"where": "1 = 0"}, NOTHING),
     "unpaired_has_no_allowances": ("arms", {"rankers": ["broken", "incomplete"]}, PASSES),
+    "strays_among_few_units": ("few_units", {"rankers": "broken"}, PASSES),
+    "zero_among_few_units": ("few_units", {"rankers": "from_zero"}, MANY_INVALID),
+    "half_invalid_scores": (
+        "scored",
+        {"baseline": "one_stray", "design": "unpaired", "rankers": "clashing"},
+        "Over a quarter",
+    ),
     "unpaired_worse": ("arms", {"rankers": "worse"}, WORSE),
     "group": ("by_device", {"rankers": "bad_on_phones"}, "device=phone"),
     "other_group": ("by_device", PHONES | {"segment_value": "(none)"}, PASSES),
@@ -227,6 +242,16 @@ def test_a_failure_shows_the_numbers(gated):
     }
     assert {name: float(shown[name]) for name in expected} == pytest.approx(expected, abs=1e-4)
     assert (shown["ranker"], shown["baseline"], shown["metric"]) == ("worse", "old", "rr@10")
+
+
+@pytest.mark.xdist_group("gates")
+@pytest.mark.parametrize("model", ["compared", "few_units"])
+def test_a_comparison_counts_the_valid_lists_of_each_side(gated, model):
+    counts = {
+        row["ranker"]: (row["n_lists"], row["n_baseline_lists"], row["n_invalid"])
+        for row in gated[0].rows(model)
+    }
+    assert (counts["broken"], counts["incomplete"]) == ((40, 40, 2), (38, 40, 0))
 
 
 @pytest.mark.xdist_group("gates")

@@ -52,6 +52,9 @@
         item_roles=item_roles,
         groups=groups,
         cell=['ranker'] + groups.values() | list,
-        item_form=ranking_metrics._comparable_form(plan.sql, 'doc_id', plan.types.get('doc_id'), item_types.get('doc_id')),
+        item_form=ranking_metrics._comparable_form('doc_id', [
+            ('columns', results, plan.roles.doc_id, plan.types.get('doc_id')),
+            ('catalogue_columns', catalogue, item_roles.doc_id, item_types.get('doc_id')),
+        ]),
     )) %}
 {% endmacro %}

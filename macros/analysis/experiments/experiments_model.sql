@@ -25,6 +25,8 @@
         {%- for name in ['n_units', 'base_n_units', 'n_shared_units', 'n_invalid'] %}
         {{ sql.integer.format('coalesce(found.' ~ name ~ ', 0)') }} as {{ name }},
         {%- endfor %}
+        {{ sql.integer.format('coalesce(found.n_arm_lists - found.n_arm_invalid, 0)') }} as n_lists,
+        {{ sql.integer.format('coalesce(found.n_base_lists - found.n_base_invalid, 0)') }} as n_baseline_lists,
         {{ sql.integer.format(assigned_twice) }} as n_assigned_twice,
         {{ ranking_metrics._experiment_verdict() }} as verdict,
         case when arms.meant is not null or splits.srm_p < {{ ranking_metrics._broken_split() }} then splits.srm_p end as srm_p,
@@ -57,7 +59,7 @@
         n_units,
         base_n_units as n_baseline_units,
         coalesce(case when segment = 'all' then n_assigned_twice end, n_shared_units) as n_crossed_units,
-        {{ lines(['n_invalid', 'n_capped_units', 'capped_unit', 'first_day', 'last_day', 'min_detectable_delta', 'variance_reduction']) }},
+        {{ lines(['n_invalid', 'n_lists', 'n_baseline_lists', 'n_capped_units', 'capped_unit', 'first_day', 'last_day', 'min_detectable_delta', 'variance_reduction']) }},
         digest as _inputs
     from rm_decisions
 {% endcall %}

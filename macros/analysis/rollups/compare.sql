@@ -2,7 +2,7 @@
     {% set study = ranking_metrics._as_comparison(
         ranking_metrics._call_study(scores, metrics, measures, group_by, average_over, resamples, confidence, seed, kwargs), baseline, design
     ) %}
-    {% do ranking_metrics._group_names(group_by, ['n_looks', 'reason']) %}
+    {% do ranking_metrics._group_names(group_by, ['n_lists', 'n_baseline_lists', 'n_looks', 'reason']) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
@@ -56,6 +56,8 @@
         {{ sql.integer.format(found(study, name) if is_paired else 'null') }} as {{ name }},
         {%- endfor %}
         {{ sql.integer.format('found.n_invalid') }} as n_invalid,
+        {{ sql.integer.format(found(study, 'n_lists')) }} as n_lists,
+        {{ sql.integer.format(found(study, 'base_n_lists')) }} as n_baseline_lists,
         {{ sql.integer.format(found(study, 'n_units')) }} as n_units,
         {{ sql.integer.format(found(study, 'n_units' if is_paired else 'base_n_units')) }} as n_baseline_units,
         found.min_detectable_delta,
@@ -65,5 +67,6 @@
     from rm_found as found
 {% endcall %}
     {% endset %}
-    {% do return([ranking_metrics._side_ctes(study, scores, runs_from)] + ranking_metrics._found_ctes(study) + [comparison]) %}
+    {% set counts = dict(study.counts, n_lists="is_baseline = 0 and status <> 'invalid'", base_n_lists="is_baseline = 1 and status <> 'invalid'") %}
+    {% do return([ranking_metrics._side_ctes(study, scores, runs_from)] + ranking_metrics._found_ctes(dict(study, counts=counts)) + [comparison]) %}
 {% endmacro %}

@@ -39,29 +39,7 @@
         'ordering': 'By ' ~ roles.score ~ ', highest first.' if 'score' in roles else 'By ' ~ roles.rank ~ ', as logged. Gaps are kept.',
     }.items() | list %}
 
-    {% for name, words in {
-        'tie_break': {
-            'doc_id_desc': 'equal scores are ordered by document id as text, descending',
-            'best': 'equal scores are ordered by label, highest first',
-            'worst': 'equal scores are ordered by label, lowest first',
-        },
-        'population': {
-            'results': 'the lists in the log are scored',
-            'judgments': 'a judged key that a ranker left out also counts, as a search with no results',
-        },
-        'repeated_docs': {
-            'keep_slot': 'a repeated document keeps its slot and earns nothing there',
-            'collapse': 'a repeated document is dropped and later ranks move up',
-        },
-        'if_no_relevant': {
-            'zero': 'a list with no relevant document counts in the means',
-            'exclude': 'a list with no relevant document is left out of the means',
-        },
-        'if_unjudged': {
-            'zero': 'a list whose key has no judgments counts as 0',
-            'exclude': 'a list whose key has no judgments is left out of the means',
-        },
-    }.items() %}
+    {% for name, words in ranking_metrics._option_choices().items() %}
         {% do policies.append((name, options[name] ~ ': ' ~ words[options[name]] ~ '.')) %}
     {% endfor %}
 

@@ -113,7 +113,7 @@
     {% endfor %}
     {% for one, other in [
         ('ranker', 'baseline'), ('mean', 'base_mean'), ('proxy_mean', 'base_proxy_mean'), ('sample_mean', 'base_sample_mean'),
-        ('wins', 'losses'), ('n_missing', 'n_extra'),
+        ('wins', 'losses'), ('n_missing', 'n_extra'), ('n_lists', 'base_n_lists'),
     ] + ([('n_units', 'base_n_units')] if study.design == 'unpaired' else []) %}
         {% do turned.update({one: 'found.' ~ other, other: 'found.' ~ one}) %}
     {% endfor %}
@@ -167,11 +167,11 @@
 
 {# The sentence of the first condition that holds. #}
 {% macro _first_reason(reasons) %}
-    {% set lines = ['case'] %}
+    {% set branches = [] %}
     {% for condition, words in reasons %}
-        {% do lines.append('when ' ~ condition ~ ' then ' ~ ranking_metrics._one_line(ranking_metrics._sentence(words))) %}
+        {% do branches.append((condition, ranking_metrics._one_line(ranking_metrics._sentence(words)))) %}
     {% endfor %}
-    {% do return(ranking_metrics._dialect().text.format(lines | join('\n            ') ~ '\n        end')) %}
+    {% do return(ranking_metrics._dialect().text.format(ranking_metrics._case(branches))) %}
 {% endmacro %}
 
 

@@ -1,12 +1,12 @@
 {# How the ids of the searches are matched with those of the events. #}
 
 {#
-    The template that gives an id of either side the form in which they are compared.
+    The template that gives an id of either side the form in which they are compared. `sides` are as in _comparable_form.
     Text has one spelling for a UUID, which some systems write in upper case, and for a whole number, which some write as 70.0.
 #}
-{% macro _id_form(sql, role, family, other_family) %}
-    {% set form = ranking_metrics._comparable_form(sql, role, family, other_family) %}
-    {% if form == '{0}' and family != 'text' %}
+{% macro _id_form(role, sides) %}
+    {% set form = ranking_metrics._comparable_form(role, sides) %}
+    {% if form == '{0}' and sides[0][3] != 'text' %}
         {% do return(form) %}
     {% endif %}
     {% do return((

@@ -91,7 +91,12 @@
 
     {% set id_forms = {} %}
     {% for role in ['query_id', 'doc_id', 'unit'] %}
-        {% do id_forms.update({role: ranking_metrics._id_form(sql, role, search_types.get(role), event_types.get(role))}) %}
+        {% set is_in_array = role == 'doc_id' and 'doc_ids' in search_types %}
+        {% do id_forms.update({role: ranking_metrics._id_form(role, [
+            ('search_columns', ranking_metrics._shown_ids(sql, plan, search_types.doc_ids), role, search_types.doc_id) if is_in_array
+            else ('search_columns', plan.searches, plan.search_roles.get(role), search_types.get(role)),
+            ('event_columns', plan.events, event_roles.get(role), event_types.get(role)),
+        ])}) %}
     {% endfor %}
     {% set prepared = dict(
         plan,
@@ -107,21 +112,24 @@
 {% endmacro %}
 
 
-{# The type family of the ids in doc_ids, whose own is `family`. #}
+{# A relation with a row for each doc_id in doc_ids, whose type family is `family`. #}
+{% macro _shown_ids(sql, plan, family) -%}
+    (
+        select {{ sql.arrays.element.format('doc_ids') }} as doc_id
+        from (select {{ ranking_metrics._as_array(sql, plan.search_roles.doc_ids, family) }} as doc_ids from {{ plan.searches }}) as searches
+        {{ sql.arrays.join.format('doc_ids') }}
+    ) as probe
+{%- endmacro %}
+
+
+{# The type family of those ids. #}
 {% macro _element_family(sql, plan, family) %}
-    {% set ids, element = plan.search_roles.doc_ids, namespace(family='text') %}
-    {% if ranking_metrics._is_array(family) %}
-        {% set elements %}(
-            select {{ sql.arrays.element.format('doc_ids') }} as doc_id
-            from (select {{ ids }} as doc_ids from {{ plan.searches }}) as searches {{ sql.arrays.join.format('doc_ids') }}
-        ) as probe{% endset %}
-        {% set element.family = ranking_metrics._column_families(elements).doc_id %}
-    {% endif %}
-    {% if family in ('integer', 'boolean', 'date', 'timestamp', 'struct') or ranking_metrics._is_nested(element.family) %}
+    {% set element = ranking_metrics._column_families(ranking_metrics._shown_ids(sql, plan, family)).doc_id if ranking_metrics._is_array(family) else 'text' %}
+    {% if family in ('integer', 'boolean', 'date', 'timestamp', 'struct') or ranking_metrics._is_nested(element) %}
         {% do ranking_metrics._fail(
-            'search_columns maps doc_ids to ' ~ ids ~ ', which is neither an array of plain ids nor JSON text of one. '
+            'search_columns maps doc_ids to ' ~ plan.search_roles.doc_ids ~ ', which is neither an array of plain ids nor JSON text of one. '
             ~ 'Map an expression that gives the ids alone, or give the searches a row for each result and map doc_id and rank.'
         ) %}
     {% endif %}
-    {% do return(element.family) %}
+    {% do return(element) %}
 {% endmacro %}

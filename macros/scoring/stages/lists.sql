@@ -65,7 +65,7 @@
 {% macro _joined_tally(plan, column, is_split) %}
     {% set aggregates = {'lowest_rank': 'min', 'top_grade': 'max'} %}
     {% for sum in plan.sums %}
-        {% do aggregates.update({ranking_metrics._mask_column(sum): 'max'} if sum.unrolled else {sum.column: 'min' if sum.aggregate == 'min' else 'sum'}) %}
+        {% do aggregates.update({ranking_metrics._mask_column(sum): 'max'} if sum.unrolled else {sum.column: sum.aggregate if sum.aggregate in ('min', 'max') else 'sum'}) %}
     {% endfor %}
     {% set tally = aggregates.get(column, 'sum') ~ '(parts.' ~ column ~ ')' if is_split else 'parts.' ~ column %}
     {% do return((tally if column in aggregates else plan.sql.integer.format(tally)) ~ ' as ' ~ column) %}
