@@ -54,7 +54,7 @@
     so one id of each is read. `sides` has the setting, the relation, the SQL and the type family of the role in each input.
 #}
 {% macro _comparable_form(role, sides) %}
-    {% set text, families, whole, fractional = ranking_metrics._dialect().text, sides | map(attribute=3) | select | list, [], [] %}
+    {% set text, families, whole, fractional = ranking_metrics._dialect().id_text, sides | map(attribute=3) | select | list, [], [] %}
     {% if families | length == 2 and families[0] == families[1] %}
         {% do return('{0}') %}
     {% endif %}

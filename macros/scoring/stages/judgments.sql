@@ -68,7 +68,7 @@
 
 {# An id in the form in which results and judgments are compared. #}
 {% macro _matchable(plan, role, expression) %}
-    {% do return(plan.sql.text.format(expression) if role in plan.text_ids else expression) %}
+    {% do return(plan.sql.id_text.format(expression) if role in plan.text_ids else expression) %}
 {% endmacro %}
 
 
