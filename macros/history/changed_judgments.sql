@@ -22,8 +22,9 @@
 
 {# Joins stored lists to rm_known. As text, since a key may have been stored in another type. #}
 {% macro _on_stored_key(plan, lists='stored') %}
+    {% set form = plan.sql.id_text if 'query_key' in plan.text_ids else plan.sql.text %}
     {% do return(
-        plan.sql.text.format(lists ~ '.query_key') ~ ' = ' ~ plan.sql.text.format('known.query_key')
+        form.format(lists ~ '.query_key') ~ ' = ' ~ plan.sql.text.format('known.query_key')
         ~ (' and ' ~ lists ~ '.query_date = known.query_date' if 'query_date' in plan.label_keys else '')
     ) %}
 {% endmacro %}
