@@ -62,7 +62,7 @@ models:
       - name: reason
         description: What to do and why, in a sentence or a few.
       - name: srm_p
-        description: The chi-squared test of the arms' units against the split that was meant. Null without a split, or with too few units.
+        description: The chi-squared test of the arms' units against the split that was meant. If a mean decides, the assigned units that have lists are tested too. Null without a split, or with too few units.
       - name: planned_share
         description: The arm's share of the units of the split, as it was meant. This and the next three are null where srm_p is.
       - name: seen_share

@@ -68,7 +68,8 @@ def time_one_experiment(project: Project, n_units: int) -> float:
         f"""
         select
             n as query_id, date '{FIRST_DAY}' + (n * {n_days} // {n_lists})::integer as query_date,
-            {user} as unit, if(unit % 2 = 0, 'old', 'new') as ranker,
+            {user} as unit,
+            if(unit % 2 = 0 or query_date < date '{FIRST_DAY}' + {BEFORE}, 'old', 'new') as ranker,
             {logs.draw("n", 2, 3)} as device, 1 + {logs.draw("n", 3, 10)} as rank,
             {logs.draw("n", 4, 2)} = 0 as is_relevant,
             if({logs.draw("n", 5, 10)} = 0, {logs.draw("n", 6, 100)}, 0) as amount

@@ -140,7 +140,9 @@ def answers(
     lists = [row for row in lists if row["arm"] in {baseline, *arms, *experiment.get("split", [])}]
     summed = [row for row in lists if row["query_date"] >= experiment.get("split_from", start)]
     past_from = start - timedelta(experiment.get("before_days", 14))
-    before = [row for row in scores if past_from <= row["query_date"] < start]
+    recent = [row for row in scores if row["query_date"] >= past_from]
+    live_from = min([start, *(row["query_date"] for row in recent if row[source] in arms)])
+    before = [row for row in recent if row["query_date"] < live_from]
 
     def compared(cell: Row, metric: str, arm: str) -> Row:
         if metric in totals:

@@ -4,7 +4,8 @@
         estimate = the difference in y - slope * the difference in x
 
     and each unit's shift becomes that of y - slope * x. The slope is known only once the cell is added up, so the squares and
-    products of both shifts are added up first. Chance alone sets the arms' pasts apart, so any slope leaves the estimate unbiased.
+    products of both shifts are added up first. While chance alone sets the arms' pasts apart, any slope leaves the estimate
+    unbiased. If they are further apart, as after an earlier test on the same split, the slope would make a difference of it, and is left out.
 
     With study.adjusted, rm_observed_rows has past_<number> for each measure. It is never null, and the same in all rows of a unit.
 #}
@@ -30,6 +31,8 @@
     {%- set spread = '(past_squares - ' ~ past_gap ~ ' * ' ~ past_gap ~ ' / nullif(total_weight, 0))' %}
     {%- set share = ranking_metrics._dialect().double.format('unadjusted.{0}n_units') ~ ' / nullif(unadjusted.n_units + unadjusted.base_n_units, 0)' %}
     {%- set left = 'unadjusted.{0}squared_{1} - 2 * slope * {0}crossed_{1} + slope * slope * {0}squared_past_{1}' %}
+    {#- A small arm may show too little spread, so this is at least what both arms' pooled spread gives. #}
+    {%- set past_variance = 'greatest(squared_past_gaps, past_squares * total_weight / nullif(n_units + base_n_units, 0))' %}
     {#- A slope can fit a few units by luck, so at least 4 / n of the variance counts as unexplained. #}
     {%- set least_left = '4 * unadjusted.{0}squared_{1} / (unadjusted.n_units + unadjusted.base_n_units)' %}
     {%- set floored = 'case when slope is null then unadjusted.{0}squared_{1} else greatest(' ~ left ~ ', ' ~ least_left ~ ') end' %}
@@ -41,7 +44,7 @@
         'squared_gaps': floored.format('', 'gaps'),
     } %}
 {# An arm whose units all agree is lent a spread later, which a slope would hide. -#}
-{% call ranking_metrics._cte('rm_past_slopes', 'The same, with the slope on the past. It is null if there are too few units, or no spread.') %}
+{% call ranking_metrics._cte('rm_past_slopes', 'The same, with the slope on the past. It is null with too few units, no spread, or unlike pasts.') %}
     select
         rm_totals_by_measure.*,
         {{ past_gap }} as past_gap,
@@ -49,6 +52,7 @@
             when
                 n_units + base_n_units >= 30
                 and {{ spread }} > {{ ranking_metrics._rounding_noise(9) }} * total_weight
+                and not ({{ ranking_metrics._is_beyond_chance(past_gap, past_variance) }})
                 and least(squared_shifts, base_squared_shifts, squared_gaps) > {{ ranking_metrics._rounding_noise(24) }} * (1 + total * total)
                 then (past_products - {{ past_gap }} * {{ gap }} / total_weight) / {{ spread }}
         end as slope

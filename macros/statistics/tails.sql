@@ -17,6 +17,12 @@
 {% endmacro %}
 
 
+{# Whether chance gives such a difference less than once in 1,000 times: chi-squared with one degree of freedom then passes 10.83. #}
+{% macro _is_beyond_chance(difference, variance) %}
+    {% do return('power(' ~ difference ~ ', 2) > 10.83 * (' ~ variance ~ ')') %}
+{% endmacro %}
+
+
 {# The floor stops Postgres raising an error on underflow. #}
 {% macro _exp(exponent) %}
     {% do return('exp(greatest(' ~ exponent ~ ', -300))') %}

@@ -43,7 +43,11 @@ def generate():
             if rng.random() < keenness / 2:
                 lists.append(
                     {"query_date": today, "query_id": len(lists), "query_key": len(lists)}
-                    | {"unit": unit, "ranker": arm, "device": rng.choice(["phone", "desk"])}
+                    | {
+                        "unit": unit,
+                        "ranker": arm if today >= day(1) else "old",
+                        "device": rng.choice(["phone", "desk"]),
+                    }
                     | {"revenue": wealth * rng.random() * (1 + is_new), "weight": 1, "rank": 1}
                     | {"latency": speed + 40 * rng.random() + 30 * is_new, "is_relevant": True}
                 )
@@ -144,7 +148,7 @@ def test_sums_start_after_a_ramp_and_stay_in_the_first_arm(shop):
         row | {"ranker": "new"} if row["unit"] % 7 == 0 and row["query_date"] >= day(4) else row
         for row in LISTS
     ]
-    ramped = LOGGED | {"split_from": day(2), "before_days": 2}
+    ramped = LOGGED | {"split": {"old": 1, "new": 1}, "split_from": day(2), "before_days": 2}
     rows = select(shop, ramped, scores=changed(shop, moved))
     assert_same(
         rows, reference.answers(lists, ramped, ["latency"], ["device"], day(5), TOTALS), KEYS
@@ -269,6 +273,70 @@ def test_a_second_arm_is_reported_and_new_assignments_are_seen(shop):
     assert "assigned to more than one arm: 10." in found["e", "revenue"]["reason"]
 
 
+def test_days_on_which_an_arm_already_ran_are_no_part_of_the_past(shop):
+    """The arm has been 30 ms slower since the 1st. Adjusting for those days would hide that."""
+    late = BY_TABLE | {"start": day(4), "guardrails": {"latency": 25}}
+    found = overall(select(shop, late))
+    assert found["e", "latency"]["delta"] == pytest.approx(30, abs=4)
+    assert found["e", "latency"]["variance_reduction"] > 0.3
+    assert found["e", "revenue"]["decision"] != "ship"
+    assert "An arm already had lists on 2026-03-01" in found["e", "revenue"]["reason"]
+
+
+def in_new_arm(shop):
+    return f"unit in (select unit from {shop.table('assigned')} where arm = 'new')"
+
+
+def test_a_past_that_an_earlier_test_set_apart_is_not_used(shop):
+    earlier = "update {0} set latency = latency + 30, revenue = revenue / 3"
+    scores = changed(shop, f"{earlier} where query_date < '{day(1)}' and {in_new_arm(shop)}")
+    rows = select(shop, BY_TABLE, BY_TABLE | {"name": "off", "before_days": 0}, scores=scores)
+    found = overall(rows)
+    for metric in ["latency", "revenue"]:
+        assert found["e", metric]["variance_reduction"] is None
+        assert found["e", metric]["delta"] == pytest.approx(found["off", metric]["delta"])
+    assert found["e", "latency"]["delta"] == pytest.approx(30, abs=8)
+    assert found["e", "lists"]["variance_reduction"] > 0
+
+
+def test_an_arm_that_was_replaced_by_the_start_does_not_count(shop):
+    other = {"old": "new", "new": "old"}
+    stale = [
+        (unit, other[arm], datetime.combine(day(-30), time(9)))
+        for unit, (arm, since) in ARMS.items()
+        if since == day(1)
+    ]
+    shop.load("redrawn", ASSIGNMENTS, stale + ASSIGNED)
+    redrawn = BY_TABLE | {"assignments": source("redrawn"), "before_days": 0}
+    lists = reference.assigned(LISTS, ARMS)
+    wanted = reference.answers(lists, redrawn, ["latency"], ["device"], day(5), TOTALS)
+    assert_same(select(shop, redrawn), wanted, KEYS)
+
+
+def test_a_mean_does_not_decide_if_an_arm_lost_the_lists_of_assigned_units(shop):
+    scores = changed(shop, f"delete from {{0}} where mod(unit, 2) = 0 and {in_new_arm(shop)}")
+    found = overall(
+        select(shop, BY_TABLE, BY_TABLE | {"name": "mean", "metric": "latency"}, scores=scores)
+    )
+    searched = {row["unit"] for row in LISTS if row["query_date"] >= ARMS[row["unit"]][1]}
+    arms = [ARMS[unit][0] for unit in searched if unit % 2 or ARMS[unit][0] == "old"]
+    row = found["mean", "latency"]
+    assert row["srm_p"] == pytest.approx(stats.chisquare([arms.count("old"), arms.count("new")])[1])
+    assert row["decision"] == "fix" and "those of them that have lists" in row["reason"]
+    # In a total, those units count as 0.
+    assert found["e", "revenue"]["srm_p"] == overall(shop.rows(TABLE))["e", "revenue"]["srm_p"]
+
+
+def test_the_plan_is_per_unit_where_the_user_is_also_the_query(shop):
+    plan = call("plan_experiment", ref(STORED), [], ["revenue"], weeks=1)
+    wanted = shop.select(plan)
+    try:
+        shop.engine.execute(f"update {shop.table(STORED)} set query_key = unit")
+        assert_same(shop.select(plan), wanted, ["metric", "per"])
+    finally:
+        shop.engine.execute(f"update {shop.table(STORED)} set query_key = query_id")
+
+
 def test_the_plan_is_that_of_a_random_split_of_the_newest_weeks(shop):
     plan = call("plan_experiment", ref(STORED), [], ["revenue", "latency"], weeks=[1, 2])
     rows = {(row["metric"], row["weeks"]): row for row in shop.select(plan)}
@@ -302,6 +370,7 @@ def test_bad_input_is_named(shop):
         ),
         ({"guardrails": ["latency"]}, {}, "a mapping of each metric to how much worse"),
         ({"before_days": -1}, {}, "before_days of the experiment 'e' is -1"),
+        ({"split": None, "split_from": day(2)}, {}, "needs split, the shares"),
         ({"split": None}, no_unit, "Map unit in ranking_metrics__columns"),
         ({"arm": "device"}, {}, "cannot also have arm"),
         ({"assignments": "raw.assigned"}, {}, "a model's name, or a source written as"),

@@ -30,6 +30,7 @@ def day(number):
 # A ramp until the 4th, and an end on the 7th.
 SHOWN = {"name": "rerank_v2", "baseline": "control", "start": day(1), "end": day(7)}
 SHOWN |= {"arms": ["rerank"], "split": {"control": 50, "rerank": 50}, "split_from": day(4)}
+SHOWN |= {"before_days": 0}
 OF_RANKERS = {"baseline": "control", "start": day(4), "arms": ["rerank", "weak"]}
 OF_BANNERS = {"arm": "banner", "baseline": "it's off", "start": day(3)}
 WITH_LISTS = [
@@ -60,19 +61,21 @@ COLUMNS |= {"is_relevant": "boolean"} | dict.fromkeys(["ranker", *SEGMENTS], "te
 
 def generate():
     """One row for each search, with its click. Scores rise by the day. Users keep their ranker
-    once the ramp is over, but the banner is drawn for each search."""
+    once the ramp is over, but the banner is drawn for each search. Day 0 is before any arm."""
     rng, lists = random.Random(3), []
     users = [(user, rng.random(), rng.random()) for user in range(350)]
-    for number in range(1, 9):
+    for number in [*range(1, 9), 0]:
+        banners = ["it's off", "on" if number else None, None]
         for user, draw, ease in rng.choices(users, range(10, 360), k=260):
             share = 0.1 if number < 4 else 0.4
             ranker = "rerank" if draw < share else "weak" if draw > 0.8 else "control"
+            ranker = ranker if number else "control"
             chance = 0.2 + 0.2 * ease + 0.02 * number + {"rerank": 0.2, "weak": -0.2}.get(ranker, 0)
             rank = 1 if rng.random() < chance else rng.randint(2, 6)
             lists.append(
                 {"query_date": day(number), "query_id": len(lists), "unit": user, "ranker": ranker}
                 | {"device": rng.choice(["phone", None]), "rank": rank, "is_relevant": True}
-                | {"banner": rng.choice(["it's off", "on", None]), "query_key": len(lists)}
+                | {"banner": rng.choice(banners), "query_key": len(lists)}
                 | {"weight": 1, "rr_at_10": 1 / rank, "hit_at_1": float(rank == 1)}
             )
     return lists
@@ -148,7 +151,7 @@ def test_matches_the_reference(built, last):
 
 def test_delta_is_the_regression_coefficient_and_srm_p_is_scipys(built):
     frame = pd.DataFrame(LISTS)
-    frame = frame[(frame.ranker != "weak") & (frame.query_date <= SHOWN["end"])]
+    frame = frame[(frame.ranker != "weak") & frame.query_date.between(day(1), day(7))]
     fit = ols("rr_at_10 ~ C(ranker) + C(query_date)", frame).fit()
     row = deciding(built)["rerank_v2", "rerank"]
     assert row["delta"] == pytest.approx(fit.params["C(ranker)[T.rerank]"], abs=1e-9)

@@ -1,11 +1,11 @@
 {# Which lists are in which arm of which experiment. Experiments are rows, so the SQL is as deep for fifty as for one. #}
-{% macro _arm_ctes(plan, experiments, lists) %}
+{% macro _arm_ctes(plan, experiments, lists, with_past=false) %}
     {% set has_assignments = experiments | selectattr('assignments') | list | length > 0 %}
     {% do return([
         ranking_metrics._definition_ctes(experiments),
         lists,
         ranking_metrics._assignment_ctes(experiments) if has_assignments else '',
-        ranking_metrics._assigned_row_ctes(plan, has_assignments),
+        ranking_metrics._assigned_row_ctes(plan, has_assignments, with_past),
     ]) %}
 {% endmacro %}
 
@@ -22,6 +22,7 @@
             deciding_metric=experiment.metric,
             start_day=experiment.start,
             end_day=experiment.end,
+            past_before=experiment.get('past_before', experiment.start),
             sums_from=experiment.split_from if experiment.totals_per == 'unit' else none
         )) %}
         {%- for arm in ([experiment.baseline] + (experiment.arms or []) + experiment.split | list) | unique(case_sensitive=true) %}
@@ -36,9 +37,9 @@
     {%- endfor %}
 {% call ranking_metrics._cte('rm_experiments', 'An experiment, as it is defined.', 'stored') %}
     {{ ranking_metrics._select_constants(rows, {
-        'experiment': 'integer', 'experiment_name': 'text', 'baseline': 'text', 'arm_source': 'text', 'deciding_metric': 'text',
+        'experiment': 'integer', 'experiment_name': 'text', 'baseline': 'text', 'arm_source': 'text', 'deciding_metric': 'text', 'decides_per': 'text',
         'start_day': 'date', 'end_day': 'date', 'planned_days': 'integer', 'split_from': 'date', 'split_by': 'text',
-        'totals_per': 'text', 'sums_from': 'date', 'before_days': 'integer', 'past_from': 'date',
+        'totals_per': 'text', 'sums_from': 'date', 'before_days': 'integer', 'past_from': 'date', 'past_before': 'date',
         'first_day': 'date', 'last_day': 'date', 'newest_day': 'date', 'due_day': 'date', 'state': 'text', 'holdup': 'text', 'digest': 'text',
     }) }}
 {% endcall %},
@@ -66,7 +67,8 @@
 {% endmacro %}
 
 
-{% macro _assigned_row_ctes(plan, has_assignments) %}
+{% macro _assigned_row_ctes(plan, has_assignments, with_past=false) %}
+    {%- set since = 'coalesce(experiments.past_from, experiments.start_day)' if with_past else 'experiments.start_day' %}
     {%- set arm %}case lists._arm_source when 'ranker' then lists.ranker
         {%- for name in plan.segments %} when '{{ name }}' then lists._segment_{{ loop.index }}{% endfor %}
         {{- ' else assigned.arm' if has_assignments }} end
@@ -76,10 +78,11 @@
         lists.*,
         experiments.experiment as _experiment,
         experiments.arm_source as _arm_source,
+        experiments.start_day as _start_day,
         experiments.sums_from as _sums_from
     from rm_experiment_rows as lists
     cross join rm_experiments as experiments
-    where lists.query_date between experiments.start_day and experiments.newest_day
+    where lists.query_date between {{ since }} and experiments.newest_day
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_assigned_rows', 'The same, if it has an arm there.', 'rescanned') %}
@@ -103,12 +106,23 @@
 {#
     The experiments with the first_day and last_day of their lists, and with the arms that are seen if they name none.
     Many stages need these few facts. They are looked up first, since some engines would read the lists again for each.
+
+    An arm may have had lists before the start. The past then ends before that day, past_before: the arm's effect would be in it,
+    and the adjustment would take that out of the result.
 #}
-{% macro _with_arms_seen(experiments, arm_ctes) %}
-    {% set select = 'select _experiment, _arm, min(query_date) as first_day, max(query_date) as last_day from rm_assigned_rows group by _experiment, _arm' %}
+{% macro _with_arms_seen(plan, experiments, lists) %}
+    {% set select %}
+select _experiment, _arm, min(query_date) as live_from, min(case when query_date >= _start_day then query_date end) as first_day, max(query_date) as last_day
+from rm_assigned_rows
+group by _experiment, _arm
+having max(query_date) >= min(_start_day)
+    {% endset %}
+    {% set statement = ranking_metrics._statement(ranking_metrics._arm_ctes(plan, experiments, lists, with_past=true), select) %}
     {% set seen, completed = {}, [] %}
-    {% for row in (run_query(ranking_metrics._statement(arm_ctes, select)).rows if experiments | selectattr('newest_day') | list else []) %}
-        {% do seen.setdefault(row[0] | int, []).append({'arm': row[1] | string, 'first': (row[2] | string)[:10], 'last': (row[3] | string)[:10]}) %}
+    {% for row in (run_query(statement).rows if experiments | selectattr('newest_day') | list else []) %}
+        {% do seen.setdefault(row[0] | int, []).append({
+            'arm': row[1] | string, 'live_from': (row[2] | string)[:10], 'first': (row[3] | string)[:10], 'last': (row[4] | string)[:10],
+        }) %}
     {% endfor %}
     {% for experiment in experiments %}
         {% set own = seen.get(loop.index, []) %}
@@ -119,6 +133,7 @@
         {% do completed.append(dict(
             experiment,
             arms=arms,
+            past_before=([experiment.start] + own | selectattr('arm', 'in', arms) | map(attribute='live_from') | list) | min,
             first_day=own | map(attribute='first') | min if own else none,
             last_day=own | map(attribute='last') | max if own else none
         )) %}

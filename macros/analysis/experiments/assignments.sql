@@ -86,10 +86,10 @@
     {%- endfor %}
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_dated_assignments', 'The same, with its first day in the experiment.') %}
+{% call ranking_metrics._cte('rm_dated_assignments', 'The same, with its first day, which may be before the start.') %}
     select
         assigned.*,
-        case when assigned.assigned_on > experiments.start_day then assigned.assigned_on else experiments.start_day end as from_day,
+        coalesce(assigned.assigned_on, experiments.start_day) as from_day,
         {{ ranking_metrics._one_line(dbt.hash(dbt.concat(['assigned.unit', 'assigned.arm']))) }} as tie_break
     from rm_assignment_rows as assigned
     inner join rm_experiments as experiments on assigned.experiment = experiments.experiment

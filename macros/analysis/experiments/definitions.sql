@@ -7,6 +7,7 @@
     arm                          ranker, the segment that holds a list's arm, or (assignments)
     assignments                  the table that says who is in which arm, or none (see assignments.sql)
     metric                       the name of the metric that decides
+    decides_per                  whether that is compared per unit or per list
     split, split_from            the shares of units that were meant, by arm, and the first day on which they hold
     split_by                     what was assigned, and so is counted against the split: unit or list
     totals_per                   unit if units were assigned and are mapped, and otherwise list
@@ -71,6 +72,9 @@
         ) %}
     {% elif end and split_from > end %}
         {% do refuse('split_from' ~ of, split_from, 'no later than its end (' ~ end ~ ')') %}
+    {% elif split_from > start and not split and split_by == 'unit' and 'unit' in plan.roles %}
+        {# If early units kept their arm, one arm has more of the heavy ones on split_from. Only the test of the split can tell. #}
+        {% do ranking_metrics._fail('split_from' ~ of ~ ' needs split, the shares that hold from that day. Add it, or leave split_from out.') %}
     {% endif %}
 
     {% set totals_per = 'unit' if 'unit' in plan.roles and split_by == 'unit' else 'list' %}
@@ -89,13 +93,15 @@
         {% do ranking_metrics._fail("experiments report searches per unit as lists, so no measure can have that name. Give it another, such as my_lists.") %}
     {% endif %}
     {% set metrics = metrics + (['lists'] if totals_per == 'unit' else []) %}
+    {% set metric = ranking_metrics._one_of('metric' ~ of, ranking_metrics._metric_name(entry.get('metric') or metrics[0]), metrics) %}
+    {% set means = plan.metrics | rejectattr('total') | map(attribute='name') | list %}
     {% set before_days = ranking_metrics._whole_number('before_days' ~ of, 14 if entry.get('before_days') is none else entry.before_days, 0, 1000) %}
     {% set date = modules.datetime.date %}
     {% do return({
         'name': name, 'baseline': baseline, 'start': start, 'end': end, 'arms': arms or none,
         'planned_days': (date.fromisoformat(end) - date.fromisoformat(start)).days + 1 if end else none,
         'arm': '(assignments)' if assignments else arm | lower, 'assignments': assignments,
-        'metric': ranking_metrics._one_of('metric' ~ of, ranking_metrics._metric_name(entry.get('metric') or metrics[0]), metrics),
+        'metric': metric, 'decides_per': 'list' if metric in means else totals_per,
         'guardrails': ranking_metrics._guardrails(of, entry.get('guardrails'), metrics),
         'split': split, 'split_from': split_from, 'split_by': split_by, 'totals_per': totals_per,
         'before_days': before_days if 'unit' in plan.roles else 0,

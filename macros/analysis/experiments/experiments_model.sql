@@ -13,8 +13,8 @@
 {% call ranking_metrics._cte('rm_arm_results', 'An arm, a metric and a segment value. An experiment with no data yet has its overall rows too.') %}
     select
         {{ lines(each('experiments.{0}', [
-            'experiment', 'experiment_name', 'baseline', 'arm_source', 'deciding_metric', 'start_day', 'end_day', 'first_day', 'last_day',
-            'sums_from', 'before_days', 'past_from', 'state', 'holdup', 'digest',
+            'experiment', 'experiment_name', 'baseline', 'arm_source', 'deciding_metric', 'decides_per', 'start_day', 'end_day', 'first_day',
+            'last_day', 'sums_from', 'before_days', 'past_from', 'past_before', 'state', 'holdup', 'digest',
         ])) }},
         arms.arm,
         {{ lines(ranking_metrics._experiment_measure_columns(study, 'measures.n')) }},

@@ -1,5 +1,5 @@
 {#
-    rm_pasts: what each unit did in the days before an experiment, whatever ranker it had. A unit that was not there has no row,
+    rm_pasts: what each unit did in the days before an experiment's arms were in use. A unit that was not there has no row,
     and counts as 0. So a mean is given as its distance from the average unit's, and a total as it is.
 #}
 {% macro _past_ctes(study) %}
@@ -17,7 +17,7 @@
         {{ ranking_metrics._lines(means + ranking_metrics._sizes_with_bars(totals, 'experiments.experiment')) }}
     from rm_experiment_rows as lists
     cross join rm_experiments as experiments
-    where lists.query_date >= experiments.past_from and lists.query_date < experiments.start_day
+    where lists.query_date >= experiments.past_from and lists.query_date < experiments.past_before
     group by experiments.experiment, lists.unit
 {% endcall %},
 

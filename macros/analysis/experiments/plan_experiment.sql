@@ -14,7 +14,9 @@
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
     {% set days = ranking_metrics._planning_days(scores, metrics) %}
-    {% set has_units = days.values() | selectattr('n_with_unit') | list | length > 0 %}
+    {# A recommender's unit is also its query key, so there the scores cannot show that one is mapped. #}
+    {% set is_mapped = 'ranking_metrics__query_daily' in scores | string and (ranking_metrics._setting('columns', none) or {}).get('unit') %}
+    {% set has_units = is_mapped or days.values() | selectattr('n_with_unit') | list | length > 0 %}
     {% do return(ranking_metrics._select_plan(scores, metrics, lengths | unique | list, share, confidence, days | sort, has_units)) %}
 {% endmacro %}
 

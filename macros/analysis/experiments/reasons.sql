@@ -17,6 +17,11 @@
             ~ 'If you stopped the experiment on purpose, set end to its last full day.'
         ),
         (
+            "arm_source = '(assignments)' and decides_per = 'list' and srm_p < " ~ ranking_metrics._broken_split(),
+            'Fix the split or the logging: the units that were assigned, or those of them that have lists, are not in the shares that were meant. '
+            ~ 'If the arm changes who searches, decide on a total. If you changed the traffic on purpose, set end or split_from.'
+        ),
+        (
             'srm_p < ' ~ ranking_metrics._broken_split(),
             'Fix the split and start again: the arms do not have the shares of units that were meant, so no result can be trusted. '
             ~ 'If you changed the traffic on purpose, set end or split_from instead.'
@@ -63,6 +68,7 @@
             'is_deciding and n_units > 0 and before_days > 0 and past_from is null',
             " The days before the start are not stored, so there is no adjustment by each unit's past."
         ),
+        ('is_deciding and past_before < start_day', " An arm already had lists on {past_before:day}, so only earlier days count as a unit's past."),
     ] %}
         {% do notes.append('case when ' ~ condition ~ ' then ' ~ ranking_metrics._sentence(sentence) ~ " else '' end") %}
     {% endfor %}

@@ -96,7 +96,7 @@
         {% do return(ranking_metrics._complete_select(copied[0]) ~ '\n') %}
     {% endif %}
     {% set lists = ranking_metrics._stored_scores_cte(plan, query_daily, stored_columns, ranking_metrics._on_experiment_days(due), 'rm_experiment_rows') %}
-    {% set due = ranking_metrics._with_arms_seen(due, ranking_metrics._arm_ctes(plan, due, lists)) %}
+    {% set due = ranking_metrics._with_arms_seen(plan, due, lists) %}
     {% do return(ranking_metrics._statement(
         ranking_metrics._arm_ctes(plan, due, lists) + [ranking_metrics._guardrails_cte(due)] + ctes_of(plan, due),
         (['select * from ' ~ result ~ (' where 1 = 0' if flags.EMPTY else '')] + copied) | join('\nunion all\n')

@@ -1,12 +1,18 @@
-{# The chi-squared test of the arms' units against the split, at each look. It needs five units to be expected in every arm. #}
+{#
+    The chi-squared test of the arms' units against the split, at each look. It needs five units to be expected in every arm.
+    A mean is of the assigned units that have lists. If one decides, those are tested too, and the worse fit counts.
+#}
 {% macro _split_ctes() %}
     {%- set look, split = 'over (partition by looks.experiment, looks.observed_on)', 'over (partition by experiment, observed_on)' %}
-    {%- set n_units = ranking_metrics._dialect().double.format('coalesce(sum(case when dated.counted_on <= looks.observed_on then dated.n_new end), 0)') %}
+    {%- set n_units = ranking_metrics._dialect().double.format('coalesce(sum(case when dated.{0} <= looks.observed_on then dated.n_new end), 0)') %}
+    {%- set n_counted, n_listed = n_units.format('counted_on'), n_units.format('listed_on') %}
+    {%- set fit = '{0} * sum(power({1} - planned_share, 2) / planned_share) ' ~ split %}
 {% call ranking_metrics._cte('rm_split_entries', 'A unit in an arm, with the day from which it counts for the split. Where lists were assigned, each of its days.') %}
     select
         dated.experiment,
         dated.arm,
         min(dated.query_date) as counted_on,
+        min(case when dated.n_lists > 0 and experiments.decides_per = 'list' then dated.query_date end) as listed_on,
         max(case when experiments.split_by = 'list' then dated.n_lists else 1 end) as n_counted
     from rm_unit_days as dated
     inner join rm_experiments as experiments on dated.experiment = experiments.experiment
@@ -19,9 +25,10 @@
         experiment,
         arm,
         counted_on,
+        listed_on,
         sum(n_counted) as n_new
     from rm_split_entries
-    group by experiment, arm, counted_on
+    group by experiment, arm, counted_on, listed_on
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_split_counts', 'An arm of a split at a look: the share of units that it has, and the one that it should have.') %}
@@ -29,8 +36,10 @@
         looks.experiment,
         looks.observed_on,
         arms.arm_number,
-        sum({{ n_units }}) {{ look }} as n_in_split,
-        {{ n_units }} / nullif(sum({{ n_units }}) {{ look }}, 0) as seen_share,
+        sum({{ n_counted }}) {{ look }} as n_in_split,
+        {{ n_counted }} / nullif(sum({{ n_counted }}) {{ look }}, 0) as seen_share,
+        sum({{ n_listed }}) {{ look }} as n_with_lists,
+        {{ n_listed }} / nullif(sum({{ n_listed }}) {{ look }}, 0) as listed_share,
         arms.meant / sum(arms.meant) {{ look }} as planned_share
     from rm_looks as looks
     inner join rm_arms as arms on looks.experiment = arms.experiment
@@ -42,7 +51,10 @@
 {% call ranking_metrics._cte('rm_split_statistics', "The same, beside the split's chi-squared statistic and the baseline's shares.", 'stored') %}
     select
         rm_split_counts.*,
-        n_in_split * sum(power(seen_share - planned_share, 2) / planned_share) {{ split }} as chi_squared,
+        greatest(
+            {{ fit.format('n_in_split', 'seen_share') }},
+            case when n_with_lists * min(planned_share) {{ split }} >= 5 then {{ fit.format('n_with_lists', 'listed_share') }} else 0 end
+        ) as chi_squared,
         count(*) {{ split }} - 1 as freedom,
         n_in_split * min(planned_share) {{ split }} as least_expected
         {%- for name in ['seen_share', 'planned_share'] %},
@@ -74,10 +86,4 @@
 {# Below this srm_p, the split is broken. #}
 {% macro _broken_split() %}
     {% do return('0.001') %}
-{% endmacro %}
-
-
-{# The same level for a difference with a known variance: chi-squared with one degree of freedom passes 10.83 once in 1,000. #}
-{% macro _is_beyond_chance(difference, variance) %}
-    {% do return('power(' ~ difference ~ ', 2) > 10.83 * (' ~ variance ~ ')') %}
 {% endmacro %}
