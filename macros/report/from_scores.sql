@@ -16,7 +16,9 @@
         {% do ranking_metrics._save(report, 'random_order', ranking_metrics._select_report_random_order(plan, scores, window)) %}
     {% endif %}
     {% if 'alerts' in report.tables %}
-        {% do ranking_metrics._save(report, 'unchecked', ranking_metrics._select_unchecked_days(scores, plan.surface)) %}
+        {% set watch = ranking_metrics._watch(scores, plan.surface) %}
+        {% do report.about.update({'checked_days': watch.range}) %}
+        {% do ranking_metrics._save(report, 'unchecked', ranking_metrics._select_unchecked_days(watch)) %}
     {% endif %}
 
     {# The ids of a feed name impressions. Those of an offline run name queries, and come back on each day that it runs. #}
@@ -53,10 +55,10 @@
 
 
 {# The days in the alerts' window on which a series was too small or too young to be checked. #}
-{% macro _select_unchecked_days(scores, surface) %}
+{% macro _select_unchecked_days(watch) %}
     {% set series = 'ranker, metric, segment, segment_value' %}
     {% do return(ranking_metrics._statement(
-        ranking_metrics._series_ctes(ranking_metrics._watch(scores, surface)),
+        ranking_metrics._series_ctes(watch),
         'select ' ~ series ~ ', ' ~ ranking_metrics._packed(['query_date']) ~ '\nfrom rm_checked_days\n'
         ~ "where status in ('too_few_lists', 'too_little_history')\ngroup by " ~ series
     )) %}

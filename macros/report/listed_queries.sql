@@ -51,6 +51,7 @@
             ),
             ranking_metrics._listed_cte(report, 'queries', 'rm_worst_keys', [
                 'n_queries', 'value', 'previous_value', 'recent_value', 'best_value', 'zero_results_share', 'lost_share',
+                'case when abs(recent_value - best_value) - abs(value - best_value) > abs(value) / 5 + 1e-9 then recent_value end as fallen_value',
             ]),
         ]}) %}
     {% endif %}
@@ -90,8 +91,9 @@
 
 {#
     From the listed rows to rm_examples, which has a list of each ranker for each of them. A row sets two means against each
-    other. The example of either is nearer to it than to the other, so it cannot tell the opposite story. Of those it is
-    a recent one if there is any, and then the nearest. Any other ranker gets a list that is typical on the first metric.
+    other. The example of either is nearer to it than to the other, so it cannot tell the opposite story. Of those it is the
+    nearest, or a recent one within a fifth of the mean, since raw rows expire. Any other ranker gets a list that is typical on
+    the first metric. A worst query that has lately fallen by a fifth gets one more, since an alert leads to it.
 #}
 {% macro _example_ctes(plan, tables, first_recent_day) %}
     {%- set sql, lines, view = ranking_metrics._dialect(), ranking_metrics._lines, ['segment', 'segment_value', 'key_text'] %}
@@ -102,14 +104,23 @@
     {%- endfor %}
     {%- set shown = ['list_id'] + view + facts + scores %}
     {%- set peers = ' over (partition by _segment, _segment_value, query_key, ranker)' %}
+    {%- set distance = 'abs(coalesce(score - own_mean, score_1 - usual_score))' %}
 {% call ranking_metrics._cte('rm_claims', 'A listed row, as the two means that it sets against each other.') %}
-    {%- for table in tables %}
+    {%- if 'queries' in tables %}
     select
-        {{ lines(view + ['metric', 'urgency', 'ranker', 'value']) }},
-        {{ 'baseline, baseline_value' if table == 'movers' else sql.text.format('null') ~ ' as baseline, best_value as baseline_value' }}
-    from rm_listed_{{ table }}
-    {{ 'union all' if not loop.last }}
-    {%- endfor %}
+        {{ lines(view + ['metric', 'urgency', 'ranker', 'kinds.n as kind', sql.text.format('null') ~ ' as baseline']) }},
+        case kinds.n when 1 then value else fallen_value end as ranker_mean,
+        case kinds.n when 1 then best_value else value end as rival_mean
+    from rm_listed_queries
+    cross join {{ ranking_metrics._integers(2, 'kinds') }}
+    where kinds.n = 1 or fallen_value is not null
+    {%- endif %}
+    {{ 'union all' if tables[1:] }}
+    {%- if 'movers' in tables %}
+    select
+        {{ lines(view + ['metric', 'urgency', 'ranker', '0 as kind', 'baseline', 'value as ranker_mean', 'baseline_value as rival_mean']) }}
+    from rm_listed_movers
+    {%- endif %}
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_distinct_lists', "The newest of a key's lists that scored alike, in a segment value.") %}
@@ -126,10 +137,10 @@
 {% call ranking_metrics._cte('rm_candidates', 'Such a list, for a row of its key.') %}
     select
         {{ lines(ranking_metrics._each('lists.{0} as {0}', shown + ['usual_score'])) }},
-        {{ lines(ranking_metrics._each('claims.{0} as row_{0}', ['metric', 'urgency', 'ranker', 'baseline'])) }},
+        {{ lines(ranking_metrics._each('claims.{0} as row_{0}', ['metric', 'urgency', 'ranker', 'kind'])) }},
         case claims.metric {{ of_metric | join(' ') }} end as score,
-        case when lists.ranker = claims.ranker then claims.value when lists.ranker = claims.baseline then claims.baseline_value end as own_mean,
-        case when lists.ranker = claims.ranker then claims.baseline_value when lists.ranker = claims.baseline then claims.value end as other_mean
+        case when lists.ranker = claims.ranker then claims.ranker_mean when lists.ranker = claims.baseline then claims.rival_mean end as own_mean,
+        case when lists.ranker = claims.ranker then claims.rival_mean when lists.ranker = claims.baseline then claims.ranker_mean end as other_mean
     from rm_distinct_lists as lists
     inner join rm_claims as claims on {{ ranking_metrics._on('lists', 'claims', view) }}
 {% endcall %},
@@ -138,11 +149,11 @@
     select
         rm_candidates.*,
         row_number() over (
-            partition by {{ view | join(', ') }}, row_metric, row_ranker, row_baseline, ranker
+            partition by {{ view | join(', ') }}, row_metric, row_ranker, row_kind, ranker
             order by
                 case when score is null then 2 when abs(score - other_mean) < abs(score - own_mean) + 1e-9 then 1 else 0 end,
-                case when list_id >= '{{ first_recent_day }}' then 0 else 1 end,
-                floor(abs(coalesce(score - own_mean, score_1 - usual_score)) * 1e9 + 0.5) nulls last,
+                case when list_id >= '{{ first_recent_day }}' and 5 * {{ distance }} < abs(coalesce(own_mean, usual_score)) + 1e-9 then 0 else 1 end,
+                floor({{ distance }} * 1e9 + 0.5) nulls last,
                 list_id desc
         ) as candidate_place
     from rm_candidates
@@ -150,7 +161,7 @@
 
 {% call ranking_metrics._cte('rm_examples', 'A list that the page shows in a segment value.') %}
     select
-        {{ lines(shown + ['min(row_urgency) as urgency']) }}
+        {{ lines(shown + ['min(row_urgency) as urgency', 'min(abs(score_1 - usual_score)) as oddness']) }}
     from rm_placed_candidates
     where candidate_place = 1
     group by {{ shown | join(', ') }}

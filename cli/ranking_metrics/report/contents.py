@@ -51,8 +51,8 @@ def _without_untrusted_wins(rows: dict[str, list[Row]]) -> dict[str, list[Row]]:
     withheld = {"verdict": "invalid", "ci_low": None, "ci_high": None, "p_adjusted": None}
 
     def checked(row: Row) -> Row:
-        is_untrusted = row["verdict"] == "better" and row["ranker"] in reasons
-        return row | withheld | {"reason": reasons[row["ranker"]]} if is_untrusted else row
+        winner = {"better": row["ranker"], "worse": row["baseline"]}.get(row["verdict"])
+        return row | withheld | {"reason": reasons[winner]} if winner in reasons else row
 
     return {
         name: list(map(checked, rows[name])) for name in ("comparison", "pairs") if name in rows

@@ -7,7 +7,7 @@ import pytest
 from ranking_metrics.report import lists
 from ranking_metrics.report.tables import MOST_ROWS
 from suite.report.reading import DESKTOP, PHONE_WIDTH, choose, layout_faults, rows, text, unfold
-from suite.report.rows import SLOW, arm, compared, daily, finding, mean, shop, tables
+from suite.report.rows import SLOW, alert, arm, change, compared, daily, finding, mean, shop, tables
 
 pytestmark = pytest.mark.xdist_group("report")
 
@@ -65,6 +65,15 @@ def test_no_gain_is_claimed_for_a_ranker_whose_experiment_is_invalid(show):
     assert text(show(built), ".headline").startswith("new is better")
 
 
+def test_such_a_ranker_beats_none_from_the_other_side_of_a_pair_either(show):
+    built = tables(
+        summary=[mean("a", 0.6), mean("new", 0.59), mean("old", 0.5)],
+        pairs=[compared("a", 0.5, 0.6, "worse", baseline="new", p_value=0.001)],
+        experiments=[arm("new", 0.1, verdict="invalid", decision="fix")],
+    )
+    assert text(show(built), ".headline").endswith("it cannot be compared with new or old.")
+
+
 def test_a_segment_of_three_pairs_makes_no_headline(show):
     built = shop()
     built.rows["comparison"][2]["n_pairs"] = 3
@@ -83,11 +92,21 @@ def test_fewer_labels_make_no_worse_ranker(show):
     ]
     built.rows["summary"] += [mean("old", 1.0, **judged), mean("new", 0.9, **judged)]
     built.rows["comparison"].append(compared("new", 0.9, 1.0, "worse", **judged))
+    built.rows["changes"].append(change("new", 1.0, 0.9, -0.1, 0.0, **judged))
+    built.rows["alerts"] = [alert("new", 8, 0.9, **judged)]
     page = show(built)
-    assert "Judged" not in text(page, "#answer")
+    assert "Judged" not in text(page, "#answer")  # Its alert is folded away.
     choose(page, metric="Judged@10")
     assert text(page, ".headline") == "Judged@10 runs from 0.900 for new to 1.000 for old."
     assert rows(page, "compared")[0].startswith("new Fewer labels 0.900")
+    assert text(page, ".causes").startswith("new lost labels (-0.100).")
+    assert "was expected. Fewer results have a label." in text(page, "#answer")
+
+
+def test_a_ranker_without_findings_does_not_clear_the_others(show):
+    page = show(shop())
+    choose(page, ranker="old")
+    assert "The checks of the data found nothing about old." in text(page, "#answer")
 
 
 def test_the_verdicts_say_what_was_compared_and_explain_their_means(show):
@@ -173,7 +192,7 @@ def test_one_ranker_is_told_how_it_changed_between_like_periods(show):
 
     built.rows["changes"][0] |= {"before_days": 1, "after_days": 7}
     page = show(built)
-    assert "got worse" not in text(page)
+    assert not re.search("got worse|Worse", text(page))
     assert "has 7 days against 1, which is no fair comparison" in text(page, "#changes")
 
 

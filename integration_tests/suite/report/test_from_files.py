@@ -72,7 +72,7 @@ def test_five_rankers_stand_side_by_side_with_their_texts(open_file, tmp_path):
 def test_a_feed_has_a_random_order_to_compare_with_and_no_queries(open_file, tmp_path):
     """One click, on the last result: of two on a phone and of four on a desk."""
     log = [
-        {"query_date": f"2025-03-0{1 + n % 3}", "query_id": n, "device": device}
+        {"query_date": f"2025-03-0{1 + n % 9}", "query_id": n, "device": device}
         | {"rank": rank, "is_relevant": rank == length}
         for n, (device, length) in enumerate([("phone", 2), ("desk", 4)] * 12)
         for rank in range(1, length + 1)
@@ -83,7 +83,30 @@ def test_a_feed_has_a_random_order_to_compare_with_and_no_queries(open_file, tmp
     assert "the same lists would score 0.635, against 0.375 as shown" in text(page, ".detail")
     assert [row.split()[-2] for row in rows(page, "segments")] == ["0.521", "0.750"]
     assert "no queries to rank" in text(page, "#queries")
+    assert texts(page, "[data-id=parts] th")[0] == "Device"
+    assert "Split by" not in text(page, "#changes")
     assert "queries" not in report_contents(tmp_path / "report.html")["tables"]
+
+
+def test_an_odd_recent_search_is_not_shown_as_typical_and_a_fall_is_shown_too(open_file, tmp_path):
+    """Each ranker has 28 alike searches in a week, and then one a day with its hit at rank 10."""
+    searches = [
+        (day, ranker, usual if day <= 7 else 10)
+        for ranker, usual in [("a", 2), ("b", 3)]
+        for day in [*range(1, 8)] * 4 + [8, 9, 10]
+    ]
+    log = [
+        {"query_date": f"2025-03-{day:02}", "query_id": n, "query_key": "k", "ranker": ranker}
+        | {"rank": rank, "is_relevant": True}
+        for n, (day, ranker, rank) in enumerate(searches)
+    ]
+    evaluate(log, metrics=["mrr"], output=tmp_path)
+    page = open_file(tmp_path / "report.html", state="ranker=a")
+    page.locator("#queries a").click()
+    # (28 / 2 + 3 / 10) / 31
+    assert "a scores 0.461 on average, but 0.100 in the last 3 days." in text(page, "dialog .lead")
+    assert texts(page, ".list h3") == ["a", "a", "b"]
+    assert texts(page, ".list b") == ["0.100", "0.500", "0.333"]
 
 
 def test_in_a_noisy_log_every_row_opens_and_each_mover_agrees(open_file, tmp_path):

@@ -22,6 +22,8 @@ from suite.report.reading import (
     texts,
 )
 from suite.report.rows import (
+    OVERALL,
+    PHONE,
     SLOW,
     alert,
     arm,
@@ -116,6 +118,28 @@ def test_a_day_that_was_not_checked_is_no_all_clear(show):
     assert "1 open alert It lost its labels." in answer
     assert "Not checked for a drop It takes three weeks." in answer
     assert "No drop" not in answer
+
+
+def test_a_chosen_series_that_was_not_checked_gets_no_all_clear(show):
+    built = shop()
+    del built.rows["alerts"][:-1]
+    built.rows["unchecked"] = [OVERALL | PHONE | {"ranker": "new", "packed": f"{day(7)};{day(8)}"}]
+    page = show(built)
+    assert "Not checked" not in text(page, "#answer")
+    choose(page, segment="device: phone")
+    assert (
+        "Not checked for a drop On 8 Mar, new had too few searches or too little history on"
+        " device: phone. No open alert No drop was found elsewhere"
+    ) in text(page, "#answer")
+
+
+def test_without_any_alert_only_the_days_that_were_looked_at_have_no_drop(show):
+    built = shop()
+    built.rows["alerts"] = []
+    for last, expected in [(7, 7), (10, 8)]:  # The 9th and 10th were unsettled at the last build.
+        built.about["checked_days"] = [day(1), day(last)]
+        checks = csv.reader(io.StringIO(downloaded(show(built), "trend")))
+        assert max(row[0] for row in checks if row[-1] == "No drop") == day(expected)
 
 
 def test_a_change_opens_on_the_split_that_explains_it(show):

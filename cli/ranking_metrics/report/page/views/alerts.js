@@ -31,11 +31,37 @@ function incidents(report, choice) {
     .sort((a, b) => compareText(b.last, a.last) || compareText(b.first, a.first));
 }
 
+/** The first and last day that were looked at. A table without alerts has no row to say so. */
+function checkedDays({ tables, about }) {
+  const row = tables.alerts?.find((each) => each.window_start);
+  const days = row ? [row.window_start, row.window_end] : (about.checked_days ?? []);
+  return days.map((iso) => iso.slice(0, 10));
+}
+
+/** Where the chosen searches escape the check of the newest day, although the whole had one. */
+function blindSpot(report, choice) {
+  if (choice.segment.segment === "traffic_tier") return "Traffic tiers are not checked for drops.";
+  const last = checkedDays(report)[1];
+  const rankers = rankersOf(
+    chosenRows(report.tables.unchecked, choice).filter(
+      (row) => row.ranker !== ALL_RANKERS && row.packed.includes(last),
+    ),
+  );
+  return (
+    rankers.length > 0 &&
+    `On ${shortDay(last)}, ${named(rankers)} had too few searches or too little history on ${segmentLabel(choice.segment)}.`
+  );
+}
+
 function alertCallouts(report, choice) {
   if (!report.tables.alerts || report.about.undated) return null;
   const all = incidents(report, choice);
   const open = all.filter((each) => each.isOpen);
   const unchecked = report.tables.alerts.filter((row) => row.is_newest && !row.cause);
+  const obstacles = (isChosen) =>
+    unchecked.filter((row) => ofMetric(choice)(row) === isChosen).map((row) => row.obstacle);
+  const spot = !obstacles(true).length && blindSpot(report, choice);
+  const notChecked = [spot, ...obstacles(true)].filter(Boolean);
   const earlier = all.filter((each) => each.isChosen).length;
   const sentences = (isChosen) =>
     open.filter((each) => each.isChosen === isChosen).map((each) => incidentSentence(report, each));
@@ -47,16 +73,16 @@ function alertCallouts(report, choice) {
         sentences(true).length ? sentences(true) : ["None is for this metric, ranker and segment."],
         sentences(false),
       ),
-    unchecked.length > 0 &&
+    (spot || unchecked.length > 0) &&
       callout(
         "invalid",
         "Not checked for a drop",
-        unchecked.map((row) => row.obstacle),
+        ...(notChecked.length ? [notChecked, obstacles(false)] : [obstacles(false)]),
       ),
     open.length + unchecked.length === 0 &&
       callout("calm", "No open alert", [
         [
-          "No drop was found on the newest full day. ",
+          `No drop was found ${spot ? "elsewhere " : ""}on the newest full day. `,
           earlier > 0 && link({ at: "trend" }, counted(earlier, "earlier alert")),
         ],
       ]),
@@ -72,7 +98,8 @@ function alertCause(row) {
   const place = causePlace(row);
   if (row.cause === "mix")
     return place ? `Traffic shifted, most of all that of ${place}.` : "Traffic shifted.";
-  return place ? `Results got worse, mostly on ${place}.` : "Results got worse.";
+  const news = isCoverage(row.metric) ? "Fewer results have a label" : "Results got worse";
+  return place ? `${news}, mostly on ${place}.` : `${news}.`;
 }
 
 /** To the worst queries of the segment value that is to blame, or to the one query that is. */
@@ -129,5 +156,11 @@ function incidentsTable(report, choice) {
     figure("Expected", "expected"),
     { label: "Cause", kind: "words", value: alertCause },
   ];
-  return [h("h3", "Alerts"), table({ id: "alerts", caption: "Alerts", columns, rows })];
+  return [
+    h("h3", "Alerts"),
+    table({ id: "alerts", caption: "Alerts", columns, rows }),
+    footnote(
+      "The end of an alert need not be a recovery: a drop that lasts becomes the expected level.",
+    ),
+  ];
 }

@@ -177,7 +177,10 @@ function randomOrderSentence(report, choice) {
   const [random, actual] = [row.random_value, row.value].map((value) =>
     score(value, choice.metric),
   );
-  return h("b", `In random order, ${whose} would score ${random}, against ${actual} as shown.`);
+  return [
+    h("b", `In random order, ${whose} would score ${random}, against ${actual} as shown.`),
+    " If the labels are clicks, which favour the top ranks, even a poor order can beat that.",
+  ];
 }
 
 function unsettledNote({ about, tables, trends }) {

@@ -79,6 +79,6 @@ function doubts(report, choice) {
   return (
     report.tables.diagnostics &&
     !report.about.note &&
-    callout("calm", "No finding", ["The checks of the data found nothing."])
+    callout("calm", "No finding", [nothingFound(report, choice)])
   );
 }

@@ -5,7 +5,12 @@ function changesView(report, choice) {
   const { metric } = choice;
   const moved = chosenRows(report.tables.changes, choice)
     .filter((row) => row.delta != null)
+    .map((row) => (hasUnlikePeriods(row) ? { ...row, verdict: null } : row))
     .sort((a, b) => merit(a.delta - b.delta, metric));
+  if (choice.segment.segment === "traffic_tier")
+    return empty(
+      "Traffic tiers are worked out over the whole period, so they are not followed in time.",
+    );
   if (!moved.length)
     return empty("There are not two periods with scores to compare for this choice.");
 
@@ -38,12 +43,15 @@ const changePeriods = (row) =>
 const hasUnlikePeriods = ({ before_days: before, after_days: after }) =>
   Math.max(before, after) > 1.5 * Math.min(before, after);
 
-const movement = (row) => ({ better: "got better", worse: "got worse" })[row.verdict];
+const MOVEMENTS = { better: "got better", worse: "got worse" };
+const COVERAGE_MOVEMENTS = { better: "gained labels", worse: "lost labels" };
+const movement = (row) => (isCoverage(row.metric) ? COVERAGE_MOVEMENTS : MOVEMENTS)[row.verdict];
 
 /** The parts of one ranker's overall change, the largest first. */
 const partsOf = (report, choice, ranker) =>
   report.tables.changes
     .filter((row) => ofMetric(choice)(row) && row.ranker === ranker && row.segment !== "all")
+    .filter((row) => !(report.about.is_feed && row.segment === "query_key"))
     .sort(byValue((row) => Math.abs(totalEffect(row)), -1));
 
 const totalEffect = (row) => (row.quality_effect ?? 0) + (row.mix_effect ?? 0);

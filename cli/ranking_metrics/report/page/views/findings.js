@@ -6,6 +6,9 @@ const chosenFindings = (report, choice) =>
     (row) => row.ranker == null || row.ranker === report.baseline || ofRanker(choice)(row),
   );
 
+const nothingFound = (report, { ranker }) =>
+  `The checks of the data found nothing${report.tables.diagnostics.length ? ` about ${ranker}` : ""}.`;
+
 const findingSubject = (row) => row.ranker ?? (row.query_date && day(row.query_date));
 
 /** Remedies name settings and tables, which are set apart from the words around them. */
@@ -33,7 +36,7 @@ function findingsView(report, choice) {
   return [
     found.length
       ? [lead("Reasons to doubt the numbers, in any metric or segment."), kinds.map(finding)]
-      : empty("The checks of the data found nothing."),
+      : empty(nothingFound(report, choice)),
     others > 0 && footnote(`Other rankers have ${counted(others, "more finding")}.`),
   ];
 }

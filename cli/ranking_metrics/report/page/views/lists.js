@@ -10,6 +10,7 @@ const LIST_STATUSES = {
 /**
  * A list of each ranker for a row of the movers or the worst queries, those that it compares first.
  * It takes the lists that `_example_ctes` chose for it. A mover gets none that contradict it.
+ * A query that has lately fallen starts with one more list, which shows the fall.
  */
 function examplesOf(report, row) {
   const scoreOf = (list) => list?.[metricOf(report, row).column];
@@ -27,9 +28,10 @@ function examplesOf(report, row) {
     return [];
   const others = report.rankers
     .filter((ranker) => ranker !== row.ranker && ranker !== row.baseline)
-    .map((ranker) => lists.filter((list) => list.ranker === ranker).sort(byValue(scoreOf)))
-    .map((found) => found[Math.floor(found.length / 2)]);
-  return [own, base, ...others].filter(Boolean);
+    .map((ranker) => lists.filter((list) => list.ranker === ranker))
+    .map((found) => found.sort(byValue((list) => list.oddness))[0]);
+  const fallen = row.fallen_value != null && nearest(row.ranker, row.fallen_value, row.value);
+  return distinct([fallen, own, base, ...others].filter(Boolean));
 }
 
 let openQuery = null;
@@ -79,6 +81,10 @@ function queryDetails(report, choice, row, closer) {
     `${row.ranker} scores ${score(row.value, metric)}`,
     row.baseline != null && `${row.baseline} ${score(row.baseline_value, metric)}`,
   ];
+  const examples =
+    lists[1]?.ranker === row.ranker
+      ? `, but ${score(row.fallen_value, metric)} in the last ${recentDays(report)}. The first search below scores like those days.`
+      : ". Below is one search of each ranker, chosen to show why.";
   return [
     h(
       "div.subheading",
@@ -88,7 +94,7 @@ function queryDetails(report, choice, row, closer) {
     lead(
       report.queryTexts.has(row.key_text) && `Query ${row.key_text} · `,
       `${queryScope(report, choice)} · ${listed(means.filter(Boolean))}`,
-      !report.about.undated && " on average. Below is one typical search of each ranker.",
+      !report.about.undated && ` on average${examples}`,
     ),
     h(
       "div.lists",

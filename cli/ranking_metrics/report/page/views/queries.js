@@ -55,12 +55,7 @@ function worstQueriesView(report, choice) {
     has((row) => row.n_queries > 1) && numberColumn("Searches", "n_queries", count),
     numberColumn(metric.label, "value", score, metric),
     has((row) => row.recent_value !== row.value) &&
-      numberColumn(
-        `Last ${counted(about.recent_days.length, "day")}`,
-        "recent_value",
-        score,
-        metric,
-      ),
+      numberColumn(`Last ${recentDays(report)}`, "recent_value", score, metric),
     has((row) => row.previous_value != null) &&
       numberColumn("Period before", "previous_value", score, metric),
     has((row) => row.zero_results_share > 0) &&
@@ -77,6 +72,8 @@ function worstQueriesView(report, choice) {
     ),
   ];
 }
+
+const recentDays = ({ about }) => counted(about.recent_days.length, "day");
 
 const queryScope = (report, choice) =>
   scopeText(report, choice, !report.about.undated && period(...report.about.query_days));

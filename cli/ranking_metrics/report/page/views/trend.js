@@ -62,15 +62,13 @@ function trendView(report, choice) {
 
 /** A series by day, from the text that the macro `_save_trends` packed. */
 function pointsOf(report, series, metric) {
-  const { alerts, summary, unchecked } = report.tables;
+  const { alerts, unchecked } = report.tables;
   const ofSeries = (rows) => chosenRows(rows, { metric, ranker: series.ranker, segment: series });
   const drops = ofSeries(alerts).filter((row) => row.cause);
   const skipped = ofSeries(unchecked)[0]?.packed ?? "";
-  const checked = [...(alerts ?? []), ...(summary ?? [])].find((row) => row.window_start);
+  const [first, last] = checkedDays(report);
   const isChecked = (day) =>
-    day >= checked?.window_start.slice(0, 10) &&
-    day <= checked.window_end &&
-    !skipped.includes(day);
+    day >= first && day <= last && !skipped.includes(day) && !report.trends.unsettled.includes(day);
 
   function point(record) {
     const [offset, searches, ...digits] = record.split("|");
