@@ -15,14 +15,18 @@ LOG = """
     from search_results
 """
 WINDOW = "select distinct window_start, window_end from ranking_metrics__summary"
+# As on the page, no gain counts while that ranker's experiment is invalid.
 VERDICTS = """
+    with spoiled as (
+        select arm from ranking_metrics__experiments where is_deciding and verdict = 'invalid'
+    )
     select
         ranker,
         segment_value as device,
         format('{:+.3f}', delta) as delta,
         format('{:+.3f} to {:+.3f}', ci_low, ci_high) as "95% interval",
         if(p_adjusted < 0.001, '<0.001', format('{:.3f}', p_adjusted)) as "adjusted p",
-        verdict
+        if(verdict = 'better' and ranker in (from spoiled), 'invalid', verdict) as verdict
     from ranking_metrics__comparison
     where metric = 'ndcg@10' and segment in ('all', 'device')
     order by ranker, segment, segment_value

@@ -38,9 +38,9 @@ def test_the_planted_regression_is_the_only_one_found(demo):
         " from ranking_metrics__comparison"
         " where verdict = 'worse' and metric not in ('judged@10', 'latency_ms') group by all"
     ) == [("neural", "mobile", ["ap@10", "ndcg@10", "rr@10"])]
-    verdicts = re.findall(r"^ +([a-z0-9]+) +(\w+) .* (better|worse) *$", demo.output, re.MULTILINE)
+    verdicts = re.findall(r"(?m)^ +([a-z0-9]+) +(\w+) .* (better|worse|invalid) *$", demo.output)
     assert [row for row in verdicts if row[2] == "worse"] == [("neural", "mobile", "worse")]
-    assert ("neural", "all", "better") in verdicts
+    assert {("hybrid", "all", "better"), ("neural", "all", "invalid")} <= set(verdicts)
 
 
 def test_one_winner_ships_a_guardrail_stops_another_and_a_split_is_broken(demo):
