@@ -152,7 +152,7 @@ def test_means_leave_nulls_out(built):
     ]
     rows = [row for row in built.rows("ranking_metrics__summary") if row["segment"] == "all"]
     assert_same(rows, expected, ["ranker", "metric"])
-    assert {row["metric_label"] for row in rows} >= {"Revenue per search", "latency_ms"}
+    assert {row["metric_label"] for row in rows} >= {"Revenue", "latency_ms"}
 
 
 def test_verdicts_follow_the_direction(built):
