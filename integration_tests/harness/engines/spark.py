@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -93,9 +93,18 @@ class Spark(Engine):
         self.session = SparkSession.builder.config(
             map={**SETTINGS, **folders, **settings}
         ).getOrCreate()
-        # dbt-spark would turn ANSI mode off before each statement.
-        self._own_mode = mock.patch.object(session.Connection, "cursor", lambda _: session.Cursor())
-        self._own_mode.start()
+        # dbt-spark would turn ANSI mode off before each statement. It also writes a seed's null as
+        # the text 'None', which ANSI mode refuses to cast.
+        wrapper = session.SessionConnectionWrapper
+        bind = wrapper._fix_binding
+        self._patches = ExitStack()
+        for patch in [
+            mock.patch.object(session.Connection, "cursor", lambda _: session.Cursor()),
+            mock.patch.object(
+                wrapper, "_fix_binding", lambda _, v: "null" if v is None else bind(v)
+            ),
+        ]:
+            self._patches.enter_context(patch)
 
     def profile(self, schema: str) -> dict[str, Any]:
         return {"type": "spark", "method": "session", "host": HOST, "schema": schema, "threads": 1}
@@ -119,7 +128,7 @@ class Spark(Engine):
             super().drop_schema(schema)
 
     def close(self) -> None:
-        self._own_mode.stop()
+        self._patches.close()
         self.session.stop()
         self._folder.cleanup()
 
