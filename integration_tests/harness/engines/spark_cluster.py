@@ -18,6 +18,10 @@ ON_SMALL_DATA = FOR_TESTS | {
     "spark.executor.extraJavaOptions": FOR_TESTS["spark.driver.extraJavaOptions"],
     "spark.sql.shuffle.partitions": "2",
     "spark.locality.wait": "0",
+    # The in-memory catalog fails when a partitioned Delta table is replaced for the second time.
+    "spark.sql.catalogImplementation": "hive",
+    "spark.hadoop.javax.jdo.option.ConnectionURL": "jdbc:derby:memory:metastore;create=true",
+    "spark.driver.defaultJavaOptions": f"-Dderby.stream.error.file={os.devnull}",
 }
 
 
