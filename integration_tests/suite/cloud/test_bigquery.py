@@ -71,7 +71,7 @@ def test_a_daily_run_prunes_partitions(read_by_a_daily_run):
         ("late rows", "results"): EVERY_DAY,
         ("query_daily", "results"): due,
         ("query_daily", SCORES): {1, 5, 6},  # The last run's settings, and the due days' ids.
-        ("daily", SCORES): window,  # Of the days that are not due, only the segments' values.
+        ("daily", SCORES): due,
         ("changes", SCORES): {2, 3} | window,  # Two periods of three days.
         ("queries", SCORES): EVERY_DAY,  # Two windows.
         ("alerts", SCORES): EVERY_DAY,  # The window and 90 days before it.

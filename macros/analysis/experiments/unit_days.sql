@@ -66,14 +66,15 @@
 {% macro _unit_row_ctes(study) %}
     {%- set totals = ranking_metrics._per_unit(study) %}
     {%- set of_unit = 'partition by dated.experiment, dated.unit' %}
+    {%- set so_far = 'rows between unbounded preceding and current row' %}
     {%- set in_turn = of_unit ~ '\n            order by dated.query_date asc, ' ~ ranking_metrics._lines([
         "case when dated.segment = 'all' then 0 else 1 end asc", 'dated.turn asc nulls last', 'dated.first_key asc nulls last', 'dated.arm_number asc',
     ], 12) ~ '\n        ' %}
 {% call ranking_metrics._cte('rm_entered_days', "A unit's day since sums started, with its first arm and day.") %}
     select
         dated.*,
-        first_value(dated.arm_number) over ({{ in_turn }}) as first_arm,
-        first_value(dated.query_date) over ({{ in_turn }}) as entered_on,
+        first_value(dated.arm_number) over ({{ in_turn }} {{ so_far }}) as first_arm,
+        first_value(dated.query_date) over ({{ in_turn }} {{ so_far }}) as entered_on,
         row_number() over ({{ in_turn }}) as place,
         max(dated.arm_number) over ({{ of_unit }}) - min(dated.arm_number) over ({{ of_unit }}) as arms_apart
     from rm_unit_days as dated
