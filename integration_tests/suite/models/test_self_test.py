@@ -62,10 +62,11 @@ def experiment_answers():
     assert [row["verdict"] for row in rows] == ["better", "better"]
     yield ("experiments", "revenue better", "ships"), 1
 
-    def drawn(unit):
-        return "new" if hashlib.md5(f"plan|{unit}".encode()).hexdigest() < "8" else "old"
+    def drawn(row):
+        is_new = hashlib.md5(f"plan|{row['unit']}".encode()).hexdigest() < "8"
+        return "new" if is_new and row["query_date"] >= experiment["start"] else "old"
 
-    for row in answers([row | {"ranker": drawn(row["unit"])} for row in lists], days[2]):
+    for row in answers([row | {"ranker": drawn(row)} for row in lists], days[2]):
         yield (
             ("experiment_plan", row["metric"], "min_detectable_delta"),
             row["min_detectable_delta"],
