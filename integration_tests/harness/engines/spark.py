@@ -98,13 +98,14 @@ class Spark(Engine):
         wrapper = session.SessionConnectionWrapper
         bind = wrapper._fix_binding
         self._patches = ExitStack()
-        for patch in [
-            mock.patch.object(session.Connection, "cursor", lambda _: session.Cursor()),
+        self._patches.enter_context(
+            mock.patch.object(session.Connection, "cursor", lambda _: session.Cursor())
+        )
+        self._patches.enter_context(
             mock.patch.object(
                 wrapper, "_fix_binding", lambda _, v: "null" if v is None else bind(v)
-            ),
-        ]:
-            self._patches.enter_context(patch)
+            )
+        )
 
     def profile(self, schema: str) -> dict[str, Any]:
         return {"type": "spark", "method": "session", "host": HOST, "schema": schema, "threads": 1}
