@@ -4,12 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
-import tarfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from io import BytesIO
 from pathlib import Path
 
 from playwright.sync_api import Page
@@ -19,10 +17,10 @@ from benchmark.arena import generate, heading, slower, verdict
 from benchmark.command import OURS
 from benchmark.models import PREFIX, VARS
 from benchmark.peers import best_of
-from harness import REPO
 from harness.browser import chromium
 from harness.engines.duckdb import DuckDB
 from harness.project import Project
+from harness.releases import unpack
 from harness.reports import report_contents
 
 RELEASE, PACKAGE = "d8d03be", "dbt_packages/ranking_metrics"
@@ -57,9 +55,7 @@ def released(project: Project) -> Iterator[None]:
     """Meanwhile the project has the release's package and command, and its own tables."""
     package, aside = project.path / PACKAGE, project.path / "set_aside"
     package.rename(aside)
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=REPO)
-    with tarfile.open(fileobj=BytesIO(archive)) as files:
-        files.extractall(package, filter="data")
+    unpack(RELEASE, package)
     yield
     shutil.rmtree(package)
     aside.rename(package)
