@@ -30,6 +30,11 @@ QUIET = ["--log-level=none", "--log-level-file=none", "--no-use-colors"]
 take_shortcuts()
 
 
+def prefixed(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The package's settings under their names as vars."""
+    return {f"ranking_metrics__{name}": value for name, value in settings.items()}
+
+
 @dataclass
 class Outcome:
     """What one dbt command did. Nodes go by their names."""

@@ -16,6 +16,7 @@ import pytest
 from harness import REPO, reference
 from harness.jinja import braces, call, ref, source
 from harness.needs import commit
+from harness.project import prefixed
 from harness.releases import (
     PACKAGE,
     RELEASES,
@@ -273,10 +274,6 @@ def is_unexpired(row):
     if row["query_date"] == HALF_EXPIRED_DAY:
         return row["ranker"] == "new"
     return row["query_date"] > HALF_EXPIRED_DAY
-
-
-def prefixed(settings):
-    return {f"{PACKAGE}__{name}": value for name, value in settings.items()}
 
 
 @pytest.fixture

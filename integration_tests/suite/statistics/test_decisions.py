@@ -13,7 +13,7 @@ from statsmodels.formula.api import ols
 from harness import reference_experiments as reference
 from harness.docs import example
 from harness.jinja import braces, call, ref, source
-from harness.project import Project
+from harness.project import Project, prefixed
 from harness.reference_statistics import assert_same
 
 # The other engines take seconds to plan each select. The self-test runs the same SQL there.
@@ -78,10 +78,6 @@ SETTINGS = {
     "segments": ["device"],
     "experiments": [BY_TABLE],
 }
-
-
-def prefixed(settings):
-    return {f"ranking_metrics__{name}": value for name, value in settings.items()}
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from statsmodels.formula.api import ols
 
 from harness import reference_experiments as reference
 from harness.jinja import braces, call, ref, source
-from harness.project import Project
+from harness.project import Project, prefixed
 from harness.reference_statistics import assert_same, grouped
 
 # The other engines take seconds to plan each select. The self-test runs the same SQL there.
@@ -102,10 +102,6 @@ GATES = {
     "unknown": ({"experiment": "rerank_v3"}, "Nothing to check"),
     "unnamed": ({"metric": "rr@10"}, "needs experiment"),
 }
-
-
-def prefixed(settings):
-    return {f"ranking_metrics__{name}": value for name, value in settings.items()}
 
 
 @pytest.fixture(scope="module")

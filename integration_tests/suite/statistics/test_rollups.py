@@ -8,7 +8,7 @@ import pytest
 
 from harness import reference_statistics as reference
 from harness.jinja import braces, source
-from harness.project import Project
+from harness.project import Project, prefixed
 
 pytestmark = pytest.mark.xdist_group("rollups")
 
@@ -88,10 +88,6 @@ def segmented(lists, with_tiers=True):
 
 def dated(rows, last):
     return [row | {"window_start": day(last - 2), "window_end": day(last)} for row in rows]
-
-
-def prefixed(settings):
-    return {f"ranking_metrics__{name}": value for name, value in settings.items()}
 
 
 @pytest.fixture(scope="module")
