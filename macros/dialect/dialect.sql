@@ -1,7 +1,6 @@
 {#
     How each engine spells the few things that dbt's cross-database macros do not cover.
     An entry is a template for str.format, a keyword or a flag. An engine's file overrides the entries that differ.
-    A model asks for the dialect hundreds of times, so it is built with as few calls of macros as can be.
 
     double, integer, text, date, timestamp
                         casts that let a null through. `timestamp` keeps an offset, and takes a time that has none to be in UTC
@@ -29,7 +28,7 @@
     integers            a table called {1} whose column n runs from 1 to {0}; none for dbt's long way
     arrays              how to read an array or JSON text (see arrays.sql); none if that is not known
     allow_depth         a statement that lets the session plan a long chain of CTEs, if it needs one
-    limits_stages       whether a query may have only so many stages (see analysis/diagnosis/stored_apart.sql)
+    stored_apart        the CTEs at which the models must split their statements (see history/stored_apart.sql)
     with_optional_date  a select of a relation that adds a null query_date if it has no such column
     atomic_writes       whether a run writes all its days or none (see history/unfinished_days.sql, and _table_traits)
     overwrites_partitions
@@ -46,7 +45,7 @@
     varies              whether a column of any type has several values in a group, null being one
     reruns_ctes         a CTE runs again at each use, and a join shuffles the log however few lists it wants: prefer shapes that do neither
 #}
-{% macro _dialect() %}
+{% macro _build_dialect() %}
     {% set portable = {
         'double': 'cast({0} as double precision)',
         'integer': 'cast({0} as bigint)',
@@ -72,7 +71,7 @@
         'hex_integer': none,
         'integers': none,
         'allow_depth': none,
-        'limits_stages': false,
+        'stored_apart': [],
         'arrays': none,
         'with_optional_date': 'select * from (select 1 as _one, rm_given.* from (select * from {0}) as rm_given) as rm_scored'
             ~ ' natural left join (select 1 as _one, cast(null as date) as query_date) as rm_no_date',
@@ -102,16 +101,25 @@
 {% endmacro %}
 
 
+{# A model asks for the dialect hundreds of times, so it is built once. A unit test can give a node vars of its own. #}
+{% macro _dialect() %}
+    {% set built = ranking_metrics._shared('dialects') %}
+    {% set settings = var('ranking_metrics__fast_paths', true) ~ ' ' ~ var('ranking_metrics__inherit_dialect', false) %}
+    {% do return(built.get(settings) or built.setdefault(settings, ranking_metrics._build_dialect())) %}
+{% endmacro %}
+
+
 {# A regular expression for the text of a time that ends in an offset or in the name of a zone, and not in AM or PM. #}
 {% macro _zone_pattern() %}
     {% do return("':[0-9.]+ *([-+Zz]|[A-Za-z][A-Za-z][A-Za-z])'") %}
 {% endmacro %}
 
 
-{# Lets the session plan a long chain of CTEs. #}
-{% macro _allow_depth(sql) %}
-    {% if sql.allow_depth and ranking_metrics._can_query() %}
-        {% do run_query(sql.allow_depth) %}
+{# Lets the session plan a long chain of CTEs, for a select that cannot be split as the models' are. #}
+{% macro _allow_depth() %}
+    {% set setting = ranking_metrics._dialect().allow_depth %}
+    {% if setting and ranking_metrics._can_query() %}
+        {% do run_query(setting) %}
     {% endif %}
 {% endmacro %}
 

@@ -30,13 +30,13 @@
 {# The lower-case name and the engine's type of each selected column. #}
 {% macro _describe(relation, columns='*') %}
     {% set select = 'select ' ~ columns ~ ' from ' ~ relation ~ ' where 1 = 0 limit 0' %}
-    {% set types = {} %}
-    {% set described = adapter.dispatch('describe_select', 'ranking_metrics')(select) if ranking_metrics._is_supported()
-        else ranking_metrics.default__describe_select(select) %}
-    {% for name, type in described.items() %}
-        {% do types.update({name | lower: type}) %}
-    {% endfor %}
-    {% do return(types) %}
+    {% set answers = ranking_metrics._answers_about(relation) %}
+    {% if select not in answers %}
+        {% set described = adapter.dispatch('describe_select', 'ranking_metrics')(select) if ranking_metrics._is_supported()
+            else ranking_metrics.default__describe_select(select) %}
+        {% do answers.update({select: dict(zip(described | map('lower'), described.values()))}) %}
+    {% endif %}
+    {% do return(answers[select]) %}
 {% endmacro %}
 
 

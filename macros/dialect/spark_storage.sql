@@ -38,6 +38,12 @@
 {% endmacro %}
 
 
+{# Every task would otherwise write a file of its own into every day, and each later read would open them all. #}
+{% macro spark__day_table_select(select, user_columns) %}
+    {% do return('select /*+ rebalance(query_date) */ * from (\n' ~ select ~ ') as day_rows\n') %}
+{% endmacro %}
+
+
 {# A table of plain files has no delete. #}
 {% macro spark__delete_days(relation, days) %}
     {% set stored = load_relation(relation) %}

@@ -36,6 +36,16 @@
 {% endmacro %}
 
 
+{# The days of a query_daily that the current node reads, each with its `_run_id` and its `n_rows`. #}
+{% macro _scored_days(query_daily) %}
+    {% set answers = ranking_metrics._answers_about(query_daily) %}
+    {% if 'days' not in answers %}
+        {% do answers.update({'days': ranking_metrics._day_states(query_daily, ['_run_id'], counted=true)}) %}
+    {% endif %}
+    {% do return(answers.days) %}
+{% endmacro %}
+
+
 {# A relation in the current model's schema, named after it. #}
 {% macro _beside_model(suffix, type) %}
     {% do return(this.incorporate(path={'identifier': this.identifier ~ suffix}, type=type)) %}

@@ -14,7 +14,7 @@
     {% endif %}
 
     {% set rolled_up = ranking_metrics._day_states(this, ['_run_id', '_n_lists', '_settings']) %}
-    {% set scored = ranking_metrics._day_states(query_daily, ['_run_id'], counted=true) %}
+    {% set scored = ranking_metrics._scored_days(query_daily) %}
     {% set unfinished, due = ranking_metrics._unfinished_ranges(), {} %}
     {% for day, scores in scored.items() %}
         {% set own = rolled_up.get(day, {}) %}

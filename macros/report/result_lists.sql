@@ -10,8 +10,7 @@
         {% set number, days, literals = loop.index, {}, [] %}
         {% for id in part %}
             {% do days.update({id[:10]: true}) %}
-            {# _text is slow for so many, and few ids need it. #}
-            {% do literals.append(ranking_metrics._text(id) if modules.re.search('[^\\w .:-]', id) else "'" ~ id ~ "'") %}
+            {% do literals.append(ranking_metrics._text(id)) %}
         {% endfor %}
         {% set filter = ranking_metrics._in_days(day, days | list) ~ ' and ' ~ list_id ~ ' in (' ~ literals | join(', ') ~ ')' %}
         {% for name, select in ranking_metrics._slot_selects(dict(plan, row_filter=filter)).items() %}

@@ -53,6 +53,7 @@
     `subject` names the columns that, joined by spaces, say which row an answer is about; `quantities` maps its other name to SQL.
 #}
 {% macro _wrong_answers(example, selects, subject, quantities) %}
+    {% do ranking_metrics._allow_depth() %}
     {% set sql, ctes, parts = ranking_metrics._dialect(), [], [] %}
     {% for name, select in selects.items() %}
         {% do ctes.append(name ~ ' as (\n' ~ select | trim ~ '\n)') %}

@@ -9,6 +9,12 @@
 {% endmacro %}
 
 
+{# The same, if dbt replaces a table with the model's select, which then need not run again later as that of a view must. #}
+{% macro _writes_table() %}
+    {% do return(ranking_metrics._is_writing() and config.get('materialized') == 'table') %}
+{% endmacro %}
+
+
 {# --empty and --sample show a model only part of its input, and a day scored from a part would replace the whole. #}
 {% macro _sees_partial_input() %}
     {% do return(true if flags.EMPTY or invocation_args_dict.get('sample') else false) %}
@@ -21,15 +27,17 @@
 {% endmacro %}
 
 
+{# A mapping that all the nodes of this dbt command share, as they do `graph`. While dbt parses, it is a new one each time. #}
+{% macro _shared(name) %}
+    {% do return(graph.setdefault('ranking_metrics ' ~ invocation_id ~ ' ' ~ name, {}) if execute else {}) %}
+{% endmacro %}
+
+
 {#
-    What the macro `ask` returns for `arguments`, asked once in a whole run or build: each look-up costs seconds on a cluster.
-    It is only for questions about a node's parents, which are finished by then. dbt gives every node the same `graph`.
+    The answers that the warehouse has given about a relation, for the caller to read and add to. A look-up costs seconds on a
+    cluster, so a run or a build keeps those about a node's parents, which are finished by then. A name in text may be no parent.
 #}
-{% macro _ask_once(name, ask, arguments) %}
-    {% set answers = graph.setdefault('ranking_metrics ' ~ invocation_id, {}) if flags.WHICH in ('run', 'build') else {} %}
-    {% set question = name ~ ': ' ~ arguments | map('string') | join(', ') %}
-    {% if question not in answers %}
-        {% do answers.update({question: ask(*arguments)}) %}
-    {% endif %}
-    {% do return(answers[question]) %}
+{% macro _answers_about(relation) %}
+    {% set is_node = flags.WHICH in ('run', 'build') and model.resource_type in ('model', 'test') %}
+    {% do return(ranking_metrics._shared(relation) if is_node and relation is not string and relation | string != this | string else {}) %}
 {% endmacro %}

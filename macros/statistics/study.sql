@@ -41,7 +41,6 @@
     Only the bootstrap of a mean branches off, because an engine that inlines CTEs runs everything before a branch twice.
 #}
 {% macro _inference_ctes(study) %}
-    {% do ranking_metrics._allow_depth(study.sql) %}
     {% set of_cells = dict(study, cell=study.cell + ['observed_on']) if study.running else study %}
     {% set of_rows, of_units = ranking_metrics._per_row(study), ranking_metrics._per_unit(study) %}
     {% set estimates = [ranking_metrics._proxied_estimate_ctes(study)] if study.proxied else [

@@ -5,7 +5,7 @@
     {% if not plan or not ranking_metrics._can_inspect(model) or ranking_metrics._sees_partial_input() %}
         {% do return(no_rows) %}
     {% endif %}
-    {% set runs = ranking_metrics._as_ranges(ranking_metrics._stored_days(model) | select('le', ranking_metrics._today()) | list) %}
+    {% set runs = ranking_metrics._as_ranges(ranking_metrics._scored_days(model) | select('le', ranking_metrics._today()) | list) %}
     {% set since, gaps = ranking_metrics._day_setting('tests_since', surface), [] %}
     {% for run in runs %}
         {% set after_previous = ranking_metrics._add_days(runs[loop.index0 - 1][1], 1) if not loop.first else none %}

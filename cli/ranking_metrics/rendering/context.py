@@ -117,6 +117,7 @@ def base_context(db: DuckDBPyConnection, vars: Mapping[str, Any]) -> dict[str, A
         "log": lambda message, info=False: "",
         "execute": True,
         "flags": SimpleNamespace(WHICH="compile", EMPTY=False),
+        "graph": {},
         "invocation_args_dict": {},
         "invocation_id": os.urandom(16).hex(),
         "run_started_at": datetime.datetime.now(datetime.UTC),

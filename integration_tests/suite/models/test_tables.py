@@ -1,5 +1,7 @@
 """What one full build leaves behind: documented columns, users' text intact, and indexes."""
 
+import re
+from collections import Counter
 from datetime import date
 
 import pytest
@@ -42,6 +44,8 @@ def built(engine, tmp_path_factory):
     project.load("results", COLUMNS, rows)
     labels = {"query_id": "text", "doc_id": "text", "grade": "integer"}
     project.load("judgments", labels, [("one", "b", 1), ("two", "b", 1)])
+    if engine.name == "spark":  # An earlier test's macro may have raised it.
+        engine.execute("reset spark.sql.analyzer.maxIterations")
     project.statements = project.dbt("build", "--warn-error").check().statements
     yield project
     project.close()
@@ -62,8 +66,17 @@ def test_names_with_quotes_and_markup_stay_text(built):
 
 
 @pytest.mark.only_on("duckdb")
-def test_a_build_counts_the_segments_once(built):
-    assert len([sql for sql in built.statements if "as segment_values" in sql]) == 1
+def test_a_build_asks_each_question_once(built):
+    sent = Counter(re.sub(r"/\*.*?\*/", "", sql).strip() for sql in built.statements)
+    for question in ["as combinations", "as n_rows", "where 1 = 0 limit 0"]:
+        assert {times for sql, times in sent.items() if question in sql} == {1}, question
+
+
+@pytest.mark.only_on("spark")
+def test_spark_needs_no_setting_and_keeps_no_parts(built):
+    assert not [sql for sql in built.statements if "maxIterations" in sql]
+    assert [sql for sql in built.statements if "__rm_alerts" in sql]
+    assert not built.engine.query(f"show tables in {built.schema} like '*__rm_*'")
 
 
 def test_every_model_and_column_is_described(built):

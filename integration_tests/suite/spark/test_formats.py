@@ -17,6 +17,7 @@ from harness.scheduled.statements import before_each_statement
 pytestmark = pytest.mark.only_on("spark", "spark_cluster")
 
 REFRESH = "--full-refresh"
+DEPTH = "spark.sql.analyzer.maxIterations"
 
 
 @pytest.fixture(params=["delta", "iceberg"])
@@ -66,6 +67,20 @@ def test_a_short_history(make_site, file_format):
     assert not [sql for sql in statements if "__unfinished" in sql]
     # dbt drops an Iceberg table before it rebuilds it.
     assert any("__kept" in sql for sql in statements) == (file_format == "iceberg")
+
+
+def test_a_day_is_written_as_one_file(make_site, engine):
+    site = make_site()
+    for number in [1, 2] * 8:
+        site.search(number)
+    with (
+        engine.setting("spark.sql.adaptive.enabled", "true"),
+        engine.setting("spark.sql.adaptive.coalescePartitions.enabled", "false"),
+        engine.setting("spark.sql.shuffle.partitions", "4"),
+    ):
+        site.run(models=[QUERY_DAILY])
+    files = f"select distinct input_file_name() from {site.project.table(QUERY_DAILY)}"
+    assert len(engine.query(files)) == 2
 
 
 def test_a_hook_that_would_erase_history_is_refused(make_project, file_format):
@@ -164,10 +179,13 @@ def public(rows):
     return sorted(rows, key=lambda row: [str(v) for v in row.values() if isinstance(v, str | date)])
 
 
-def test_every_model_is_as_on_duckdb(make_site, file_format, start_once, tmp_path):
+def test_every_model_is_as_on_duckdb(make_site, file_format, engine, start_once, tmp_path):
     on_duckdb = functools.partial(Site, functools.partial(Project, start_once("duckdb"), tmp_path))
     _, expected = build_every_model(on_duckdb)
-    site, found = build_every_model(make_site)
+    # Spark's default, which an earlier test's macro may have raised.
+    with engine.setting(DEPTH, "100"):
+        site, found = build_every_model(make_site)
+        assert engine.session.conf.get(DEPTH) == "100"
     assert formats(site) == dict.fromkeys(expected, file_format)
     assert "ranking_metrics__experiments" in found
     for name, rows in expected.items():

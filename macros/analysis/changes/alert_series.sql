@@ -25,7 +25,7 @@
     {% endif %}
     {% set window = ranking_metrics._settled_window(query_daily, surface) %}
     {% do ranking_metrics._guard_segments(plan, query_daily, window.range) %}
-    {% set open_days = ranking_metrics._open_alert_days(window.days, ranking_metrics._stored_days(query_daily, counted=true)) if window.days else [] %}
+    {% set open_days = ranking_metrics._open_alert_days(window.days, ranking_metrics._scored_days(query_daily)) if window.days else [] %}
     {% set short_day = open_days[1] if open_days[1:] and open_days == window.days[window.days | length - 2:] else none %}
     {% do return(dict(ranking_metrics._watch_of(plan, query_daily, window.range[0], open_days, budget), short_day=short_day)) %}
 {% endmacro %}
@@ -81,7 +81,6 @@
 
 {# From the stored lists to rm_checked_days. A series is a ranker, a segment value and a measure. #}
 {% macro _series_ctes(watch) %}
-    {% do ranking_metrics._allow_depth(watch.study.sql) %}
     {% do return([
         watch.stored,
         ranking_metrics._series_day_ctes(watch),

@@ -25,7 +25,7 @@
 {% macro _sampled_rows_cte(plan, query_daily, days) %}
     {%- set columns = [] %}
     {%- for role, expression in plan.roles.items() if role != 'loaded_at' %}
-        {%- set form = '{0}' if not ranking_metrics._stores_apart()
+        {%- set form = '{0}' if not ranking_metrics._stores_apart('rm_sampled_rows')
             else plan.sql.date if role == 'query_date' else plan.sql.integer if plan.types.get(role) == 'integer' else '{0}' %}
         {%- do columns.append(form.format(expression) ~ ' as role_' ~ role) %}
     {%- endfor %}
@@ -50,7 +50,7 @@
 
 {# The template under which a raw query_id equals a stored one, whose column may have been altered to text. #}
 {% macro _stored_id_form(plan, query_daily) %}
-    {% set stored_type = ranking_metrics._describe(query_daily, 'query_id').query_id if ranking_metrics._can_inspect(query_daily) else '' %}
+    {% set stored_type = ranking_metrics._describe(query_daily).query_id if ranking_metrics._can_inspect(query_daily) else '' %}
     {% do return('{0}' if ranking_metrics._type_family(stored_type) == plan.types.query_id else plan.sql.text) %}
 {% endmacro %}
 

@@ -43,6 +43,7 @@ select
     end as verdict
 from rm_verdicts as found
     {% endset %}
+    {% do ranking_metrics._allow_depth() %}
     {% do return(ranking_metrics._statement(
         ranking_metrics._scoring_ctes(plan) + [ranking_metrics._contest_ctes(plan, numbered, baseline, teams)]
         + ranking_metrics._inference_ctes(study) + [ranking_metrics._verdict_ctes(study)],

@@ -105,5 +105,6 @@ cross join {{ ranking_metrics._measure_numbers(study) }}
 left join rm_intervals as found on experiments.experiment = found.experiment and measures.n = found.measure
 where {{ ranking_metrics._is_reported(study, 'measures.n') }}
     {% endset %}
+    {% do ranking_metrics._allow_depth() %}
     {% do return(ranking_metrics._statement(ranking_metrics._arm_ctes(plan, trials, lists) + ranking_metrics._experiment_ctes(plan, study), select)) %}
 {% endmacro %}

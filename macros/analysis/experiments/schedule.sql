@@ -13,7 +13,7 @@
 {% macro _scheduled_experiments(plan, query_daily) %}
     {% set today, experiments, scheduled, assigned = ranking_metrics._today(), ranking_metrics._experiments(plan), [], {} %}
     {% set is_built = ranking_metrics._can_inspect(query_daily) and ranking_metrics._assignments_are_built(experiments) %}
-    {% set stored = ranking_metrics._stored_days(query_daily, ['_run_id'], counted=true) if is_built else {} %}
+    {% set stored = ranking_metrics._scored_days(query_daily) if is_built else {} %}
     {% set days = ranking_metrics._settled_days(stored, plan.surface) %}
     {% set unsettled = stored | select('le', today) | reject('in', days) | list %}
     {% for experiment in experiments %}
@@ -71,7 +71,7 @@
     {% if not ranking_metrics._is_configured(surface, also_needs='experiments') %}
         {% do return(config(enabled=false)) %}
     {% endif %}
-    {% do ranking_metrics._configure_table() %}
+    {% do ranking_metrics._configure_table(apart=['rm_estimates']) %}
     {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
     {% if not execute %}
         {% do ranking_metrics._assignments_are_built(ranking_metrics._experiments(plan)) %}
@@ -97,8 +97,9 @@
     {% endif %}
     {% set lists = ranking_metrics._stored_scores_cte(plan, query_daily, stored_columns, ranking_metrics._on_experiment_days(due), 'rm_experiment_rows') %}
     {% set due = ranking_metrics._with_arms_seen(plan, due, lists) %}
+    {% set stages = ranking_metrics._arm_ctes(plan, due, lists) + [ranking_metrics._guardrails_cte(due)] + ctes_of(plan, due) %}
     {% do return(ranking_metrics._statement(
-        ranking_metrics._arm_ctes(plan, due, lists) + [ranking_metrics._guardrails_cte(due)] + ctes_of(plan, due),
+        ranking_metrics._stored_apart(['rm_estimates'], stages),
         (['select * from ' ~ result ~ (' where 1 = 0' if flags.EMPTY else '')] + copied) | join('\nunion all\n')
     )) %}
 {% endmacro %}
@@ -115,7 +116,7 @@
 
 {# None unless the model is replacing a table that it can still read. #}
 {% macro _known_digests() %}
-    {% set is_replacing = ranking_metrics._is_writing() and config.get('materialized') == 'table' and not should_full_refresh() and not flags.EMPTY %}
+    {% set is_replacing = ranking_metrics._writes_table() and not should_full_refresh() and not flags.EMPTY %}
     {% set own = load_relation(this) if is_replacing and not ranking_metrics._dialect().refresh_drops_first else none %}
     {% if own is none or not own.is_table or '_inputs' not in ranking_metrics._describe(this) %}
         {% do return([]) %}

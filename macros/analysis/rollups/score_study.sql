@@ -34,6 +34,7 @@
 {% macro _call_study(scores, metrics, measures, group_by, average_over, resamples, confidence, seed, unknown_arguments) %}
     {% do ranking_metrics._known_names('argument', unknown_arguments, ['metrics', 'measures', 'group_by', 'average_over', 'resamples', 'confidence', 'seed']) %}
     {% do ranking_metrics._relation('scores', scores) %}
+    {% do ranking_metrics._allow_depth() %}
     {% set groups = ranking_metrics._group_names(group_by, [
         'metric', 'metric_label', 'value', 'ci_low', 'ci_high', 'baseline', 'baseline_value', 'delta', 'p_value', 'p_adjusted', 'verdict',
         'wins', 'ties', 'losses', 'min_detectable_delta', 'design', 'n_queries', 'n_units', 'n_baseline_units', 'n_pairs',

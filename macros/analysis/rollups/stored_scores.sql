@@ -6,7 +6,7 @@
     {% if not ranking_metrics._can_inspect(query_daily) %}
         {% do return(wanted) %}
     {% endif %}
-    {% do return(wanted | select('in', ranking_metrics._ask_once('columns', ranking_metrics._describe, [query_daily])) | list) %}
+    {% do return(wanted | select('in', ranking_metrics._describe(query_daily)) | list) %}
 {% endmacro %}
 
 
@@ -70,14 +70,21 @@
 
 {# Every value of a segment gets rows and intervals of its own, so one that is really an id would run for hours. #}
 {% macro _guard_segments(plan, query_daily, days) %}
-    {% set most, counts = 10000, [] %}
-    {% for name in (ranking_metrics._stored_columns(plan, query_daily) if plan.segments and ranking_metrics._is_writing() else []) if name in plan.segments %}
-        {% set values = 'select distinct ' ~ ranking_metrics._column_name(name) ~ ' from ' ~ query_daily ~ ' where ' ~ ranking_metrics._in_ranges('query_date', [days]) %}
-        {% do counts.append("select max('" ~ name ~ "') as segment from (" ~ values ~ ') as segment_values having count(*) > ' ~ most) %}
+    {% set names = ranking_metrics._stored_columns(plan, query_daily) | select('in', plan.segments) | list if ranking_metrics._is_writing() else [] %}
+    {% set columns, counts = [], [] %}
+    {% for name in names %}
+        {% do columns.append(ranking_metrics._column_name(name)) %}
+        {% do counts.append('count(distinct ' ~ columns[-1] ~ ') as n_values_' ~ loop.index) %}
     {% endfor %}
-    {% for row in (ranking_metrics._ask_once('rows', run_query, [ranking_metrics._complete_select(counts | join('\nunion all\n'))]).rows if counts else []) %}
+    {% set select = 'select ' ~ counts | join(', ') ~ ' from (select distinct ' ~ columns | join(', ') ~ ' from ' ~ query_daily
+        ~ ' where ' ~ ranking_metrics._in_ranges('query_date', [days]) ~ ') as combinations' %}
+    {% set answers = ranking_metrics._answers_about(query_daily) %}
+    {% if names and select not in answers %}
+        {% do answers.update({select: run_query(ranking_metrics._complete_select(select)).rows[0].values()}) %}
+    {% endif %}
+    {% for name, n_values in zip(names, answers.get(select, [])) if n_values > 10000 %}
         {% do ranking_metrics._fail(
-            "the segment '" ~ row[0] ~ "' has more than 10,000 values in the window. Group its values with an expression, or take it out of "
+            "the segment '" ~ name ~ "' has more than 10,000 values in the window. Group its values with an expression, or take it out of "
             ~ ranking_metrics._var_name('segments', plan.surface) ~ '. The scores of each list are stored, and nothing is lost.'
         ) %}
     {% endfor %}

@@ -8,7 +8,7 @@
     {% if not execute %}
         {% do return(none) %}
     {% endif %}
-    {% set stored = ranking_metrics._ask_once('days', ranking_metrics._stored_days, [query_daily]) | sort if ranking_metrics._can_inspect(query_daily) else [] %}
+    {% set stored = ranking_metrics._scored_days(query_daily) | sort if ranking_metrics._can_inspect(query_daily) else [] %}
     {% set last = last or stored | select('le', ranking_metrics._today()) | max | default(ranking_metrics._today()) %}
     {% set first = ranking_metrics._add_days(last, 1 - days) or '0001-01-01' %}
     {% set date = ranking_metrics._dialect().date %}
@@ -31,10 +31,10 @@
 
 
 {# A statement that reads the window's lists as rm_stored, runs `ctes`, and returns the CTE `result` with the window's dates. #}
-{% macro _over_window(plan, query_daily, window, ctes, result) %}
+{% macro _over_window(plan, query_daily, window, ctes, result, apart=[]) %}
     {% set stored = ranking_metrics._stored_scores_cte(plan, query_daily, ranking_metrics._stored_columns(plan, query_daily), window.filter) %}
     {% do return(ranking_metrics._statement(
-        [stored] + ctes,
+        ranking_metrics._stored_apart(apart, [stored] + ctes) if apart else [stored] + ctes,
         'select\n    ' ~ ranking_metrics._lines([result ~ '.*'] + window.columns, 4) ~ '\nfrom ' ~ result
     )) %}
 {% endmacro %}

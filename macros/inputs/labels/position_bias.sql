@@ -11,7 +11,7 @@
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
     {% endif %}
-    {% do ranking_metrics._allow_depth(plan.sql) %}
+    {% do ranking_metrics._allow_depth() %}
     {% do return(ranking_metrics._statement(
         ranking_metrics._click_ctes(plan) + [
             ranking_metrics._rank_link_ctes(plan.sql, k), ranking_metrics._solving_ctes(k), ranking_metrics._curve_cte(plan.sql, k),

@@ -10,9 +10,8 @@
     {% set reads_judgments = model_plan.has_judgments and (has_coverage or 'rm_ranker_answers' in wanted or 'rm_judgment_tallies' in wanted) %}
     {% set plan = ranking_metrics._prepare_for_days(model_plan, window.range) if is_sampled or reads_judgments else model_plan %}
     {% set averaged = [telling.first, telling.ap, telling.judged if stores_coverage] | select | unique(attribute='name') | list %}
-    {% set sample = ranking_metrics._random_sample_ctes(plan, query_daily, window) if is_sampled else '' %}
     {% do return([
-        sample,
+        ranking_metrics._random_sample_ctes(plan, query_daily, window) if is_sampled else '',
         ranking_metrics._tally_ctes(plan),
         ranking_metrics._window_tally_cte(),
         ranking_metrics._volume_ctes(window, plan.surface) if 'rm_compared_volumes' in wanted else '',
@@ -22,7 +21,7 @@
         ranking_metrics._judgment_tally_ctes(plan) if reads_judgments else '',
         ranking_metrics._answer_ctes(plan) if 'rm_ranker_answers' in wanted else '',
         ranking_metrics._coverage_ctes(plan, telling.judged, stores_coverage) if has_coverage else '',
-        ranking_metrics._stored_apart('rm_tie_gaps', [ranking_metrics._tie_ctes(plan, telling.quality)], [sample]) if has_ties else '',
+        ranking_metrics._tie_ctes(plan, telling.quality) if has_ties else '',
     ]) %}
 {% endmacro %}
 

@@ -3,7 +3,6 @@
 {# rm_sampled_rows, for some of each ranker's recent lists. They are drawn by a hash of the id, so that every run draws the same. #}
 {% macro _random_sample_ctes(plan, query_daily, window) %}
     {%- set days, size = ranking_metrics._recent_days(query_daily, plan.surface, window), ranking_metrics._whole_setting('diagnostics_sample', plan.surface, 1, 10 ** 9) %}
-    {%- set lists %}
 {% call ranking_metrics._cte('rm_sampled_lists', 'A list that is drawn to be scored again.') %}
     select query_id
     from (
@@ -14,9 +13,9 @@
         where {{ ranking_metrics._in_days('query_date', days) }} and n_results > 0
     ) as recent_lists
     where draw <= {{ size }}
-{% endcall %}
-    {%- endset %}
-    {%- do return(ranking_metrics._stored_apart('rm_sampled_rows', [lists, ranking_metrics._sampled_rows_cte(plan, query_daily, days)])) %}
+{% endcall %},
+
+{{ ranking_metrics._sampled_rows_cte(plan, query_daily, days) | trim }}
 {% endmacro %}
 
 

@@ -1,0 +1,41 @@
+{#
+    Spark and Trino run a CTE again at each use, and refuse a long statement: Trino at 150 stages, and Spark after 100 passes of its
+    analyzer, of which each CTE in a chain takes about three. There a model first writes some small CTEs to tables of their own.
+#}
+
+{# The `stages` of a statement, with each that ends in one of the CTEs `names` replaced by a read of its table. #}
+{% macro _stored_apart(names, stages) %}
+    {% if not ranking_metrics._writes_table() %}
+        {% do ranking_metrics._allow_depth() %}
+        {% do return(stages) %}
+    {% endif %}
+    {% set names, done = names | select('in', ranking_metrics._dialect().stored_apart) | list, [] %}
+    {% for stage in stages %}
+        {% set name = modules.re.findall('\\n(rm_\\w+) as ', stage) | select('in', names) | first %}
+        {% do done.append(ranking_metrics._store_apart(name, done + [stage]) if name else stage) %}
+    {% endfor %}
+    {% do return(done) %}
+{% endmacro %}
+
+
+{% macro _store_apart(name, stages) %}
+    {% set table = ranking_metrics._beside_model('__' ~ name, 'table') %}
+    {% call statement('drop_stored_apart') %}{{ ranking_metrics._drop_stored_apart(name) }}{% endcall %}
+    {% call statement('store_apart') %}
+        create table {{ table }} {{ ranking_metrics._dialect().plain_table }}as {{ ranking_metrics._statement(stages, 'select * from ' ~ name) }}
+    {% endcall %}
+{% call ranking_metrics._cte(name, 'A row that an earlier statement of this run stored.') %}
+    select * from {{ table }}
+{% endcall %}
+{% endmacro %}
+
+
+{# Also a post-hook. #}
+{% macro _drop_stored_apart(name) %}
+    {% do return('drop table if exists ' ~ ranking_metrics._beside_model('__' ~ name, 'table') if ranking_metrics._stores_apart(name) else '') %}
+{% endmacro %}
+
+
+{% macro _stores_apart(name) %}
+    {% do return(name in ranking_metrics._dialect().stored_apart and ranking_metrics._writes_table()) %}
+{% endmacro %}
