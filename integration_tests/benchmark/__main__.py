@@ -14,6 +14,7 @@ import psutil
 from benchmark import (
     changes,
     command,
+    daily,
     events,
     experiments,
     history,
@@ -25,10 +26,9 @@ from benchmark import (
     report,
     spark,
 )
-from benchmark.arena import POSTGRES_SETTINGS
+from benchmark.arena import POSTGRES_SETTINGS, install
 from harness.engines import start_engine
 from harness.project import Project
-from harness.releases import unpack
 
 BOTH = ["duckdb", "postgres"]
 ENGINES = [*BOTH, "spark"]
@@ -42,6 +42,7 @@ PARTS: dict[str, tuple[Callable[[Project, float], None], list[str]]] = {
     "labels": (labels.growth, BOTH),
     "growth": (models.growth, BOTH),
     "window": (models.window_tables, ["postgres"]),
+    "daily": (daily.small_project, BOTH),
     "history": (history.growth, BOTH),
     "experiments": (experiments.with_ended, BOTH),
     "units": (experiments.many_units, ["duckdb"]),
@@ -56,14 +57,6 @@ PARTS: dict[str, tuple[Callable[[Project, float], None], list[str]]] = {
     "large": (models.large_log, ["duckdb"]),
 }
 ON_REQUEST = ["large"]
-
-
-def install(project: Project, commit: str) -> None:
-    """Puts an earlier commit of the package in place of the checkout."""
-    print(f"\nAt {commit}:", end="")
-    package = project.path / "dbt_packages/ranking_metrics"
-    package.unlink()
-    unpack(commit, package)
 
 
 def main() -> None:
@@ -90,6 +83,7 @@ def main() -> None:
                 with TemporaryDirectory(prefix="ranking_metrics_benchmark_") as folder:
                     project = Project(engine, Path(folder))
                     if commit:
+                        print(f"\nAt {commit}:", end="")
                         install(project, commit)
                     part(project, arguments.scale)
                     project.close()

@@ -17,6 +17,7 @@ from benchmark.peers import Timed
 from harness.engines.duckdb import DuckDB
 from harness.engines.postgres import Postgres
 from harness.project import Project
+from harness.releases import unpack
 
 Result = TypeVar("Result")
 POSTGRES_SETTINGS = {"jit": "on"}  # The default, which the suite's server turns off.
@@ -53,6 +54,13 @@ def time_select(
         with ThreadPoolExecutor(1) as pool:
             timed, peak = watch(pid, pool, peers.write_table, cursor, select, read_back)
     return replace(timed, peak_bytes=peak)
+
+
+def install(project: Project, commit: str) -> None:
+    """Puts an earlier commit of the package in place of the checkout."""
+    package = project.path / "dbt_packages/ranking_metrics"
+    package.unlink()
+    unpack(commit, package)
 
 
 def generate(project: Project, name: str, select: str) -> str:

@@ -7,17 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from benchmark.arena import check_agreement, faster, heading
+from benchmark.arena import check_agreement, faster, heading, install, slower
 from benchmark.logs import CATALOGUE, DEPTH, JUDGED
 from benchmark.models import PREFIX, VARS
 from benchmark.peers import ROUNDS, Timed, best_of
 from benchmark.queries import scoring
 from harness import mllib
-from harness.engines.spark import Spark
+from harness.engines.spark import HIVE_METASTORE, TABLE_FORMATS, Spark
 from harness.engines.spark_cluster import SparkCluster
 from harness.jinja import source
 from harness.project import Project
 from harness.reference import column_name
+from harness.releases import RELEASES
 
 N_LISTS, N_KEYS, N_DAYS, K = 1_000_000, 20_000, 30, 10
 FIRST_DAY = date(2024, 1, 1)
@@ -64,7 +65,7 @@ def judgments(n_keys: int) -> str:
 
 
 def cluster() -> Spark:
-    return SparkCluster(CLUSTER)
+    return SparkCluster(CLUSTER | TABLE_FORMATS | HIVE_METASTORE)
 
 
 def generate(project: Project, scale: float, work: str) -> tuple[int, int]:
@@ -123,12 +124,33 @@ def run_models(project: Project, n_lists: int) -> dict[str, float]:
     return {each.node.name.removeprefix(PREFIX): each.execution_time for each in outcome.result}
 
 
-def every_model(project: Project, scale: float) -> None:
-    lists_a_day, n_keys = generate(project, scale, "A first build, then the next day's run,")
+def daily_run(project: Project, scale: float, version: str) -> dict[str, float]:
+    """The seconds that each model takes on Delta, on the day after a first build."""
+    work = f"A first build of {version} on Delta, then the next day's run,"
+    lists_a_day, n_keys = generate(project, scale, work)
     n_lists = lists_a_day * N_DAYS
     project.set_vars(VARS)
     first = run_models(project, n_lists)
     next_day = searches(n_lists, n_lists + lists_a_day, lists_a_day, n_keys)
     project.engine.execute(f"insert into {project.table('results')} {next_day}")
-    for model, seconds in run_models(project, n_lists + lists_a_day).items():
-        print(f"  {model:<14}{first[model]:7.1f} s{seconds:8.1f} s")
+    daily = run_models(project, n_lists + lists_a_day)
+    for model, seconds in daily.items():
+        print(f"  {model:<14}{first[model]:7.1f} s{seconds:8.1f} s", flush=True)
+    return daily
+
+
+def every_model(project: Project, scale: float) -> None:
+    """The newest release goes second, and so has the warmer JVM."""
+    release = RELEASES[-1]
+    current, earlier = (
+        Project(project.engine, project.path / name, config={"models": {"+file_format": "delta"}})
+        for name in ["current", "earlier"]
+    )
+    install(earlier, release.commit)
+    now = daily_run(current, scale, "the package")
+    whole, scores = sum(now.values()), now["query_daily"]
+    print(f"  the other tables, against scoring: {slower(whole - scores, scores, 3)}")
+    then = sum(daily_run(earlier, scale, str(release)).values())
+    print(f"  the whole run, now {whole:.0f} s and then {then:.0f} s: {slower(whole, then, 0.33)}")
+    current.close()
+    earlier.close()

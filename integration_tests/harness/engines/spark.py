@@ -38,6 +38,12 @@ TABLE_FORMATS = {
     "spark.sql.catalog.iceberg": "org.apache.iceberg.spark.SparkCatalog",
     "spark.sql.catalog.iceberg.type": "hadoop",
 }
+# The in-memory catalog fails when a partitioned Delta table is replaced for the second time.
+HIVE_METASTORE = {
+    "spark.sql.catalogImplementation": "hive",
+    "spark.hadoop.javax.jdo.option.ConnectionURL": "jdbc:derby:memory:metastore;create=true",
+    "spark.driver.defaultJavaOptions": f"-Dderby.stream.error.file={os.devnull}",
+}
 # On tables of a test's size, generating code and planning again take longer than running.
 SMALL_DATA = {
     "spark.master": "local[1]",

@@ -6,7 +6,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness.engines.spark import FOR_TESTS, Spark
+from harness.engines.spark import FOR_TESTS, HIVE_METASTORE, Spark
 
 TWO_EXECUTORS = {
     "spark.master": "local-cluster[2,1,3072]",
@@ -14,15 +14,15 @@ TWO_EXECUTORS = {
     "spark.scheduler.minRegisteredResourcesRatio": "1",
 }
 # Two partitions, so that rows do pass from one executor to the other.
-ON_SMALL_DATA = FOR_TESTS | {
-    "spark.executor.extraJavaOptions": FOR_TESTS["spark.driver.extraJavaOptions"],
-    "spark.sql.shuffle.partitions": "2",
-    "spark.locality.wait": "0",
-    # The in-memory catalog fails when a partitioned Delta table is replaced for the second time.
-    "spark.sql.catalogImplementation": "hive",
-    "spark.hadoop.javax.jdo.option.ConnectionURL": "jdbc:derby:memory:metastore;create=true",
-    "spark.driver.defaultJavaOptions": f"-Dderby.stream.error.file={os.devnull}",
-}
+ON_SMALL_DATA = (
+    FOR_TESTS
+    | HIVE_METASTORE
+    | {
+        "spark.executor.extraJavaOptions": FOR_TESTS["spark.driver.extraJavaOptions"],
+        "spark.sql.shuffle.partitions": "2",
+        "spark.locality.wait": "0",
+    }
+)
 
 
 class SparkCluster(Spark):
