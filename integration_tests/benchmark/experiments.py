@@ -4,11 +4,10 @@ from datetime import timedelta
 from typing import Any
 
 from benchmark import logs
-from benchmark.arena import generate, heading, slower
+from benchmark.arena import generate, heading, install, slower
 from benchmark.history import FIRST_DAY, LISTS_A_DAY, RUNS, seconds_in_database, write_log
 from benchmark.models import PREFIX, ROLES, SETTINGS
 from harness.project import Project
-from harness.releases import unpack
 
 N_DAYS, N_ENDED, LENGTH = 120, 50, 14
 UNITS, BEFORE, DAYS = 1_000_000, 14, 28
@@ -97,9 +96,7 @@ def many_units(project: Project, scale: float) -> None:
     heading(f"An experiment of {DAYS} days over {n_units:,} units, on {project.engine.name}")
     tenth, now = (time_one_experiment(project, n) for n in (n_units // 10, n_units))
     earlier = Project(project.engine, project.path / RELEASE)
-    package = earlier.path / "dbt_packages/ranking_metrics"
-    package.unlink()
-    unpack(RELEASE, package)
+    install(earlier, RELEASE)
     before = time_one_experiment(earlier, n_units)
     earlier.close()
     print(f"  {'now':<24}{now:8.2f} s")

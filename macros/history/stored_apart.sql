@@ -11,10 +11,27 @@
     {% endif %}
     {% set names, done = names | select('in', ranking_metrics._dialect().stored_apart) | list, [] %}
     {% for stage in stages %}
-        {% set name = modules.re.findall('\\n(rm_\\w+) as ', stage) | select('in', names) | first %}
-        {% do done.append(ranking_metrics._store_apart(name, done + [stage]) if name else stage) %}
+        {% set name = ranking_metrics._cte_names(stage) | select('in', names) | first if names else none %}
+        {% do done.append(ranking_metrics._store_apart(name, ranking_metrics._needed_stages(done + [stage])) if name else stage) %}
     {% endfor %}
-    {% do return(done) %}
+    {% do return(ranking_metrics._needed_stages(done) if names else stages) %}
+{% endmacro %}
+
+
+{# The last stage, and those that it reads. Spark would spend seconds on analysing the others. #}
+{% macro _needed_stages(stages) %}
+    {% set needed = stages[-1:] %}
+    {% for stage in stages[:-1] | reverse %}
+        {% if ranking_metrics._cte_names(stage) | select('in', needed | join) | list %}
+            {% do needed.insert(0, stage) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(needed) %}
+{% endmacro %}
+
+
+{% macro _cte_names(stage) %}
+    {% do return(modules.re.findall('\\n(rm_\\w+) as ', stage)) %}
 {% endmacro %}
 
 
