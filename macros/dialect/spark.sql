@@ -20,7 +20,7 @@
         'raise_error': 'case when {condition} then raise_error({message} || {detail}) else 0 end',
         'hex_integer': 'cast(conv({0}, 16, 10) as bigint)',
         'allow_depth': 'set spark.sql.analyzer.maxIterations = 400',
-        'stored_apart': ['rm_estimates', 'rm_alerts'],
+        'stored_apart': ['rm_adjusted_tests', 'rm_alerts'],
         'integers': '(select explode(sequence(1, {0})) as n) as {1}',
         'arrays': {
             'as_json': "get_json_object(to_json(array({0})), '$[0]')",

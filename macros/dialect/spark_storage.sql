@@ -55,3 +55,11 @@
         {% endcall %}
     {% endif %}
 {% endmacro %}
+
+
+{# A temporary view needs no location and leaves no files. It has no schema, and dbt's threads may share a session. #}
+{% macro spark__store_apart(table, select) %}
+    {% set view = modules.re.sub('\\W', '_', table.schema ~ '__' ~ table.identifier) %}
+    {% call statement('store_apart') %}create or replace temporary view {{ view }} as {{ select }}{% endcall %}
+    {% do return(view) %}
+{% endmacro %}

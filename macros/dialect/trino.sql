@@ -23,7 +23,7 @@
             'position': 'elements.place',
         },
         'with_optional_date': 'select * from {0}',
-        'stored_apart': ['rm_estimates', 'rm_alerts', 'rm_sampled_rows', 'rm_tie_gaps'],
+        'stored_apart': ['rm_sampled_rows', 'rm_tie_gaps'],
         'reruns_ctes': true,
         'refresh_drops_first': true,
     }) %}

@@ -3,10 +3,8 @@
     really given: a project-wide +materialized: table would erase history on every run.
 #}
 
-{# `apart` names the CTEs that the model passes to _stored_apart. #}
-{% macro _configure_table(apart=[]) %}
-    {% set drops = ranking_metrics._each("{{{{ ranking_metrics._drop_stored_apart('{0}') }}}}", apart) %}
-    {% do config(materialized='table', pre_hook='{{ ranking_metrics._pre_hook() }}', post_hook=drops) %}
+{% macro _configure_table() %}
+    {% do config(materialized='table', pre_hook='{{ ranking_metrics._pre_hook() }}') %}
     {% if execute and config.get('materialized') == 'incremental' %}
         {% do ranking_metrics._refuse_config('materialized', 'table') %}
     {% endif %}

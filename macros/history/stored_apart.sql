@@ -1,20 +1,22 @@
 {#
-    Spark and Trino run a CTE again at each use, and refuse a long statement: Trino at 150 stages, and Spark after 100 passes of its
-    analyzer, of which each CTE in a chain takes about three. There a model first writes some small CTEs to tables of their own.
+    Two engines refuse a long statement, so there a model first gives some of its CTEs names of their own in the warehouse.
+
+    Spark's analyzer stops after 100 passes, of which each CTE in a chain takes about three. It counts anew for a temporary view.
+    Trino stops at 150 stages, and runs a CTE again at each use. It needs tables, which the model drops in post-hooks.
 #}
 
-{# The `stages` of a statement, with each that ends in one of the CTEs `names` replaced by a read of its table. #}
-{% macro _stored_apart(names, stages) %}
-    {% if not ranking_metrics._writes_table() %}
+{# The `stages` of a model's statement, with each that ends in a CTE that the dialect stores apart replaced by a read of that. #}
+{% macro _stored_apart(stages) %}
+    {% set names, done = ranking_metrics._dialect().stored_apart, [] %}
+    {% if not names or not ranking_metrics._writes_table() %}
         {% do ranking_metrics._allow_depth() %}
         {% do return(stages) %}
     {% endif %}
-    {% set names, done = names | select('in', ranking_metrics._dialect().stored_apart) | list, [] %}
     {% for stage in stages %}
-        {% set name = ranking_metrics._cte_names(stage) | select('in', names) | first if names else none %}
+        {% set name = ranking_metrics._cte_names(stage) | select('in', names) | first %}
         {% do done.append(ranking_metrics._store_apart(name, ranking_metrics._needed_stages(done + [stage])) if name else stage) %}
     {% endfor %}
-    {% do return(ranking_metrics._needed_stages(done) if names else stages) %}
+    {% do return(ranking_metrics._needed_stages(done)) %}
 {% endmacro %}
 
 
@@ -37,17 +39,14 @@
 
 {% macro _store_apart(name, stages) %}
     {% set table = ranking_metrics._beside_model('__' ~ name, 'table') %}
-    {% call statement('drop_stored_apart') %}{{ ranking_metrics._drop_stored_apart(name) }}{% endcall %}
-    {% call statement('store_apart') %}
-        create table {{ table }} {{ ranking_metrics._dialect().plain_table }}as {{ ranking_metrics._statement(stages, 'select * from ' ~ name) }}
-    {% endcall %}
-{% call ranking_metrics._cte(name, 'A row that an earlier statement of this run stored.') %}
-    select * from {{ table }}
+    {% set stored = adapter.dispatch('store_apart', 'ranking_metrics')(table, ranking_metrics._statement(stages, 'select * from ' ~ name)) %}
+{% call ranking_metrics._cte(name, 'A row of an earlier statement of this run.') %}
+    select * from {{ stored }}
 {% endcall %}
 {% endmacro %}
 
 
-{# Also a post-hook. #}
+{# A post-hook. #}
 {% macro _drop_stored_apart(name) %}
     {% do return('drop table if exists ' ~ ranking_metrics._beside_model('__' ~ name, 'table') if ranking_metrics._stores_apart(name) else '') %}
 {% endmacro %}

@@ -2,7 +2,7 @@
     {% if not ranking_metrics._is_configured(surface) %}
         {% do return(config(enabled=false)) %}
     {% endif %}
-    {% do ranking_metrics._configure_table(apart=['rm_alerts']) %}
+    {% do ranking_metrics._configure_table() %}
     {% set watch = ranking_metrics._watch(query_daily, surface) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}
@@ -52,7 +52,7 @@ from rm_incidents
 where {{ ranking_metrics._in_ranges('query_date', [watch.range]) }}
     {% endset %}
     {% set stages = ranking_metrics._series_ctes(watch) + [alerted] + ranking_metrics._cause_ctes(watch) + [explained] + ranking_metrics._incident_ctes(watch.study) %}
-    {% do return(ranking_metrics._statement(ranking_metrics._stored_apart(['rm_alerts'], stages), select)) %}
+    {% do return(ranking_metrics._statement(ranking_metrics._stored_apart(stages), select)) %}
 {% endmacro %}
 
 

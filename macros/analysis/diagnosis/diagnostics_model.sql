@@ -2,8 +2,10 @@
     {% if not ranking_metrics._is_configured(surface) %}
         {% do return(config(enabled=false)) %}
     {% endif %}
-    {% set apart = ['rm_sampled_rows', 'rm_tie_gaps'] %}
-    {% do ranking_metrics._configure_table(apart) %}
+    {% do ranking_metrics._configure_table() %}
+    {% do config(post_hook=[
+        "{{ ranking_metrics._drop_stored_apart('rm_sampled_rows') }}", "{{ ranking_metrics._drop_stored_apart('rm_tie_gaps') }}",
+    ]) %}
     {% set plan = ranking_metrics._model_plan(surface) %}
     {% set findings = ranking_metrics._wanted_findings(plan) %}
     {% set wanted = findings.values() | map(attribute='evidence') | list %}
@@ -15,7 +17,7 @@
 
     {% set window = ranking_metrics._window(query_daily, surface) %}
     {% set ctes = ranking_metrics._evidence_ctes(plan, query_daily, experiments, window, wanted) + [ranking_metrics._findings_cte(findings)] %}
-    {% do return(ranking_metrics._over_window(plan, query_daily, window, ctes, 'rm_findings', apart)) %}
+    {% do return(ranking_metrics._over_window(plan, query_daily, window, ctes, 'rm_findings')) %}
 {% endmacro %}
 
 

@@ -71,7 +71,7 @@
     {% if not ranking_metrics._is_configured(surface, also_needs='experiments') %}
         {% do return(config(enabled=false)) %}
     {% endif %}
-    {% do ranking_metrics._configure_table(apart=['rm_estimates']) %}
+    {% do ranking_metrics._configure_table() %}
     {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
     {% if not execute %}
         {% do ranking_metrics._assignments_are_built(ranking_metrics._experiments(plan)) %}
@@ -99,7 +99,7 @@
     {% set due = ranking_metrics._with_arms_seen(plan, due, lists) %}
     {% set stages = ranking_metrics._arm_ctes(plan, due, lists) + [ranking_metrics._guardrails_cte(due)] + ctes_of(plan, due) %}
     {% do return(ranking_metrics._statement(
-        ranking_metrics._stored_apart(['rm_estimates'], stages),
+        ranking_metrics._stored_apart(stages),
         (['select * from ' ~ result ~ (' where 1 = 0' if flags.EMPTY else '')] + copied) | join('\nunion all\n')
     )) %}
 {% endmacro %}

@@ -2,7 +2,7 @@
     {% if not ranking_metrics._is_configured(surface, also_needs='baseline') %}
         {% do return(config(enabled=false)) %}
     {% endif %}
-    {% do ranking_metrics._configure_table(apart=['rm_estimates']) %}
+    {% do ranking_metrics._configure_table() %}
     {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
     {% set days = ranking_metrics._whole_setting('window_days', surface, 1, 100000) %}
     {% set study = ranking_metrics._as_comparison(
@@ -16,7 +16,7 @@
     {% endif %}
     {% do ranking_metrics._guard_segments(plan, query_daily, window.range) %}
     {% set ctes = [ranking_metrics._segmented_ctes(plan, with_tiers=true)] + ranking_metrics._comparison_ctes(study, 'rm_segmented_rows', 'rm_stored') %}
-    {% do return(ranking_metrics._over_window(plan, query_daily, window, ctes, 'rm_comparison', apart=['rm_estimates'])) %}
+    {% do return(ranking_metrics._over_window(plan, query_daily, window, ctes, 'rm_comparison')) %}
 {% endmacro %}
 
 

@@ -31,10 +31,10 @@
 
 
 {# A statement that reads the window's lists as rm_stored, runs `ctes`, and returns the CTE `result` with the window's dates. #}
-{% macro _over_window(plan, query_daily, window, ctes, result, apart=[]) %}
+{% macro _over_window(plan, query_daily, window, ctes, result) %}
     {% set stored = ranking_metrics._stored_scores_cte(plan, query_daily, ranking_metrics._stored_columns(plan, query_daily), window.filter) %}
     {% do return(ranking_metrics._statement(
-        ranking_metrics._stored_apart(apart, [stored] + ctes) if apart else [stored] + ctes,
+        ranking_metrics._stored_apart([stored] + ctes),
         'select\n    ' ~ ranking_metrics._lines([result ~ '.*'] + window.columns, 4) ~ '\nfrom ' ~ result
     )) %}
 {% endmacro %}
