@@ -57,8 +57,15 @@
 {% endmacro %}
 
 
-{# A temporary view needs no location and leaves no files. It has no schema, and dbt's threads may share a session. #}
+{#
+    A project that sets location_root may have a schema with no location of its own, where no plain table can be made.
+    The analyzer counts anew for a view too, though Spark then plans it all at once, which takes twice as long.
+    A temporary view has no schema, and dbt's threads may share a session.
+#}
 {% macro spark__store_apart(table, select) %}
+    {% if not config.get('location_root') %}
+        {% do return(ranking_metrics.default__store_apart(table, select)) %}
+    {% endif %}
     {% set view = modules.re.sub('\\W', '_', table.schema ~ '__' ~ table.identifier) %}
     {% call statement('store_apart') %}create or replace temporary view {{ view }} as {{ select }}{% endcall %}
     {% do return(view) %}

@@ -103,3 +103,11 @@
         create table {{ copy }} {{ ranking_metrics._dialect().plain_table }}as select * from {{ relation }} where {{ filter }}
     {% endcall %}
 {% endmacro %}
+
+
+{# Makes `table` from a part of a model's select, and returns what the rest reads. #}
+{% macro default__store_apart(table, select) %}
+    {% call statement('drop_stored_apart') %}drop table if exists {{ table }}{% endcall %}
+    {% call statement('store_apart') %}create table {{ table }} {{ ranking_metrics._dialect().plain_table }}as {{ select }}{% endcall %}
+    {% do return(table) %}
+{% endmacro %}

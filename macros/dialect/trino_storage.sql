@@ -40,10 +40,3 @@
     when not matched and changes._replaced_day is null then
         insert ({{ columns | join(', ') }}) values ({{ ranking_metrics._each('changes.{0}', columns) | join(', ') }})
 {% endmacro %}
-
-
-{% macro trino__store_apart(table, select) %}
-    {% call statement('drop_stored_apart') %}drop table if exists {{ table }}{% endcall %}
-    {% call statement('store_apart') %}create table {{ table }} as {{ select }}{% endcall %}
-    {% do return(table) %}
-{% endmacro %}

@@ -3,8 +3,10 @@
     really given: a project-wide +materialized: table would erase history on every run.
 #}
 
-{% macro _configure_table() %}
-    {% do config(materialized='table', pre_hook='{{ ranking_metrics._pre_hook() }}') %}
+{# `apart` names the CTEs that an engine may store apart (see stored_apart.sql). #}
+{% macro _configure_table(apart=[]) %}
+    {% set drops = ranking_metrics._each("{{{{ ranking_metrics._drop_stored_apart('{0}') }}}}", apart) %}
+    {% do config(materialized='table', pre_hook='{{ ranking_metrics._pre_hook() }}', post_hook=drops) %}
     {% if execute and config.get('materialized') == 'incremental' %}
         {% do ranking_metrics._refuse_config('materialized', 'table') %}
     {% endif %}

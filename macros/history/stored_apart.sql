@@ -1,8 +1,7 @@
 {#
-    Two engines refuse a long statement, so there a model first gives some of its CTEs names of their own in the warehouse.
-
-    Spark's analyzer stops after 100 passes, of which each CTE in a chain takes about three. It counts anew for a temporary view.
-    Trino stops at 150 stages, and runs a CTE again at each use. It needs tables, which the model drops in post-hooks.
+    Two engines run a CTE again at each use, and refuse a long statement: Trino at 150 stages, and Spark after 100 passes of its
+    analyzer, of which each CTE in a chain takes about three. There a model first writes a few small CTEs to tables of their own.
+    The dialect says which, and the model names them to _configure_table, so that they are dropped.
 #}
 
 {# The `stages` of a model's statement, with each that ends in a CTE that the dialect stores apart replaced by a read of that. #}

@@ -73,8 +73,10 @@ def test_a_build_asks_each_question_once(built):
 
 
 @pytest.mark.only_on("spark")
-def test_spark_needs_no_higher_limit(built):
+def test_spark_needs_no_setting_and_keeps_no_parts(built):
     assert not [sql for sql in built.statements if "maxIterations" in sql]
+    assert [sql for sql in built.statements if "__rm_alerts" in sql]
+    assert not built.engine.query(f"show tables in {built.schema} like '*__rm_*'")
 
 
 def test_every_model_and_column_is_described(built):

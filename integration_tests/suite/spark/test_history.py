@@ -45,6 +45,16 @@ def test_a_day_lost_in_the_middle_of_a_commit_is_restored(make_site, engine):
     site.check()
 
 
+def test_with_location_root_no_table_is_made_in_the_schemas_location(make_site, tmp_path):
+    config = {"models": {"+location_root": str(tmp_path)}}
+    site = make_site(config=config, baseline="old", metrics=["rr"])
+    for key in ["boots", "hats"]:
+        site.search(1, key, "aB", "old"), site.search(1, key, "Ab", "new")
+    outcome = site.dbt("run", "--select", "+ranking_metrics__comparison").check()
+    assert all("location" in sql for sql in outcome.statements if "create table" in sql)
+    assert {row["delta"] for row in site.project.rows("ranking_metrics__comparison")} == {0.5}
+
+
 def test_variables_are_not_substituted_in_text(project):
     text = "${spark.master} $\\{ ${"
     assert project.select(f"select {call('_text', text)} as text") == [{"text": text}]

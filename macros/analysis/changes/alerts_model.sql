@@ -2,7 +2,7 @@
     {% if not ranking_metrics._is_configured(surface) %}
         {% do return(config(enabled=false)) %}
     {% endif %}
-    {% do ranking_metrics._configure_table() %}
+    {% do ranking_metrics._configure_table(apart=['rm_alerts']) %}
     {% set watch = ranking_metrics._watch(query_daily, surface) %}
     {% if not execute %}
         {% do return(ranking_metrics._unrendered()) %}

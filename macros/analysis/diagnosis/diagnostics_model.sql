@@ -2,10 +2,7 @@
     {% if not ranking_metrics._is_configured(surface) %}
         {% do return(config(enabled=false)) %}
     {% endif %}
-    {% do ranking_metrics._configure_table() %}
-    {% do config(post_hook=[
-        "{{ ranking_metrics._drop_stored_apart('rm_sampled_rows') }}", "{{ ranking_metrics._drop_stored_apart('rm_tie_gaps') }}",
-    ]) %}
+    {% do ranking_metrics._configure_table(apart=['rm_sampled_rows', 'rm_tie_gaps']) %}
     {% set plan = ranking_metrics._model_plan(surface) %}
     {% set findings = ranking_metrics._wanted_findings(plan) %}
     {% set wanted = findings.values() | map(attribute='evidence') | list %}

@@ -71,7 +71,7 @@
     {% if not ranking_metrics._is_configured(surface, also_needs='experiments') %}
         {% do return(config(enabled=false)) %}
     {% endif %}
-    {% do ranking_metrics._configure_table() %}
+    {% do ranking_metrics._configure_table(apart=['rm_adjusted_tests']) %}
     {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
     {% if not execute %}
         {% do ranking_metrics._assignments_are_built(ranking_metrics._experiments(plan)) %}

@@ -2,7 +2,7 @@
     {% if not ranking_metrics._is_configured(surface, also_needs='baseline') %}
         {% do return(config(enabled=false)) %}
     {% endif %}
-    {% do ranking_metrics._configure_table() %}
+    {% do ranking_metrics._configure_table(apart=['rm_adjusted_tests']) %}
     {% set plan = ranking_metrics._model_plan(surface, reads_inputs=false) %}
     {% set days = ranking_metrics._whole_setting('window_days', surface, 1, 100000) %}
     {% set study = ranking_metrics._as_comparison(
