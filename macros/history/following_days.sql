@@ -4,8 +4,9 @@
     to which a day that was made before it had `settled` adds a question mark.
 #}
 {% macro _follow_scores(query_daily, settings, settled) %}
-    {% if ranking_metrics._is_writing() %}
-        {% do ranking_metrics._take_turn(this) %}
+    {# Another run may have stored days while this one waited, and they must not be taken for lost. #}
+    {% if ranking_metrics._is_writing() and ranking_metrics._take_turn(this) %}
+        {% do ranking_metrics._answers_about(query_daily).pop('days', none) %}
     {% endif %}
     {% if not ranking_metrics._extends_table() %}
         {% do ranking_metrics._report('rolling up every stored day (a first build or a full refresh).') %}

@@ -21,7 +21,7 @@
 
 {# The last stage, and those that it reads. Spark would spend seconds on analysing the others. #}
 {% macro _needed_stages(stages) %}
-    {% set needed = stages[-1:] %}
+    {% set needed = [stages[-1]] %}
     {% for stage in stages[:-1] | reverse %}
         {% if ranking_metrics._cte_names(stage) | select('in', needed | join) | list %}
             {% do needed.insert(0, stage) %}
@@ -32,7 +32,7 @@
 
 
 {% macro _cte_names(stage) %}
-    {% do return(modules.re.findall('\\n(rm_\\w+) as ', stage)) %}
+    {% do return(modules.re.split('\\n(rm_\\w+) as ', stage)[1::2]) %}
 {% endmacro %}
 
 

@@ -75,7 +75,7 @@ def test_a_build_asks_each_question_once(built):
 @pytest.mark.only_on("spark")
 def test_spark_needs_no_setting_and_keeps_no_parts(built):
     assert not [sql for sql in built.statements if "maxIterations" in sql]
-    assert [sql for sql in built.statements if "__rm_alerts" in sql]
+    assert [sql for sql in built.statements if re.search(r"create table \S+__rm_alerts", sql)]
     assert not built.engine.query(f"show tables in {built.schema} like '*__rm_*'")
 
 

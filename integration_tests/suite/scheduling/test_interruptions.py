@@ -186,3 +186,21 @@ def test_overlapping_runs_take_turns(make_site):
         overlap(site, other, [*only_scores, "--full-refresh"], "rm_scores").check()
         site.expect([QUERY_DAILY], full_refresh=True)
         site.check()
+
+
+@pytest.mark.only_on("postgres")
+def test_daily_keeps_a_day_that_was_stored_while_it_waited(site, engine):
+    tables, pending = [site.project.table(name) for name in (QUERY_DAILY, DAILY)], []
+    for table in tables:
+        engine.execute(f"create table {table}_new as table {table}")
+        engine.execute(f"delete from {table}")
+        pending.append(f"insert into {table} table {table}_new")
+
+    def commit_the_other_run(sql):
+        while "pg_advisory" in sql and pending:
+            engine.execute(pending.pop())
+
+    with before_each_statement(commit_the_other_run):
+        site.dbt("run", "--select", DAILY).check()
+    assert not pending and "removing" not in site.log
+    assert len({row["query_date"] for row in site.project.rows(DAILY)}) == 4
