@@ -40,6 +40,7 @@ test-all: engine-tools other-dbts trino spark-jars
 test-spark-formats: test-tools spark-jars
 	$(SYNC) --group spark
 	$(BIN)/pytest --engines=spark_cluster --all integration_tests/suite/spark
+	$(BIN)/pytest --engines=spark_thrift --all integration_tests/suite/spark/test_thrift.py
 
 lint: test-tools lint-page
 	$(BIN)/sqlfluff lint integration_tests

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from harness.engines import free_port
-from harness.engines.spark import HOST, SMALL_DATA, Spark
+from harness.engines.spark import HOST, JARS, SMALL_DATA, TABLE_FORMATS, Spark
 
 PATIENCE = 120  # seconds
 
@@ -19,8 +19,10 @@ class SparkThrift(Spark):
             "spark.hadoop.hive.server2.thrift.port": str(self.port),
             "spark.hadoop.hive.server2.enable.doAs": "false",
             "spark.hadoop.hive.server2.logging.operation.enabled": "false",
+            # The server's threads do not find all of Delta's classes through spark.jars.
+            "spark.driver.extraClassPath": ":".join(map(str, JARS)),
         }
-        super().__init__(SMALL_DATA | server)
+        super().__init__(SMALL_DATA | TABLE_FORMATS | server)
         java: Any = self.session._jvm
         java.System.setProperty("derby.stream.error.file", str(self.path / "derby.log"))
         thrift = java.org.apache.spark.sql.hive.thriftserver.HiveThriftServer2

@@ -179,14 +179,20 @@ def public(rows):
     return sorted(rows, key=lambda row: [str(v) for v in row.values() if isinstance(v, str | date)])
 
 
-def test_every_model_is_as_on_duckdb(make_site, file_format, engine, start_once, tmp_path):
-    on_duckdb = functools.partial(Site, functools.partial(Project, start_once("duckdb"), tmp_path))
-    _, expected = build_every_model(on_duckdb)
-    # Spark's default, which an earlier test's macro may have raised.
-    with engine.setting(DEPTH, "100"):
-        site, found = build_every_model(make_site)
-        assert engine.session.conf.get(DEPTH) == "100"
+def check_every_model(make_site, file_format, duckdb, path):
+    _, expected = build_every_model(
+        functools.partial(Site, functools.partial(Project, duckdb, path))
+    )
+    site, found = build_every_model(make_site)
     assert formats(site) == dict.fromkeys(expected, file_format)
     assert "ranking_metrics__experiments" in found
     for name, rows in expected.items():
         assert found[name] == [pytest.approx(row, abs=1e-9) for row in rows], name
+
+
+def test_every_model_is_as_on_duckdb(make_site, file_format, engine, start_once, tmp_path):
+    with engine.setting(
+        DEPTH, "100"
+    ):  # The default, which an earlier test's macro may have raised.
+        check_every_model(make_site, file_format, start_once("duckdb"), tmp_path)
+        assert engine.session.conf.get(DEPTH) == "100"
