@@ -115,35 +115,36 @@
     group by {{ ranking_metrics._each('lists.{0}', list) | join(', ') }}, results.doc_id
 {% endcall %},
 
-{# Windows, and no join to the same rows, which Spark and Trino would make twice. -#}
-{% call ranking_metrics._cte('rm_numbered_documents', "The same, numbered in its list, and with its ranker's number among those of its key.") %}
-    select
-        rm_listed_documents.*,
-        row_number() over (partition by query_key, ranker, query_date, query_id order by first_rank) as nth_document,
-        dense_rank() over (partition by query_key order by ranker) as nth_ranker
+{% call ranking_metrics._cte('rm_read_lists', 'A list whose rows are still there.') %}
+    select distinct {{ list | join(', ') }}
     from rm_listed_documents
 {% endcall %},
 
-{% call ranking_metrics._cte('rm_weighed_documents', "The same, with the weight of its key's and ranker's lists whose rows are still there.") %}
+{% call ranking_metrics._cte('rm_key_rankers', 'A ranker of a query key, with the weight of those lists.') %}
     select
-        rm_numbered_documents.*,
-        sum(case when nth_document = 1 then weight end) over (partition by query_key, ranker) as ranker_weight,
-        max(nth_ranker) over (partition by query_key) as key_rankers
-    from rm_numbered_documents
+        query_key,
+        ranker,
+        sum(weight) as ranker_weight,
+        count(*) over (partition by query_key) as key_rankers
+    from rm_read_lists
+    group by query_key, ranker
 {% endcall %},
 
 {% call ranking_metrics._cte('rm_exposures', 'A document that a ranker showed for a query key, with how visible it was.') %}
     select
-        query_key,
-        doc_id,
-        ranker,
-        min(first_rank) as ranker_rank,
-        sum(n_labels) as ranker_labels,
-        max(key_rankers) as all_rankers,
-        coalesce(sum(weight / ranker_weight * {{ ranking_metrics._sum_definitions(plan).gain.term.format(grade=1, rank='first_rank') }}), 0) as ranker_exposure
-    from rm_weighed_documents
-    where doc_id is not null
-    group by query_key, doc_id, ranker
+        documents.query_key,
+        documents.doc_id,
+        documents.ranker,
+        min(documents.first_rank) as ranker_rank,
+        sum(documents.n_labels) as ranker_labels,
+        max(rankers.key_rankers) as all_rankers,
+        coalesce(sum(
+            documents.weight / rankers.ranker_weight * {{ ranking_metrics._sum_definitions(plan).gain.term.format(grade=1, rank='documents.first_rank') }}
+        ), 0) as ranker_exposure
+    from rm_listed_documents as documents
+    inner join rm_key_rankers as rankers on {{ ranking_metrics._on('documents', 'rankers', ['query_key', 'ranker']) }}
+    where documents.doc_id is not null
+    group by documents.query_key, documents.doc_id, documents.ranker
 {% endcall %}
 {% endmacro %}
 
