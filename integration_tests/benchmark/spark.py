@@ -124,33 +124,34 @@ def run_models(project: Project, n_lists: int) -> dict[str, float]:
     return {each.node.name.removeprefix(PREFIX): each.execution_time for each in outcome.result}
 
 
-def daily_run(project: Project, scale: float, version: str) -> dict[str, float]:
-    """The seconds that each model takes on Delta, on the day after a first build."""
-    work = f"A first build of {version} on Delta, then the next day's run,"
-    lists_a_day, n_keys = generate(project, scale, work)
+def first_build(project: Project, scale: float, version: str) -> int:
+    """Builds every model, adds a day to the log, and returns the number of lists that it has."""
+    lists_a_day, n_keys = generate(project, scale, f"A first build of {version} on Delta,")
     n_lists = lists_a_day * N_DAYS
     project.set_vars(VARS)
-    first = run_models(project, n_lists)
+    print(f"  {sum(run_models(project, n_lists).values()):.0f} s")
     next_day = searches(n_lists, n_lists + lists_a_day, lists_a_day, n_keys)
     project.engine.execute(f"insert into {project.table('results')} {next_day}")
-    daily = run_models(project, n_lists + lists_a_day)
-    for model, seconds in daily.items():
-        print(f"  {model:<14}{first[model]:7.1f} s{seconds:8.1f} s", flush=True)
-    return daily
+    return n_lists + lists_a_day
 
 
 def every_model(project: Project, scale: float) -> None:
-    """The newest release goes second, and so has the warmer JVM."""
+    """Both first builds warm the JVMs before either daily run is timed."""
     release = RELEASES[-1]
     current, earlier = (
         Project(project.engine, project.path / name, config={"models": {"+file_format": "delta"}})
         for name in ["current", "earlier"]
     )
     install(earlier, release.commit)
-    now = daily_run(current, scale, "the package")
-    whole, scores = sum(now.values()), now["query_daily"]
+    first_build(earlier, scale, str(release))
+    n_lists = first_build(current, scale, "the package")
+    then, now = run_models(earlier, n_lists), run_models(current, n_lists)
+
+    heading(f"The next day's run, at {release} and now")
+    for model, seconds in now.items():
+        print(f"  {model:<14}{then[model]:7.1f} s{seconds:8.1f} s")
+    before, whole, scores = sum(then.values()), sum(now.values()), now["query_daily"]
+    print(f"  {'all':<14}{before:7.1f} s{whole:8.1f} s  {slower(whole, before, 0.33)}")
     print(f"  the other tables, against scoring: {slower(whole - scores, scores, 3)}")
-    then = sum(daily_run(earlier, scale, str(release)).values())
-    print(f"  the whole run, now {whole:.0f} s and then {then:.0f} s: {slower(whole, then, 0.33)}")
     current.close()
     earlier.close()
