@@ -95,6 +95,7 @@ def select_lists(seed: int, a_day: int, first: int, last: int, fault: Fault = NO
             query_date, '{fault.ranker}' as ranker, query_key, query_key as unit,
             1.0::double as weight, if(rank is null, 'no_relevant', 'scored') as status,
             null as problem, 10 as n_results, {RELEVANT} as n_relevant,
+            1 as _format_version, 1 as _run_id,
             0 as query_id, 0 as _is_left_out, ',device,locale,' as _segments, device, locale,
             coalesce(1 / rank, 0) as rr_at_10,
             coalesce(1 / rank, 0) / (1 + query_key % {RELEVANT + 1}) as ap_at_10,

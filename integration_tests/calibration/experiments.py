@@ -86,7 +86,7 @@ def stored(lab: Lab, trials: list[pd.DataFrame]) -> str:
             *, date '{FIRST_DAY.date()}' + day::integer as query_date,
             if(is_new, 'new', 'old') as ranker, rowid as query_id, hash(rowid) as query_key,
             1.0::double as weight, 'scored' as status, '' as problem, 1 as n_results,
-            1 as n_relevant, 0 as _is_left_out, 1 as _run_id, '' as _metrics
+            1 as n_relevant, 0 as _is_left_out, 1 as _run_id, 1 as _format_version, '' as _metrics
         from lists
     """
 

@@ -216,7 +216,8 @@ def select_alerts(project, stored):
     project.engine.execute(
         f"create table {project.table('scores')} as select query_date, ranker, app, query_key,"
         " status, rr, query_key as unit, 1 as weight, '' as problem, 1 as n_results,"
-        " 1 as n_relevant, copy as query_id, 0 as _is_left_out, ',app,' as _segments"
+        " 1 as n_relevant, copy as query_id, 0 as _is_left_out, ',app,' as _segments,"
+        " 1 as _format_version, 1 as _run_id"
         f" from {project.table('results')} cross join generate_series(1, 600) as copies (copy)"
         " where copy <= n"
     )

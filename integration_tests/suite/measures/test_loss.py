@@ -16,7 +16,8 @@ KEYS = {"top_2": (50, [1, 2]), "late": (50, [0, 1]), "one": (1, [1, 0]), "missed
 KEYS |= {"nothing_to_find": (0, [0])}
 STORED = {"query_date": "date", "status": "text", "problem": "text", "weight": "double"}
 STORED |= dict.fromkeys(["ranker", "query_id", "query_key", "unit"], "text")
-STORED |= dict.fromkeys(["n_results", "n_relevant", "_is_left_out"], "integer")
+PRIVATE = {"_is_left_out": 0, "_format_version": 1, "_run_id": 1}
+STORED |= dict.fromkeys(["n_results", "n_relevant", *PRIVATE], "integer")
 STORED |= dict.fromkeys(map(reference.column_name, METRICS), "double")
 
 
@@ -39,7 +40,7 @@ BEST = score({key: [*range(1, n_relevant + 1), 0] for key, (n_relevant, _) in KE
 
 
 def losses(project, metric, **settings):
-    project.load("scores", STORED, [row | {"_is_left_out": 0} for row in SCORES.values()])
+    project.load("scores", STORED, [row | PRIVATE for row in SCORES.values()])
     settings |= {"results": braces(source("results")), "metrics": [metric]}
     jinja = call("queries_model", source("scores"))
     rows = project.select(jinja, {f"ranking_metrics__{name}": v for name, v in settings.items()})
