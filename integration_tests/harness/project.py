@@ -226,6 +226,7 @@ class Project:
         FACTORY.adapters = {parse.adapter.type(): parse.adapter}
         parse.adapter.config.cli_vars = dict(vars or {})
         parse.adapter.cache.clear()
+        manifest.build_flat_graph()  # The macros keep things in `graph` for one command.
         # The context needs a macro to stand in as the caller: one of the user's project.
         caller = copy.copy(next(iter(manifest.macros.values())))
         caller.package_name = NAME
